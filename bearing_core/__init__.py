@@ -1,0 +1,1 @@
+"""Diagnose bearings by fuzzy clustering."""

@@ -1,0 +1,26 @@
+"""Where the product keeps files of its own, and how it writes any file."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    """The user's cache, or the folder named by `BEARING_LENS_CACHE`."""
+    return Path(os.environ.get("BEARING_LENS_CACHE") or user_cache_path("bearing-lens", False))
+
+
+@contextmanager
+def atomic_path(target: Path) -> Iterator[Path]:
+    """Yield a path to write, which replaces `target` only once it is whole."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
