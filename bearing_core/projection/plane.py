@@ -16,7 +16,7 @@ from bearing_core.projection.surface import Surface, knots_of
 _COLUMNS, _ROWS = 120, 80
 _ASPECT = 1.5
 _PADDING = 0.1
-_CLEAR_CELLS, _GONE_CELLS = 14, 40  # Distances from the data at which fading starts and ends.
+_CLEAR_CELLS, _GONE_CELLS = 10, 32  # Distances from the data at which fading starts and ends.
 _ELLIPSE_POINTS = 65
 
 

@@ -1,0 +1,7 @@
+"""Would the same clusters come again from other windows? EFDSE, and its pictures."""
+
+from bearing_core.stability.pictures import Pictures, pictures_of, repeat_outlines
+from bearing_core.stability.result import Stability, Verdict
+from bearing_core.stability.scoring import efdse
+
+__all__ = ["Pictures", "Stability", "Verdict", "efdse", "pictures_of", "repeat_outlines"]

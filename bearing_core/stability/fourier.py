@@ -1,0 +1,73 @@
+"""Elliptic Fourier descriptors of closed outlines, and the two ways to compare them.
+
+A series holds the complex coefficients of x + iy for k = −K…K, so its middle is the centroid.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bearing_core.arrays import Floats
+from bearing_core.errors import DataError
+
+Series = NDArray[np.complex128]
+
+_STARTS = 4096  # Starting points tried when two outlines are aligned.
+_CURVE_POINTS = 257
+
+
+def series_of(outline: Floats, harmonics: int) -> Series:
+    """The exact series of a polygon (k, 2), walked anticlockwise at constant speed."""
+    corners = outline[:, 0] + 1j * outline[:, 1]
+    corners = corners[corners != np.roll(corners, 1)]
+    if len(corners) < 2:
+        raise DataError("An outline needs at least two different points.")
+    sides = np.roll(corners, -1) - corners
+    lengths = np.abs(sides)
+    perimeter = lengths.sum()
+    # The second derivative is an impulse at each corner, as large as the change of direction.
+    turns = np.roll(sides / lengths, 1) - sides / lengths
+    phase = np.exp(-2j * np.pi * (np.cumsum(lengths) - lengths) / perimeter)
+    waves = np.cumprod(np.broadcast_to(phase, (harmonics, len(phase))), axis=0)
+    scale = perimeter / (2 * np.pi * np.arange(1, harmonics + 1)) ** 2
+    centroid = (corners + sides / 2) @ lengths / perimeter
+    backward, forward = scale * (waves.conj() @ turns), scale * (waves @ turns)
+    series = np.concatenate([backward[::-1], [centroid], forward])
+    clockwise = np.vdot(corners - centroid, sides).imag < 0
+    return series[::-1] if clockwise else series
+
+
+def curve_of(series: Series, harmonics: int | None = None) -> Floats:
+    """The closed curve (k, 2) drawn by the first `harmonics` of a series; all by default."""
+    orders = _orders(series)
+    kept = np.abs(orders) <= (len(series) if harmonics is None else harmonics)
+    turn = np.linspace(0, 2 * np.pi, _CURVE_POINTS)
+    curve = np.exp(1j * np.outer(turn, orders[kept])) @ series[kept]
+    return np.column_stack([curve.real, curve.imag])
+
+
+def descriptors_of(series: Series) -> Floats:
+    """|a_k|/|a_1| + |b_k|/|b_1| for k = 1…K, with a and b the coefficients of x and y."""
+    orders = _orders(series)
+    forward, backward = series[orders > 0], series[orders < 0][::-1].conj()
+    sizes = np.abs([forward + backward, forward - backward])
+    return (sizes / np.maximum(sizes[:, :1], 1e-12 * sizes.max())).sum(axis=0)
+
+
+def shape_score(full: Series, subset: Series) -> float:
+    """The Pearson correlation of two outlines' descriptors, blind to their place and size."""
+    return float(np.corrcoef(descriptors_of(full), descriptors_of(subset))[0, 1])
+
+
+def anchored_score(full: Series, subset: Series) -> float:
+    """1 − (rms distance between the outlines, starts aligned) / (rms radius of `full`), or 0."""
+    orders = _orders(full)
+    moving = orders != 0
+    agreement = np.zeros(max(_STARTS, len(full)), dtype=complex)
+    agreement[orders[moving]] = (full.conj() * subset)[moving]
+    start = 2 * np.pi * np.fft.ifft(agreement).real.argmax() / len(agreement)
+    distance = np.linalg.norm(full - subset * np.exp(1j * orders * start))
+    return max(0.0, float(1 - distance / np.linalg.norm(full[moving])))
+
+
+def _orders(series: Series) -> NDArray[np.intp]:
+    return np.arange(len(series)) - len(series) // 2
