@@ -1,5 +1,38 @@
 """Recordings: reading, labelling and simulating them."""
 
+from bearing_core.recordings.download import CWRU_SETS, download_cwru
+from bearing_core.recordings.names import Proposal, guess_healthy, propose_from_names
+from bearing_core.recordings.options import (
+    KINDS,
+    NO_COLUMN,
+    TIME_UNITS,
+    Layout,
+    Question,
+    ReadOptions,
+)
+from bearing_core.recordings.pitfalls import audit
+from bearing_core.recordings.reading import Reading, ReadingWarning, read, read_paths, read_uploads
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
 
-__all__ = ["Channel", "ReadyTable", "Recording"]
+__all__ = [
+    "CWRU_SETS",
+    "KINDS",
+    "NO_COLUMN",
+    "TIME_UNITS",
+    "Channel",
+    "Layout",
+    "Proposal",
+    "Question",
+    "ReadOptions",
+    "Reading",
+    "ReadingWarning",
+    "ReadyTable",
+    "Recording",
+    "audit",
+    "download_cwru",
+    "guess_healthy",
+    "propose_from_names",
+    "read",
+    "read_paths",
+    "read_uploads",
+]

@@ -1,0 +1,118 @@
+"""Labels files: a table with a `file` column and any of `label`, `fs` and `rpm`."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bearing_core.errors import FileError
+from bearing_core.recordings.recording import Recording
+from bearing_core.recordings.sheet import listed
+from bearing_core.recordings.sources import clean_name, printable
+from bearing_core.recordings.units import words
+
+_HEADINGS = {
+    "file": r"file(name|path)?|path|recording",
+    "label": r"labels?|class|state|condition|fault",
+    "fs": r"(fs|sr|sampl(e|ing)(rate|frequency)|rate)(hz)?",
+    "rpm": r"(speed)?rpm",
+}
+_FACTS = {"label", "fs", "rpm"}
+
+
+def _heading(cell: str) -> str:
+    key = "".join(words(cell))
+    return next((name for name, form in _HEADINGS.items() if re.fullmatch(form, key)), cell)
+
+
+def file_list_headings(row: Sequence[str]) -> list[str] | None:
+    """The row's headings under their standard names, if it heads a list of files."""
+    if len(row) > 50:
+        return None
+    headings = [_heading(cell) for cell in row]
+    for place, name in enumerate(headings):
+        # With both `label` and `fault`, the second is an ordinary tag.
+        if row[place].lower() != name and (name in map(str.lower, row) or name in headings[:place]):
+            headings[place] = row[place]
+    listing = "file" in headings and _FACTS & set(headings) and "start_s" not in headings
+    return headings if listing else None
+
+
+def _keys(name: str) -> list[str]:
+    """The ways to refer to a file, the most exact first."""
+    parts = name.casefold().split("/")
+    tails = ["/".join(parts[start:]) for start in range(len(parts))]
+    return [key for tail in tails for key in (tail, re.sub(r"\.[a-z]\w*$", "", tail))]
+
+
+@dataclass(frozen=True)
+class LabelsFile:
+    name: str
+    rows: Sequence[Mapping[str, str]]
+
+    def mentions(self, files: Iterable[str]) -> bool:
+        known = {key for file in files for key in _keys(file)}
+        return any(known.intersection(_keys(clean_name(row["file"]))) for row in self.rows)
+
+    def apply(
+        self, recordings: Sequence[Recording], files: Sequence[str], folder: str = ""
+    ) -> tuple[list[Recording], list[str]]:
+        """`files` gives each recording's file. Only files under `folder` are meant."""
+        places = defaultdict(set)
+        for place, (recording, file) in enumerate(zip(recordings, files, strict=True)):
+            if file.startswith(folder):
+                for key in _keys(file) + _keys(recording.name):
+                    places[key].add(place)
+        whole = {file.casefold() for file in files}
+        updated, unmatched, vague = list(recordings), [], []
+        facts_given: dict[int, dict[str, object]] = defaultdict(dict)
+        for row in self.rows:
+            name = clean_name(row["file"])
+            beside = (folder + name).casefold()
+            if beside in whole:
+                found = {place for place in places[beside] if files[place].casefold() == beside}
+            else:
+                # A longer path than the file's own must end with the whole of it.
+                tails = [key for key in _keys(name)[2::2] if key in whole]
+                found = next(filter(None, map(places.get, [name.casefold(), *tails])), set())
+            if len({files[place] for place in found}) != 1:
+                (vague if found else unmatched).append(name)
+                continue
+            for place in found:
+                updated[place] = self._updated(updated[place], row, facts_given[place])
+        notes = []
+        if unmatched:
+            notes.append(f"{self.name}: No recording matches {listed(unmatched)}.")
+        if vague:
+            notes.append(
+                f"{self.name}: Several files match {listed(vague)}, so none of them was changed. "
+                "Add the folder to the name."
+            )
+        return updated, notes
+
+    def _updated(
+        self, recording: Recording, row: Mapping[str, str], given: dict[str, object]
+    ) -> Recording:
+        cells = {printable(key): printable(cell) for key, cell in row.items() if key and cell}
+        for key in _FACTS & set(cells):
+            value = cells[key] if key == "label" else self._number(row, key)
+            if given.setdefault(key, value) != value:
+                raise FileError(
+                    self.name, f"It gives {row['file']} two values of {key}.", "Keep one row."
+                )
+        tags = {key: cell for key, cell in cells.items() if key not in {"file", *_FACTS}}
+        return replace(recording, tags={**recording.tags, **tags}, **given)  # type: ignore[arg-type]
+
+    def _number(self, row: Mapping[str, str], key: str) -> float:
+        text = re.sub(r"\s|hz$|rpm$", "", row[key].lower())
+        # 12,000 and 12.000 are thousands to some and decimals to others.
+        plain = re.fullmatch(r"(?![1-9]\d?[.,]\d{3}$)\d+([.,]\d+)?(e\+?\d+)?", text)
+        value = float(text.replace(",", ".")) if plain else math.nan
+        if not 0 < value < math.inf:
+            raise FileError(
+                self.name,
+                f"The {key} of {printable(row['file'])} is “{printable(row[key])}”.",
+                "Write a plain number above 0, such as 12000, or leave the cell empty.",
+            )
+        return value

@@ -1,0 +1,147 @@
+"""What the names of files and folders say: labels, speeds and times."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from os.path import commonprefix
+
+from bearing_core.recordings.recording import Recording
+from bearing_core.recordings.units import words
+
+_HEALTHY = {
+    "healthy",
+    "normal",
+    "baseline",
+    "good",
+    "ok",
+    "health",
+    "undamaged",
+    "intact",
+    "nofault",
+}
+_HEALTHY |= {"faultless", "gesund", "sano", "sain", "正常"}
+_WEAKLY_HEALTHY = re.compile(r"n|h|nc|no|nor|norm|none|new|ref|reference|nominal|k00\d|0")
+_NEGATIONS = {"no", "not", "non", "without", "free", "un"}
+_DAMAGE = {"fault", "faults", "faulty", "defect", "damage", "damaged", "bad", "abnormal", "broken"}
+_FAULTY = _DAMAGE | {"inner", "outer", "ball", "roller", "cage", "ir", "or", "imbalance"}
+_FAULTY |= {"unbalance", "misalignment", "bpfi", "bpfo", "bsf", "anomaly"}
+_NOT_A_CLASS = re.compile(
+    r"train(ing)?|test(ing)?|val(id|idation)?|data|raw|recordings|csv|mat|wav"
+    r"|(run|rep|repeat|trial|take|day|load|speed|rpm|session|part|seg|segment|sample|vload)\W?_?\d+"
+    r"|[\d.]+[ _]?(rpm|k?hz|hp|nm|kn)|\d{4}[-_.]?\d\d[-_.]?\d\d.*",
+    re.IGNORECASE,
+)
+_STAMP = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)"
+    r"(?:[-_.T /]{0,2}(\d\d)[-_.:h]?(\d\d)(?:[-_.:m]?(\d\d))?)?(?!\d)"
+)
+_RPM = re.compile(r"(\d+(?:\.\d+)?)[ _-]?rpm|rpm[ _=-]?(\d+)", re.IGNORECASE)
+_LIKELY_RPM = (100, 30_000)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    label: str | None = None
+    rpm: float | None = None
+
+
+def _is_healthy(name: str) -> bool:
+    found = set(words(name))
+    if found & _NEGATIONS:
+        return bool(found & _DAMAGE)
+    return bool(found & _HEALTHY) and not found & _FAULTY
+
+
+def names_a_state(name: str) -> bool:
+    return bool(set(words(name)) & (_HEALTHY | _FAULTY))
+
+
+def guess_healthy(labels: Iterable[str | None]) -> str | None:
+    """The label that most likely means healthy, or `None` if no label suggests it."""
+    names = sorted({label for label in labels if label}, key=lambda name: (len(name), name))
+    weak = [name for name in names if _WEAKLY_HEALTHY.fullmatch(name.strip().lower())]
+    return next(iter([name for name in names if _is_healthy(name)] + weak), None)
+
+
+def time_in(name: str) -> datetime | None:
+    """The time in a name such as `2004.02.12.10.32.39` or `pump_20240131T0930.csv`."""
+    for match in reversed(list(_STAMP.finditer(name))):
+        year, month, day, hour, minute, second = (int(part or 0) for part in match.groups())
+        try:
+            return datetime(year, month, day, hour, minute, second)
+        except ValueError:
+            continue
+    return None
+
+
+def folder_labels(files: Sequence[str]) -> list[str | None]:
+    """Each file's folders, less those that all share and those that name a speed, run or split."""
+    paths = [[part.removesuffix(".zip") for part in file.split("/")[:-1]] for file in files]
+    shared = len(commonprefix(paths))
+    labels = []
+    for path in paths:
+        parts = [part for part in path[shared:] if not _NOT_A_CLASS.fullmatch(part)]
+        first = next((place for place, part in enumerate(parts) if names_a_state(part)), 0)
+        labels.append("/".join(dict.fromkeys(parts[first:])) or None)
+    return labels
+
+
+def _tokens(name: str) -> list[str]:
+    stem = re.sub(r"\.[A-Za-z]\w{1,6}( \[.*\])?$", "", name.rpartition("/")[2])
+    stem = _RPM.sub(" ", _STAMP.sub(" ", stem))
+    return re.findall(r"(?:\d\.\d|[^\s_,.()-])+", stem)
+
+
+def _label(tokens: list[str], speed: str | None) -> str:
+    """The name, less its speed and its run number."""
+    kept = [token for token in tokens if token != speed and not _NOT_A_CLASS.fullmatch(token)]
+    # Only the last number counts runs: one before it may be a fault's size.
+    if kept and kept[-1].isdigit() and kept[-1] == tokens[-1]:
+        kept.pop()
+    return " ".join(kept)
+
+
+def _speeds(tokens: list[list[str]]) -> list[str | None]:
+    """A bare number is a speed if it is in range, round, and shared by several files."""
+    low, high = _LIKELY_RPM
+    candidates = [
+        [t for t in own[1:] if re.fullmatch(r"[1-9][0-9]{2,4}", t) and low <= int(t) <= high]
+        for own in tokens
+    ]
+    counts = Counter(own[0] for own in candidates if len(own) == 1)
+    values = sorted(map(int, counts))
+    counting = any(value + 1 in values for value in values[:50])
+    believable = not counting and all(n > 1 or int(t) % 10 == 0 for t, n in counts.items())
+    return [own[0] if believable and len(own) == 1 else None for own in candidates]
+
+
+def propose_from_names(recordings: Sequence[Recording]) -> dict[str, Proposal]:
+    """Labels and speeds that names such as `IR2_600.mat` suggest, where none is known yet."""
+    tokens = [_tokens(recording.name) for recording in recordings]
+    speeds = _speeds(tokens)
+    labels = list(map(_label, tokens, speeds))
+    if len(set(labels)) == len(labels) or len(set(labels)) == 1:
+        # `normal1`, `normal2`, `inner1`: no two files agree until the numbers go.
+        bare = [re.sub(r"(?<=[^\W\d]{4})\d+$", "", label) for label in labels]
+        labels = bare if any(map(names_a_state, bare)) else [""] * len(labels)
+    proposals = {}
+    for recording, label, speed in zip(recordings, labels, speeds, strict=True):
+        stated = _RPM.search(recording.name)
+        rpm = float((stated[1] or stated[2]) if stated else speed or 0)
+        proposal = Proposal(
+            None if recording.label else label or None, None if recording.rpm else rpm or None
+        )
+        if proposal != Proposal():
+            proposals[recording.name] = proposal
+    return proposals
+
+
+def accept_proposals(recordings: Sequence[Recording]) -> list[Recording]:
+    proposals = propose_from_names(recordings)
+    return [
+        replace(recording, label=recording.label or found.label, rpm=recording.rpm or found.rpm)
+        for recording in recordings
+        for found in [proposals.get(recording.name, Proposal())]
+    ]

@@ -1,0 +1,112 @@
+"""What the user can say about files, and what the reader asks."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, get_args
+
+from bearing_core.errors import SettingError
+from bearing_core.recordings.sheet import listed
+from bearing_core.recordings.units import SECONDS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Kind = Literal["channels", "pieces", "recordings", "features"]
+Along = Literal["columns", "rows"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+TIME_UNITS = tuple(SECONDS)
+NO_COLUMN = "none"
+
+
+def _check_positive(name: str, value: float | None) -> None:
+    if value is not None and not 0 < value < math.inf:
+        raise SettingError(f"The {name} must be a number above 0, not {value:g}.")
+
+
+def _check_choice(name: str, value: str | None, choices: tuple[str, ...]) -> None:
+    if value is not None and value not in choices:
+        raise SettingError(f"The {name} must be one of {' '.join(choices)}, not {value!r}.")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read a table or a set of variables. `None` leaves the choice to the reader.
+
+    `kind` says what the `signals` are: channels recorded together, pieces of one signal, separate
+    recordings, or ready features. Columns go by name or by number from 1, and `time` and `label`
+    may be `NO_COLUMN`. `along` says which way a signal runs in a matrix. `fs` replaces the rate.
+    """
+
+    kind: Kind | None = None
+    signals: tuple[str, ...] | None = None
+    time: str | None = None
+    time_unit: str | None = None
+    label: str | None = None
+    along: Along | None = None
+    fs: float | None = None
+
+    def __post_init__(self) -> None:
+        _check_choice("kind of columns", self.kind, KINDS)
+        _check_choice("time unit", self.time_unit, TIME_UNITS)
+        _check_choice("direction of signals", self.along, get_args(Along))
+        _check_positive("sampling rate", self.fs)
+
+    def over(self, other: "Layout") -> "Layout":
+        """These choices, and the other's where these leave one open."""
+        given = {f.name: getattr(self, f.name) for f in fields(self)}
+        return replace(other, **{name: v for name, v in given.items() if v is not None})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`fs` and `rpm` fill in what files leave unknown; the `labels` file overrides them.
+
+    `layout` holds for every file, and `answers` for the files of one `Question.shape`. `decimal`
+    is the decimal mark of text tables. `from_names` accepts what `propose_from_names` finds.
+    """
+
+    fs: float | None = None
+    rpm: float | None = None
+    labels: Path | None = None
+    from_names: bool = False
+    decimal: str | None = None
+    layout: Layout = field(default_factory=Layout)
+    answers: Mapping[str, Layout] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _check_positive("sampling rate", self.fs)
+        _check_positive("speed", self.rpm)
+        _check_choice("decimal mark", self.decimal, (".", ","))
+
+    def answering(self, question: "Question", answer: Layout) -> "ReadOptions":
+        return replace(self, answers={**self.answers, question.shape: answer})
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """How the files of one shape were read, and what about that is in doubt.
+
+    `asks` maps each `Layout` field in doubt to a question in words. Until it is answered, the
+    files are read as `proposed`, except that an unknown rate stays unknown. `columns` are the
+    choices for `time` and `label`, and `numeric_columns` those for `signals`.
+    """
+
+    shape: str
+    files: tuple[str, ...]
+    asks: Mapping[str, str]
+    proposed: Layout
+    columns: tuple[str, ...]
+    numeric_columns: tuple[str, ...]
+    first_rows: Mapping[str, list[object]] = field(repr=False)
+
+    @property
+    def preview(self) -> "pd.DataFrame":
+        """The first rows of the first file."""
+        import pandas as pd
+
+        return pd.DataFrame({name: pd.Series(rows) for name, rows in self.first_rows.items()})
+
+    def __str__(self) -> str:
+        return f"{listed(self.files)}: {' '.join(self.asks.values())}"

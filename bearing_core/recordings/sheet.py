@@ -1,0 +1,73 @@
+"""What a format's reader finds in a file, before anyone decides what it means."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column or variable: floats, or objects where it holds text.
+
+    `named` is false where the file gives no name, as for the columns of a matrix. A `clock` was
+    written as times of day, and holds seconds.
+    """
+
+    name: str
+    values: NDArray[Any]
+    unit: str | None = None
+    named: bool = True
+    clock: bool = False
+
+    @property
+    def numeric(self) -> bool:
+        return self.values.dtype.kind == "f"
+
+
+@dataclass(eq=False)
+class Sheet:
+    """Columns that belong together. `part` names the sheet where a file has several.
+
+    `declared` says that the format itself marks every column as a channel. `file_list` holds the
+    rows of a table that lists files, as written.
+    """
+
+    columns: list[Column]
+    source: str
+    part: str = ""
+    declared: bool = False
+    fs: float | None = None
+    rpm: float | None = None
+    label: str | None = None
+    recorded_at: datetime | None = None
+    tags: Mapping[str, str] = field(default_factory=dict)
+    scalars: Mapping[str, float] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    file_list: Sequence[Mapping[str, str]] = ()
+
+    def __post_init__(self) -> None:
+        names = distinct(column.name for column in self.columns)
+        self.columns = [replace(c, name=name) for c, name in zip(self.columns, names, strict=True)]
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Number the names that repeat: `x`, `x (2)`."""
+    last_number: dict[str, int] = {}
+    for name in names:
+        candidate = name
+        while candidate in last_number:
+            last_number[name] += 1
+            candidate = f"{name} ({last_number[name]})"
+        last_number[candidate] = 1
+    return list(last_number)
+
+
+def listed(names: Iterable[str], most: int = 4) -> str:
+    """A few names for a message: `a, b and 7 more`."""
+    every = list(names)
+    if len(every) > most:
+        return f"{', '.join(every[: most - 1])} and {len(every) - most + 1:,} more"
+    return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))

@@ -1,0 +1,220 @@
+"""Finding the files in paths, folders, uploads and zips. Nothing is ever unpacked to disk."""
+
+import io
+import os
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from bearing_core.errors import DataError, FileError
+from bearing_core.recordings import limits
+from bearing_core.recordings.limits import UnreadableError
+from bearing_core.recordings.sheet import distinct
+
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+
+@contextmanager
+def blamed_on(name: str) -> Iterator[None]:
+    """Turn whatever goes wrong with one file into a `FileError` that keeps the cause."""
+    try:
+        yield
+    except FileError:
+        raise
+    except UnreadableError as error:
+        raise FileError(name, error.cause, error.remedy) from error
+    except MemoryError as error:
+        raise FileError(name, "There is not enough memory to read it.", limits.SPLIT) from error
+    except FileNotFoundError as error:
+        raise FileError(name, "There is no such file or folder.", "Check the path.") from error
+    except PermissionError as error:
+        raise FileError(name, "It may not be opened.", "Check its permissions.") from error
+    except Exception as error:  # Format libraries raise anything at all on damaged bytes.
+        detail = printable(" ".join(str(error).split()))[:120].rstrip(".") or type(error).__name__
+        raise FileError(name, f"It is damaged or cut off ({detail}).", limits.SAVE_AGAIN) from error
+
+
+def printable(text: str) -> str:
+    """Without control characters, which a terminal would obey, and undecodable bytes."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def clean_name(name: str) -> str:
+    parts = name.replace("\\", "/").split("/")
+    return printable("/".join(part for part in parts if part not in {"", ".", ".."})) or "unnamed"
+
+
+def _is_litter(part: str) -> bool:
+    return part.startswith((".", "~$")) or part.lower() in _LITTER
+
+
+def from_path(path: Path, name: str) -> Source:
+    with blamed_on(name):
+        size = path.stat().st_size
+        if not path.is_file():
+            raise UnreadableError("It is not an ordinary file.", "Save it to disk first.")
+    return Source(name, size, partial(path.open, "rb"))
+
+
+def _name(path: Path, root: Path | None) -> str:
+    return clean_name((path.relative_to(root) if root else path).as_posix())
+
+
+def _common_folder(paths: Sequence[Path]) -> Path | None:
+    try:
+        return Path(os.path.commonpath([path if path.is_dir() else path.parent for path in paths]))
+    except ValueError:  # Different drives, or no paths.
+        return None
+
+
+class Finder(ExitStack):
+    """Collects sources, and keeps their zips open until it is closed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.skipped: list[FileError] = []
+        self._found: list[Source] = []
+        self._unpacked = 0
+        self._seen = 0
+
+    @property
+    def sources(self) -> list[Source]:
+        names = distinct(source.name for source in self._found)
+        return [
+            replace(source, name=_number_before_suffix(name, source))
+            for source, name in zip(self._found, names, strict=True)
+        ]
+
+    def add_paths(self, paths: Iterable[str | os.PathLike[str]]) -> None:
+        """Files are named from the folder that all the paths share."""
+        given = [Path(os.path.normpath(Path(path).expanduser().absolute())) for path in paths]
+        root = _common_folder([path for path in given if os.path.lexists(path)])
+        files: dict[Path, None] = {}
+        for path in given:
+            if os.path.lexists(path):
+                files.update(dict.fromkeys(self._walk(path) if path.is_dir() else [path]))
+            else:
+                self._attempt(str(path), path.stat)
+        for file in files:
+            name = _name(file, root)
+            self._attempt(name, partial(self._add_file, file, name))
+
+    def add_upload(self, name: str, content: bytes) -> None:
+        self._count()
+        name = clean_name(name)
+        if not any(map(_is_litter, name.split("/"))):
+            source = Source(name, len(content), partial(io.BytesIO, content))
+            self._attempt(name, partial(self._add, source, 0))
+
+    def _walk(self, top: Path) -> Iterator[Path]:
+        def refused(error: OSError) -> None:
+            cause = f"The folder cannot be listed ({error.strerror})."
+            self.skipped.append(FileError(str(error.filename), cause, "Check its permissions."))
+
+        visited = set()
+        for folder, folders, names in os.walk(top, onerror=refused, followlinks=True):
+            real = Path(folder).resolve()
+            if real in visited:
+                folders.clear()
+                continue
+            visited.add(real)
+            folders[:] = sorted(name for name in folders if not _is_litter(name))
+            for name in sorted(names):
+                if not _is_litter(name):
+                    self._count()
+                    yield Path(folder, name)
+
+    def _attempt(self, name: str, action: Callable[[], object]) -> None:
+        try:
+            with blamed_on(name):
+                action()
+        except FileError as error:
+            self.skipped.append(error)
+
+    def _count(self) -> None:
+        self._seen += 1
+        if self._seen > limits.MAX_FILES:
+            raise DataError(
+                f"There are more than {limits.MAX_FILES:,} files, which is the limit. "
+                "Choose a smaller folder."
+            )
+
+    def _add_file(self, path: Path, name: str) -> None:
+        self._add(from_path(path, name), 0)
+
+    def _add(self, source: Source, depth: int) -> None:
+        if source.suffix != ".zip":
+            self._found.append(source)
+            return
+        if depth >= limits.MAX_ZIP_DEPTH:
+            raise UnreadableError(
+                f"Zips are nested more than {limits.MAX_ZIP_DEPTH} deep.", "Unpack it first."
+            )
+        archive = self.enter_context(zipfile.ZipFile(self.enter_context(source.open())))
+        for name, member in self._members(archive):
+            inner = Source(f"{source.name}/{name}", member.file_size, _opener(archive, member))
+            self._attempt(inner.name, partial(self._add, inner, depth + 1))
+
+    def _members(self, archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
+        members = {
+            member: name
+            for member in archive.infolist()
+            if not member.is_dir()
+            and not any(map(_is_litter, (name := clean_name(member.filename)).split("/")))
+        }
+        size = sum(member.file_size for member in members)
+        if not members:
+            raise UnreadableError("The zip is empty.")
+        if self._unpacked + size > limits.MAX_UNPACKED_BYTES:
+            raise UnreadableError(
+                f"It unpacks to {size / 1e9:.1f} GB, and the limit for all zips together is "
+                f"{limits.MAX_UNPACKED_BYTES / 1e9:g} GB.",
+                "Zip fewer recordings.",
+            )
+        if self._seen + len(members) > limits.MAX_FILES:
+            raise UnreadableError(
+                f"Its {len(members):,} files pass the limit of {limits.MAX_FILES:,} in all.",
+                "Zip fewer recordings.",
+            )
+        self._unpacked += size
+        self._seen += len(members)
+        return sorted(((name, member) for member, name in members.items()), key=lambda m: m[0])
+
+
+def _number_before_suffix(numbered: str, source: Source) -> str:
+    """`a.csv (2)` becomes `a (2).csv`, which is still read as CSV."""
+    stem = source.name[: len(source.name) - len(source.suffix)]
+    return stem + numbered[len(source.name) :] + source.name[len(stem) :]
+
+
+def check_member(member: zipfile.ZipInfo) -> None:
+    limits.check_bytes(member.file_size)
+    if member.flag_bits & 1:
+        raise UnreadableError("It is locked with a password.", "Unpack it first.")
+    # Python unpacks bzip2 and LZMA with no bound on the output.
+    if member.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise UnreadableError("It is packed by a method other than deflate.", "Unpack it first.")
+
+
+def _opener(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Callable[[], IO[bytes]]:
+    def unpack() -> IO[bytes]:
+        check_member(member)
+        with archive.open(member) as packed:
+            return io.BytesIO(packed.read(member.file_size))
+
+    return unpack

@@ -1,0 +1,134 @@
+"""The rate, gaps and unevenness of a column of times."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bearing_core.arrays import Floats, Ints
+from bearing_core.recordings.metadata import plausible_in_seconds, roundest
+
+_EPOCH_SECONDS = (6e8, 4e9)
+_SPREADSHEET_DAYS = (30_000, 60_000)
+
+
+@dataclass(frozen=True)
+class Timing:
+    """`missing[i]` samples are absent before row `gaps[i]`. `step` is in the column's unit.
+
+    `drift` is the furthest that any stamp lies from even sampling, in samples.
+    """
+
+    step: float
+    tolerance: float
+    gaps: Ints
+    missing: Ints
+    drift: float
+    steady: bool
+
+    def rate(self, seconds_per_unit: float) -> float:
+        return roundest(1 / (self.step * seconds_per_unit), self.tolerance)
+
+
+def direction(values: Floats) -> int:
+    """1 if the values rise nearly throughout, -1 if they fall, and 0 for anything like a signal."""
+    for length in (2000, len(values)):
+        steps = np.diff(values[:length])
+        up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+        if min(up, down) > 0.02 * (up + down):
+            return 0
+    return int(np.sign(up - down))
+
+
+def is_ramp(values: Floats) -> bool:
+    """Whether the values climb at a steady pace, as times and counters do and signals do not."""
+    if direction(values) != 1:
+        return False
+    steps = np.diff(values[:100_000])
+    rising = steps[steps > 0]
+    if len(rising) < 8:
+        return False
+    typical = np.median(rising)
+    return bool(np.mean((rising > 0.4 * typical) & (rising < 2.5 * typical)) > 0.9)
+
+
+def is_counter(values: Floats) -> bool:
+    return len(values) > 2 and bool(np.mean(np.diff(values[:100_000]) == 1) > 0.95)
+
+
+def measure(times: Floats) -> Timing | None:
+    """Uses the rows where the stamp changes, so that rounded, repeating stamps give the rate."""
+    known = np.isfinite(times)
+    rows = np.arange(len(times)) if known.all() else np.flatnonzero(known)
+    stamps = times if known.all() else times[known]
+    changes = stamps[1:] != stamps[:-1]
+    if not changes.all():
+        rows, stamps = rows[1:][changes], stamps[1:][changes]
+    steps, counts = np.diff(stamps), np.diff(rows)
+    if not (steps > 0).any():
+        return None
+    breaks = _breaks(steps, counts)
+    span, samples = steps.sum(where=~breaks), counts.sum(where=~breaks)
+    step = float(span / samples)
+    errors = np.where(breaks, 0, steps / step - counts)
+    drift = float(np.abs(np.cumsum(errors)).max())
+    return Timing(
+        step=step,
+        tolerance=float(np.clip(np.ptp(errors) / samples, 1e-9, 1e-3)),
+        gaps=rows[1:][breaks],
+        missing=np.clip(np.round(steps[breaks] / step) - counts[breaks], 1, 1e12).astype(int),
+        drift=drift,
+        steady=drift < max(5, 0.02 * samples),
+    )
+
+
+def _breaks(steps: Floats, counts: Ints) -> np.ndarray:
+    """Steps that go back, or are far longer than the rest."""
+    paces = steps / counts
+    long = paces > 1.5 * np.quantile(paces[paces > 0], 0.9, method="lower")
+    if np.count_nonzero(long) >= 5 and (steps > 0).all():
+        # Rounded stamps also jump now and then, but never stray from a straight line.
+        strays = np.cumsum(steps * (counts.sum() / steps.sum()) - counts)
+        if np.abs(strays).max() <= 1.5:
+            long[:] = False
+    return long | (steps < 0)
+
+
+def evident_unit(times: Floats, step: float) -> str | None:
+    """The unit of a time column that states none, where its values leave no doubt."""
+    start = float(np.nanmin(times))
+    for unit, per_second in (("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)):
+        if _EPOCH_SECONDS[0] < start / per_second < _EPOCH_SECONDS[1] and step < per_second:
+            return unit if unit != "s" or step < 0.5 else None
+    if _SPREADSHEET_DAYS[0] < start < _SPREADSHEET_DAYS[1] and step < 1e-6:
+        return "d"
+    return "s" if plausible_in_seconds(step) else None
+
+
+def unwrap(seconds: Floats, period: float) -> Floats:
+    """Carry a clock on past midnight, or past the hour."""
+    wraps = np.cumsum(np.diff(seconds, prepend=seconds[:1]) < -0.9 * period)
+    return seconds + period * wraps
+
+
+def clock_seconds(parts: list[Floats]) -> Floats | None:
+    """Hour, minute, second and perhaps milli- or microsecond columns as one, if they are that."""
+    for part, top in zip(parts, (24, 60, 61, 1e6 + 1), strict=False):
+        if not 0 <= np.nanmin(part) <= np.nanmax(part) < top:
+            return None
+    if any(np.nanmax(part % 1) > 0 for part in parts[:2]):
+        return None
+    seconds = 3600 * parts[0] + 60 * parts[1] + parts[2]
+    if len(parts) == 4:
+        if direction(parts[3]) != 1:
+            return None
+        largest = np.nanmax(parts[3])
+        seconds = seconds + parts[3] * (1e-6 if largest > 1000 else 1e-3 if largest > 1 else 1)
+    seconds = unwrap(seconds, 86_400)
+    return seconds if direction(seconds) == 1 else None
+
+
+def with_gaps(samples: Floats, timing: Timing) -> tuple[Floats, bool]:
+    """NaN for each missing sample, or one NaN a gap if the gaps outlast the signal."""
+    in_full = bool(timing.missing.sum() <= samples.shape[1])
+    places = np.repeat(timing.gaps, timing.missing) if in_full else timing.gaps
+    return np.insert(samples, places, np.nan, axis=1), in_full

@@ -1,0 +1,69 @@
+"""Units and column names, as instruments and people spell them."""
+
+import re
+import unicodedata
+
+SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0, "d": 86400.0}
+
+_SPELLINGS = {
+    "g": r"g|gs|g's|gn|g-?force",
+    "m/s²": r"m/s(ec)?(\^|\*\*)?2|m/s/s|m[.*·]?s\^?[-−]2|mps2|m_s2",
+    "s": r"s|secs?|seconds?|sek|sekunden?|秒",
+    "ms": r"ms|msecs?|millis|milliseconds?",
+    "µs": r"[uμ]s|[uμ]secs?|micros|microseconds?",
+    "ns": r"ns|nsecs?|nanos|nanoseconds?",
+    "min": r"mins?|minutes?",
+    "h": r"h|hrs?|hours?",
+    "V": r"v|volts?",
+    "Hz": r"hz",
+    "kHz": r"khz",
+    "rpm": r"rpm|r/min|1/min|u/min|rev/min",
+}
+_OTHER_UNITS = re.compile(r"m[vga]|[mcuμ]?m(/s\^?2?)?|in/s|ips|k?pa|k?n|nm|a|°?c|rad|deg|db|%|-")
+_BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]{1,16})[)\]]")
+_SUFFIXED = re.compile(r"(.+?)(\s*/\s*|\s+in\s+|[_ ,]+)(m/s\S*|m_s2|[^\s_/,]+)")
+
+
+def _plain(unit: str) -> str:
+    return unicodedata.normalize("NFKC", unit).strip("()[] ").replace(" ", "").lower()
+
+
+def _known(unit: str) -> str | None:
+    plain = _plain(unit)
+    return next((name for name, forms in _SPELLINGS.items() if re.fullmatch(forms, plain)), None)
+
+
+def spell_unit(unit: object) -> str | None:
+    """The product's spelling of a unit that it knows, and the file's own of any other."""
+    text = str(unit or "").strip("()[] \0")
+    return _known(text) or (text if text.lower() not in {"", "none", "-"} else None)
+
+
+def is_unit(cell: str) -> bool:
+    bracketed = cell[:1] in "([" and cell[-1:] in ")]"
+    return bool(bracketed or _known(cell) or _OTHER_UNITS.fullmatch(_plain(cell)))
+
+
+def split_unit(heading: str) -> tuple[str, str | None]:
+    """`Time (ms)` gives `Time` and `ms`. A name such as `accel_g` keeps its ending."""
+    heading = " ".join(heading.split())[:200]
+    if (match := _BRACKETED.fullmatch(heading)) and is_unit(match[2]):
+        return match[1] or heading, spell_unit(match[2])
+    if match := _SUFFIXED.fullmatch(heading):
+        if match[2].strip() in {"/", "in"} and is_unit(match[3]):
+            return match[1], spell_unit(match[3])
+        # A lone letter is more often a direction (`acc_v`, `acc_h`) than a unit.
+        if (unit := _known(match[3])) and match[3].lower() not in {"v", "h", "min"}:
+            return heading, unit
+    return heading, None
+
+
+def words(name: str) -> list[str]:
+    """`bearing.sampleRate_2` gives bearing, sample, rate and 2."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
+
+
+def time_unit_in(name: str) -> str | None:
+    """The unit of a time column that is called `millis`, `seconds_elapsed` or `timeMs`."""
+    return next((unit for word in words(name) if (unit := _known(word)) in SECONDS), None)
