@@ -1,0 +1,1 @@
+"""What is wrong, whether it has been seen before, and since when."""
