@@ -15,8 +15,8 @@ _LANDMARKS = 800
 _OUTLYING_LANDMARKS = 80
 _STRESS_ROWS = 2500
 _CHUNK = 128  # Rows placed at once: their distances to the landmarks stay in the CPU's cache.
-_PLACING_STEPS = 10
-_OVERSHOOT = 1.7  # A majorising step still descends when stretched by anything below 2.
+# A majorising step still descends when stretched by less than 2; the plain ones settle it.
+_STRETCHES = (1.7,) * 8 + (1.0,) * 2
 _TOUCHING = 1e-7  # Of the typical spread: nearer rows weigh no more than this.
 
 
@@ -45,7 +45,7 @@ def sammon(X: ArrayLike) -> SammonMap:
     position = position.reshape(-1)
     fitted = _landmarks(rows)
     rest = np.setdiff1d(np.arange(len(rows)), fitted)
-    points = np.empty((len(rows), 2))
+    points: Floats = np.empty((len(rows), 2))
     points[fitted] = _fit(rows[fitted], counts[fitted])
     points[rest] = place_among(rows[rest], rows[fitted], points[fitted])
     points = _principal_plane(points)
@@ -73,11 +73,11 @@ def _place(wanted: Floats, anchors: Floats, touching: float) -> Floats:
     closeness = np.square(np.square(np.square(weights / weights.max(axis=1, keepdims=True))))
     start = closeness @ anchors
     points = start[:, :2] / start[:, 2:]
-    for _ in range(_PLACING_STEPS):
+    for stretch in _STRETCHES:
         apart = cdist(points, anchors[:, :2])
         push = np.reciprocal(np.maximum(apart, touching, out=apart), out=apart) @ anchors
         target = (pull[:, :2] + points * push[:, 2:] - push[:, :2]) / pull[:, 2:]
-        points += _OVERSHOOT * (target - points)
+        points += stretch * (target - points)
     return points
 
 
