@@ -78,7 +78,8 @@ def _draw(
 ) -> tuple[Drawing, Tracing | None]:
     cells = canvas.cells(rows, labels)
     mask, edges = np.zeros((2, *canvas.shape), dtype=bool)
-    tracing, outline = None, np.empty((0, 2))
+    outline: Floats = np.empty((0, 2))
+    tracing = None
     if series is not None:
         tracing = trace(canvas, cells == cluster, rows[labels == cluster], full)
         (top, left), (height, width) = tracing.corner, tracing.mask.shape

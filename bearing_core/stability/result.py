@@ -12,7 +12,7 @@ from bearing_core.stability.fourier import Series
 Verdict = Literal["stable", "fairly stable", "unstable", "dissolved"]
 
 _STABLE_OUTLINE, _FAIR_OUTLINE = 0.8, 0.6
-_STABLE_OVERLAP, _FAIR_OVERLAP, _DISSOLVED_OVERLAP = 0.85, 0.75, 0.5
+_SURE_OVERLAP, _STABLE_OVERLAP, _FAIR_OVERLAP, _DISSOLVED_OVERLAP = 0.95, 0.85, 0.75, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +107,8 @@ def _verdict(anchored: float, jaccard: float) -> Verdict:
     """Overlap is measured in feature space, so it overrules what the plane shows."""
     if jaccard <= _DISSOLVED_OVERLAP:
         return "dissolved"
+    if jaccard >= _SURE_OVERLAP:
+        return "stable"
     if jaccard >= _STABLE_OVERLAP:
         return "stable" if anchored >= _STABLE_OUTLINE else "fairly stable"
     return "fairly stable" if jaccard >= _FAIR_OVERLAP and anchored >= _FAIR_OUTLINE else "unstable"
@@ -114,7 +116,7 @@ def _verdict(anchored: float, jaccard: float) -> Verdict:
 
 def _reading(anchored: float, jaccard: float) -> str:
     verdict = _verdict(anchored, jaccard)
-    if verdict == "stable":
+    if verdict == "stable" and anchored >= _STABLE_OUTLINE:
         reason = "the same windows come back, in the same outline."
     elif jaccard >= _STABLE_OVERLAP:
         reason = "the same windows come back, but their outline in the plane moves."
