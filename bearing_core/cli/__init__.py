@@ -5,6 +5,7 @@ from typing import Any
 import click
 from click_default_group import DefaultGroup
 
+from bearing_core.cli.inspect import inspect
 from bearing_core.errors import BearingLensError
 
 
@@ -26,3 +27,6 @@ def main() -> None:
     With no command, starts the app, on the given recordings if there are any.
     A PATH is a file, a folder or a zip.
     """
+
+
+main.add_command(inspect)

@@ -15,8 +15,6 @@ READERS = {
     ".txt": "text",
     ".xlsx": "excel",
     ".xlsm": "excel",
-    ".xls": "excel",
-    ".ods": "excel",
     ".wav": "wav",
     ".flac": "wav",
     ".npy": "npy",

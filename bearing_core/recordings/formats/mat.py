@@ -12,7 +12,7 @@ from scipy.io.matlab import MatlabFunction, MatlabOpaque, matfile_version
 
 from bearing_core.recordings import limits
 from bearing_core.recordings.formats import Hints
-from bearing_core.recordings.formats.variables import Variable, sheet_of
+from bearing_core.recordings.formats.variables import Variable, is_word, sheet_of, text_vector
 from bearing_core.recordings.limits import UnreadableError
 from bearing_core.recordings.sheet import Sheet
 
@@ -52,8 +52,8 @@ def _flat(name: str, value: Any) -> Iterator[Variable]:
         yield name, value
         return
     items = value.ravel(order="F")
-    if len(items) > 1 and not value.dtype.names and all(map(_is_word, items)):
-        yield name, np.array([item.item() for item in items])
+    if (texts := text_vector(items)) is not None:
+        yield name, texts
         return
     limits.check_columns(len(items))
     for number, item in enumerate(items, 1):
@@ -63,14 +63,10 @@ def _flat(name: str, value: Any) -> Iterator[Variable]:
             continue
         fields = {field.lower(): item[field] for field in value.dtype.names}
         # Loggers such as dSPACE write each signal as a struct of Name and Data.
-        title = fields["name"].item() if "data" in fields and _is_word(fields.get("name")) else None
+        title = fields["name"].item() if "data" in fields and is_word(fields.get("name")) else None
         for field in value.dtype.names:
             titled = title if field.lower() == "data" else None
             yield from _flat(titled or f"{place}.{field}", item[field])
-
-
-def _is_word(value: Any) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype.kind == "U" and value.size == 1
 
 
 class _Inspector:

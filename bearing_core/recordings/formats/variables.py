@@ -1,6 +1,6 @@
 """Named arrays, as MAT and NPZ files hold them, as one sheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,17 @@ from bearing_core.recordings.units import spell_unit, split_unit
 Variable = tuple[str, NDArray[Any]]
 # Shorter arrays beside a long one are settings, such as a filter's coefficients.
 _SETTINGS_SIZE = 32
+
+
+def is_word(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "U" and value.size == 1
+
+
+def text_vector(cells: Sequence[Any] | NDArray[Any]) -> NDArray[Any] | None:
+    """A cell array of words, such as labels, as one array."""
+    if len(cells) > 1 and all(map(is_word, cells)):
+        return np.array([cell.item() for cell in cells])
+    return None
 
 
 def sheet_of(variables: Iterable[Variable], source: str, along: Along | None) -> Sheet:

@@ -1,0 +1,156 @@
+"""The PATH argument and the reading options, which every command that reads files shares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bearing_core.errors import DataError
+from bearing_core.recordings import (
+    KINDS,
+    TIME_UNITS,
+    Layout,
+    Reading,
+    ReadOptions,
+    audit,
+    propose_from_names,
+    read_paths,
+)
+from bearing_core.recordings.sheet import listed
+from bearing_core.recordings.sources import printable
+
+Command = Callable[..., Any]
+
+_ANSWERED_BY = {
+    "kind": f"--columns {'|'.join(KINDS)}",
+    "signals": "--signal NAME, once for each",
+    "time_unit": f"--time-unit {'|'.join(TIME_UNITS)} or --fs HZ",
+    "fs": "--fs HZ",
+}
+_OPTIONS = (
+    click.option("--fs", type=float, metavar="HZ", help="Sampling rate of files that state none."),
+    click.option("--rpm", type=float, metavar="N", help="Shaft speed of files that state none."),
+    click.option(
+        "--labels",
+        type=click.Path(path_type=Path),
+        metavar="FILE.csv",
+        help="A table with the columns file and any of label, fs, rpm. It overrides the files.",
+    ),
+    click.option(
+        "--from-names", is_flag=True, help="Take labels and speeds from names like IR2_600.mat."
+    ),
+    click.option(
+        "--columns",
+        "kind",
+        type=click.Choice(KINDS),
+        help="What the columns are: channels recorded together, pieces of one signal, "
+        "separate recordings, or ready features.",
+    ),
+    click.option(
+        "--signal",
+        "signals",
+        multiple=True,
+        metavar="NAME",
+        help="A column or variable to read, by name or number. Repeat it for several.",
+    ),
+    click.option("--time", metavar="NAME", help="The time column, or 'none'."),
+    click.option("--time-unit", type=click.Choice(["us", *TIME_UNITS]), help="Its unit."),
+    click.option("--label-column", metavar="NAME", help="The column of labels, or 'none'."),
+    click.option(
+        "--along", type=click.Choice(["columns", "rows"]), help="Which way each signal runs."
+    ),
+    click.option("--decimal", type=click.Choice([".", ","]), help="Decimal mark of text tables."),
+)
+
+
+def tell(message: str) -> None:
+    """Print to stderr, so that stdout holds only the result."""
+    click.echo(printable(message), err=True)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    paths: tuple[Path, ...]
+    options: ReadOptions
+
+    def read(self) -> Reading:
+        """Read the paths, say what was skipped or is in doubt, and fail if nothing is left."""
+        reading = read_paths(self.paths, self.options)
+        if not (reading.recordings or reading.tables) and len(reading.skipped) == 1:
+            raise reading.skipped[0]
+        for error in reading.skipped:
+            tell(f"Skipped {error}")
+        if count := len(reading.skipped):
+            tell(f"Skipped {count:,} file{'s' * (count > 1)}.")
+        if not (reading.recordings or reading.tables):
+            raise DataError(
+                f"No recording was found in {listed(map(str, self.paths))}. "
+                "Give a file of samples, or a folder or zip of such files."
+            )
+        for note in [*reading.notes, *audit(reading.recordings), *_name_hint(reading)]:
+            tell(f"Note: {note}")
+        for question in reading.questions:
+            for topic, words in question.asks.items():
+                answer = _ANSWERED_BY[topic]
+                tell(f"Question: {listed(question.files)}: {words} Answer with {answer}.")
+        return reading
+
+
+def _name_hint(reading: Reading) -> list[str]:
+    proposals = propose_from_names(reading.recordings).values()
+    labels = sorted({proposal.label for proposal in proposals if proposal.label})
+    speeds = [f"{rpm:g}" for rpm in sorted({p.rpm for p in proposals if p.rpm})]
+    found = [f"the labels {listed(labels)}"] * bool(labels)
+    found += [f"{listed(speeds)} rpm"] * bool(speeds)
+    hint = f"The file names suggest {', and '.join(found)}. Accept that with --from-names."
+    return [hint] if found else []
+
+
+def _inputs_from(given: dict[str, Any]) -> Inputs:
+    """Takes the reading options out of a command's arguments."""
+    take = given.pop
+    unit = take("time_unit")
+    layout = Layout(
+        kind=take("kind"),
+        signals=take("signals") or None,
+        time=take("time"),
+        time_unit="µs" if unit == "us" else unit,
+        label=take("label_column"),
+        along=take("along"),
+    )
+    options = ReadOptions(
+        take("fs"), take("rpm"), take("labels"), take("from_names"), take("decimal"), layout
+    )
+    return Inputs(take("paths"), options)
+
+
+def _with_inputs(command: Command, required: bool) -> Command:
+    @wraps(command)
+    def with_inputs(*args: Any, **given: Any) -> Any:
+        inputs = _inputs_from(given)
+        return command(*args, inputs=inputs, **given)
+
+    paths = click.argument(
+        "paths",
+        nargs=-1,
+        required=required,
+        type=click.Path(path_type=Path, readable=False),
+        metavar="PATH..." if required else "[PATH...]",
+    )
+    decorated: Command = with_inputs
+    for add in (*reversed(_OPTIONS), paths):
+        decorated = add(decorated)
+    return decorated
+
+
+def reading_options(command: Command) -> Command:
+    """Add PATH... and the reading options, and hand the command one `inputs` argument."""
+    return _with_inputs(command, required=True)
+
+
+def optional_reading_options(command: Command) -> Command:
+    """As `reading_options`, but `inputs.paths` may be empty."""
+    return _with_inputs(command, required=False)

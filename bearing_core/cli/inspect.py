@@ -1,0 +1,82 @@
+"""`bearing-lens inspect`: how each file was read."""
+
+from typing import Any
+
+import click
+import numpy as np
+
+from bearing_core.arrays import Floats
+from bearing_core.cli.inputs import Inputs, reading_options
+from bearing_core.cli.outputs import json_text
+from bearing_core.recordings import ReadyTable, Recording
+from bearing_core.recordings.sheet import listed
+
+_MOST_CHANNELS_SHOWN = 16
+
+
+@click.command()
+@reading_options
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an entry a recording.")
+def inspect(inputs: Inputs, as_json: bool) -> None:
+    """Say how each file was read: its rate, length, speed, label and channels."""
+    reading = inputs.read()
+    entries = [*map(_recording_entry, reading.recordings), *map(_table_entry, reading.tables)]
+    if as_json:
+        click.echo(json_text(entries, ascii_only=True))
+    else:
+        click.echo("\n".join(map(_in_words, entries)))
+
+
+def _rms(values: Floats) -> float | None:
+    """About the mean, and without the gaps."""
+    known = np.isfinite(values)
+    return float(np.std(values, where=known)) if known.any() else None
+
+
+def _recording_entry(recording: Recording) -> dict[str, Any]:
+    return {
+        "file": recording.name,
+        "fs": recording.fs,
+        "n_samples": recording.n_samples,
+        "rpm": recording.rpm,
+        "label": recording.label,
+        "channels": [
+            {"name": channel.name, "unit": channel.unit, "rms": _rms(samples)}
+            for channel, samples in zip(recording.channels, recording.samples, strict=True)
+        ],
+    }
+
+
+def _table_entry(table: ReadyTable) -> dict[str, Any]:
+    return {
+        "file": table.name,
+        "fs": None,
+        "n_samples": len(table.values),
+        "rpm": None,
+        "label": None,
+        "channels": [],
+        "features": table.feature_names,
+        "classes": sorted(filter(None, set(table.labels))),
+    }
+
+
+def _in_words(entry: dict[str, Any]) -> str:
+    count, fs = entry["n_samples"], entry["fs"]
+    if "features" in entry:
+        return (
+            f"{entry['file']}\n  a table of {count:,} rows of features: {listed(entry['features'], 8)}"
+            f"\n  classes: {listed(entry['classes'], 8) or 'none'}"
+        )
+    facts = [
+        f"{count:,} samples"
+        + (f" at {fs:,.7g} Hz ({count / fs:,.4g} s)" if fs else ", rate unknown"),
+        f"{entry['rpm']:,g} rpm" if entry["rpm"] else "speed unknown",
+        f"label {entry['label']}" if entry["label"] else "no label",
+    ]
+    lines = [", ".join(facts)]
+    for channel in entry["channels"][:_MOST_CHANNELS_SHOWN]:
+        level = "empty" if channel["rms"] is None else f"rms {channel['rms']:.4g}"
+        lines.append(f"{channel['name']}: {level} {channel['unit'] or ''}".rstrip())
+    if (more := len(entry["channels"]) - _MOST_CHANNELS_SHOWN) > 0:
+        lines.append(f"and {more:,} more channels")
+    return "\n  ".join([entry["file"], *lines])

@@ -1,0 +1,89 @@
+"""What one cell of a table holds, and whole columns of cells as numbers."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bearing_core.arrays import Floats, Mask
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Cell(Enum):
+    BLANK = "blank"
+    MISSING = "missing"
+    NUMBER = "number"
+    STAMP = "stamp"
+    TEXT = "text"
+
+
+_MISSING = r"[-+]?(nan|inf|infinity|∞)|na|n/a|n\.a\.|null|none|#[a-z/0]+[!?]?|-{1,3}|[?–—]"
+_SPACES = "[ '’\u00a0\u202f\u2009]"
+_CLOCK = r"(?:(?P<h>\d{1,2}):)?(?P<m>\d{1,2}):(?P<s>\d\d)(?:[.,:](?P<f>\d+))?\s*(?P<half>[ap]m)?"
+_DATE = r"\d{1,4}[-/. ]+(\d{1,2}|[a-z]{3,9})[-/. ,]+\d{2,4}|[a-z]{3,9} \d{1,2},? \d{4}"
+_STAMP = re.compile(rf"(({_DATE})[t _,]+|\d+ days? )?{_CLOCK}\s*(z|utc|[-+]\d\d:?\d\d)?")
+
+
+def _number_pattern(decimal: str) -> str:
+    point, comma = re.escape(decimal), re.escape("," if decimal == "." else ".")
+    whole = rf"(?:[1-9]\d{{0,2}}(?:(?:{comma}|{_SPACES})\d{{3}})+|\d+)"
+    return rf"'?[-+−–]? ?(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[ed][-+−]?\d+)?"
+
+
+_NUMBERS = {decimal: re.compile(_number_pattern(decimal), re.ASCII) for decimal in ".,"}
+
+
+@lru_cache(maxsize=4096)
+def kind_of(cell: str, decimal: str) -> Cell:
+    cell = cell.lower()
+    if not cell:
+        return Cell.BLANK
+    if len(cell) > 64:
+        return Cell.TEXT
+    if _NUMBERS[decimal].fullmatch(cell):
+        return Cell.NUMBER
+    if re.fullmatch(_MISSING, cell):
+        return Cell.MISSING
+    return Cell.STAMP if _STAMP.fullmatch(cell) else Cell.TEXT
+
+
+def as_text(cells: "pd.Series") -> "pd.Series":
+    return cells.astype("string[pyarrow]").fillna("").str.strip()
+
+
+def _not_missing(text: "pd.Series") -> Mask:
+    return ~text.str.fullmatch(f"(?:{_MISSING}|)").to_numpy(bool)
+
+
+def to_numbers(cells: "pd.Series", decimal: str) -> tuple[Floats, Mask]:
+    """The values, and which cells hold words where a number should be."""
+    if cells.dtype.kind in "fiu":
+        return cells.to_numpy(np.float64), np.zeros(len(cells), bool)
+    text = as_text(cells).str.lower()
+    valid = text.str.fullmatch(_NUMBERS[decimal].pattern).to_numpy(bool)
+    plain = text.where(valid, "nan").str.replace("," if decimal == "." else ".", "", regex=False)
+    for written, meant in ((_SPACES, ""), ("[−–]", "-"), (",", "."), ("d", "e"), (r"^\+", "")):
+        plain = plain.str.replace(written, meant, regex=True)
+    return plain.astype("float64[pyarrow]").to_numpy(np.float64), ~valid & _not_missing(text)
+
+
+def to_seconds(cells: "pd.Series") -> tuple[Floats, Mask]:
+    """Seconds since midnight. The date is passed over, so the order of day and month is moot."""
+    import pandas as pd
+    import pyarrow as pa
+
+    text = as_text(cells).str.lower()
+    parts = text.astype(pd.ArrowDtype(pa.string())).str.extract(_CLOCK).fillna("")
+
+    def part(name: str, prefix: str = "0") -> Floats:
+        return (prefix + parts[name]).astype("float64[pyarrow]").to_numpy(np.float64)
+
+    half = parts["half"].to_numpy(str)
+    hours = np.where(half == "", part("h"), part("h") % 12 + 12 * (half == "pm"))
+    found = (parts["s"] != "").to_numpy(bool)
+    seconds = 3600 * hours + 60 * part("m") + part("s") + part("f", "0.")
+    return np.where(found, seconds, np.nan), ~found & _not_missing(text)

@@ -1,0 +1,174 @@
+"""Rows of cells as a sheet: what text tables and spreadsheets share."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bearing_core.arrays import Mask
+from bearing_core.recordings import limits
+from bearing_core.recordings.formats.cells import Cell, as_text, kind_of, to_numbers, to_seconds
+from bearing_core.recordings.formats.heading import HEAD_ROWS, Heading, Row, find_heading
+from bearing_core.recordings.labels import file_list_headings
+from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError
+from bearing_core.recordings.metadata import rate_and_speed
+from bearing_core.recordings.options import Along
+from bearing_core.recordings.sheet import Column, Sheet
+from bearing_core.recordings.timing import unwrap
+
+_MOST_WORDS = 0.05
+
+
+def lists_files(head: list[Row]) -> bool:
+    return any(map(file_list_headings, head[:10]))
+
+
+def file_list(rows: list[Row]) -> list[dict[str, str]]:
+    for number, row in enumerate(rows[:10]):
+        if headings := file_list_headings(row):
+            below = rows[number + 1 :]
+            entries = [dict(zip(headings, cells + [""] * 50, strict=False)) for cells in below]
+            return [entry for entry in entries if entry["file"]]
+    return []
+
+
+def runs_along_rows(head: list[Row], along: Along | None, decimal: str) -> bool:
+    """A few long rows with no names above them are channels."""
+    if along:
+        return along == "rows"
+    rows = [row for row in head if any(row)]
+    width = max(map(len, rows), default=0)
+    if width < max(MIN_SAMPLES, len(rows)):
+        return False
+    first = next(row for row in rows if len(row) > width / 2)
+    return sum(kind_of(cell, decimal) is Cell.TEXT for cell in first[:MIN_SAMPLES]) < 8
+
+
+def sheet_of_rows(rows: list[Row], source: str, decimal: str, along: Along | None) -> Sheet:
+    """For a table that is in memory whole."""
+    if entries := file_list(rows):
+        sheet = Sheet([], source)
+        with suppress(UnreadableError):  # It need hold no numbers.
+            sheet = _upright_sheet(rows, source, decimal)
+        sheet.file_list = entries
+        return sheet
+    if not runs_along_rows(rows[:HEAD_ROWS], along, decimal):
+        return _upright_sheet(rows, source, decimal)
+    filled = [sum(map(bool, row)) for row in rows]
+    first = next(number for number, count in enumerate(filled) if count > max(filled) / 2)
+    long_rows = [row for row in rows[first:] if any(row)]
+    limits.check_columns(len(long_rows))
+    limits.check_values(len(long_rows) * max(map(len, long_rows)))
+    preamble = [row[:40] for row in rows[:first]]
+    turned = [list(cells) for cells in zip_longest(*long_rows, fillvalue="")]
+    return _upright_sheet(preamble + turned, source, decimal)
+
+
+def _upright_sheet(rows: list[Row], source: str, decimal: str) -> Sheet:
+    heading = find_heading(rows[:HEAD_ROWS], decimal)
+    width = len(heading.kinds)
+    limits.check_values(width * len(rows))
+    body = [(row + [""] * width)[:width] for row in rows[heading.start :]]
+    frame = pd.DataFrame(body, dtype=object)
+    return sheet_of_frames(heading, [frame.where(frame != "")], source, decimal)
+
+
+def sheet_of_frames(
+    heading: Heading, frames: Iterable[pd.DataFrame], source: str, decimal: str
+) -> Sheet:
+    """`frames` are the rows of data, a block at a time, with columns numbered from 0."""
+    body = _Body(heading, decimal)
+    for frame in frames:
+        body.add(frame)
+    fs, rpm = rate_and_speed(heading.stated)
+    columns = body.columns()
+    return Sheet(columns, source, fs=fs, rpm=rpm, recorded_at=body.began, notes=body.notes)
+
+
+class _Body:
+    def __init__(self, heading: Heading, decimal: str) -> None:
+        self.heading = heading
+        self.decimal = decimal
+        self.blocks: list[list[NDArray[Any]]] = [[] for _ in heading.kinds]
+        self.numbers_in_row: list[NDArray[Any]] = []
+        self.words_in_row: list[NDArray[Any]] = []
+        self.n_values = 0
+        self.first_word = ""
+        self.began: datetime | None = None
+        self.notes: list[str] = []
+
+    def add(self, frame: pd.DataFrame) -> None:
+        filled = frame.notna().to_numpy()
+        if not filled.any(axis=1).all():
+            frame, filled = frame[filled.any(axis=1)], filled[filled.any(axis=1)]
+        self.n_values += len(frame) * len(self.blocks)
+        limits.check_values(self.n_values)
+        # A row with cells past the last column has slipped, so none of it can be trusted.
+        slipped = filled[:, len(self.blocks) :].any(axis=1)
+        numbers, words = np.zeros(len(frame), np.int16), slipped.astype(np.int16)
+        for place, kind in enumerate(self.heading.kinds):
+            values, is_word = self._converted(frame[place], kind)
+            if kind in {Cell.NUMBER, Cell.STAMP}:
+                values = np.where(slipped, np.nan, values) if slipped.any() else values
+                numbers += ~np.isnan(values)
+                words += is_word
+                if is_word.any() and not self.first_word:
+                    self.first_word = str(frame[place].iloc[int(is_word.argmax())])[:40]
+            self.blocks[place].append(values)
+        self.numbers_in_row.append(np.where(slipped, -1, numbers).astype(np.int16))
+        self.words_in_row.append(words)
+
+    def _converted(self, cells: pd.Series, kind: Cell) -> tuple[NDArray[Any], Mask]:
+        if kind is Cell.TEXT:
+            codes, texts = pd.factorize(as_text(cells))
+            return np.asarray(texts, dtype=object)[codes], np.zeros(len(cells), bool)
+        if kind is not Cell.STAMP:
+            return to_numbers(cells, self.decimal)
+        if self.began is None and len(cells) and "-" in (first := str(cells.iloc[0]).strip()):
+            with suppress(ValueError):
+                self.began = datetime.fromisoformat(first).replace(tzinfo=None)
+        return to_seconds(cells)
+
+    def _rows_kept(self) -> Mask:
+        """Without rows of words, such as a repeated header, and without a footer."""
+        numbers, words = np.concatenate(self.numbers_in_row), np.concatenate(self.words_in_row)
+        keep = (numbers != 0) | (words == 0)
+        # A last row with fewer values than the one before is a total, or was cut off.
+        clean = np.flatnonzero((words == 0) & (numbers > 0))
+        if len(clean) > 1 and numbers[clean[-1]] < numbers[clean[-2]]:
+            clean = clean[:-1]
+        end = clean[-1] + 1 if len(clean) else 0
+        if end < len(keep) - 20 and numbers[end:-20].any():
+            end = len(keep)
+        keep[end:] = False
+        if np.count_nonzero(words[:end]) > max(3, _MOST_WORDS * end) or not keep.any():
+            example = f", such as “{self.first_word}”" if self.first_word else ""
+            raise UnreadableError(
+                f"{np.count_nonzero(words):,} of its rows hold words or extra cells where numbers "
+                f"should be{example}.",
+                "Keep one table in the file, with one decimal mark.",
+            )
+        if dropped := np.count_nonzero(~keep):
+            self.notes.append(f"Rows left out as a footer, as text or as cut off: {dropped:,}.")
+        return keep
+
+    def columns(self) -> list[Column]:
+        keep = self._rows_kept()
+        rows = slice(None) if keep.all() else keep
+        heading, columns = self.heading, []
+        for place, (kind, name) in enumerate(zip(heading.kinds, heading.names, strict=True)):
+            values = np.concatenate(self.blocks[place])[rows]
+            self.blocks[place].clear()
+            if kind is Cell.BLANK and np.isnan(values).mean() > 0.9:
+                continue
+            unit, clock = heading.units[place], kind is Cell.STAMP
+            if clock:
+                values, unit = unwrap(unwrap(values, 86_400), 3600), "s"
+            title = name or f"column {len(columns) + 1}"
+            columns.append(Column(title, values, unit, named=bool(name), clock=clock))
+        return columns

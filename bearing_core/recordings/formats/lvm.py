@@ -1,0 +1,82 @@
+"""LabVIEW measurement files, through lvm_read's string reader, which uses no pickles."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+from itertools import groupby
+from typing import IO, Any
+
+import lvm_read
+import numpy as np
+
+from bearing_core.recordings.formats import Hints, text
+from bearing_core.recordings.limits import UnreadableError, check_values
+from bearing_core.recordings.metadata import roundest
+from bearing_core.recordings.sheet import Column, Sheet
+from bearing_core.recordings.units import spell_unit
+
+Segment = dict[str, Any]
+
+
+def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
+    wrapper = text.decoded(stream)
+    content = wrapper.read()
+    if "***End_of_Header***" not in content:  # LabVIEW can be told to write no header.
+        stream.seek(0)
+        return text.read(stream, hints)
+    check_values(content.count("\t") + content.count("\n"))
+    file = lvm_read.read_str(_with_decimal_mark(content))
+    segments = [file[number] for number in range(file["Segments"]) if len(file[number]["data"])]
+    runs = groupby(segments, lambda s: (s["Channel names"], repr(s.get("Delta_X"))))
+    return [_sheet(list(run), f"part {number}") for number, (_, run) in enumerate(runs, 1)]
+
+
+def _with_decimal_mark(content: str) -> str:
+    """Old writers state no decimal mark, and lvm_read would make NaN of every `0,5`."""
+    if "Decimal_Separator" not in content[:2000] and re.search(r"\nDelta_X\t\d+,\d", content):
+        return content.replace("\n", "\nDecimal_Separator\t,\n", 1)
+    return content
+
+
+def _sheet(segments: list[Segment], part: str) -> Sheet:
+    """Segments that follow each other with the same channels are one recording."""
+    first = segments[0]
+    if any("freq" in str(axis).lower() for axis in first.get("X_Dimension", [])):
+        raise UnreadableError("It holds a spectrum, not a signal.", "Export the waveform.")
+    names = [name for name in first["Channel names"] if name != "Comment"]
+    data = np.concatenate([segment["data"][:, : len(names)] for segment in segments])
+    declared = [count for count in first.get("Samples", []) if count > 0]
+    if declared and len(data) < min(declared):
+        raise UnreadableError(f"It is cut off: {len(data):,} of {min(declared):,} rows are there.")
+    # With an X column for each channel, the header's rows have a cell over each of those too.
+    times = [place for place, name in enumerate(names) if name == "X_Value"]
+    offset = len(times) > 0
+    units = first.get("Y_Unit_Label", [])
+    columns = []
+    for place, (name, values) in enumerate(zip(names, data.T, strict=True)):
+        if place not in times:
+            cell = place - offset
+            unit = units[cell] if cell < len(units) else None
+            columns.append(Column(name, values, spell_unit(unit)))
+    steps = {step for step in first.get("Delta_X", []) if step > 0}
+    if len(steps) > 1:
+        raise UnreadableError("Its channels have different rates.", "Export each rate on its own.")
+    fs = _rate(steps.pop()) if steps else None
+    if times and np.isfinite(data[:, 0]).any():
+        columns.insert(0, Column("X_Value", data[:, 0], "s"))
+    return Sheet(columns, "LVM", part, declared=not times, fs=fs, recorded_at=_began(first))
+
+
+def _rate(step: float) -> float | None:
+    """A step of 1 means no timing. One such as 0.000977 was rounded to six decimals."""
+    if step == 1:
+        return None
+    rounded = round(step, 6) == step and round(1 / step, 6) % 1 != 0
+    return roundest(1 / step, 5e-7 / step if rounded else 1e-6)
+
+
+def _began(segment: Segment) -> datetime | None:
+    with suppress(KeyError, IndexError, ValueError):
+        written = f"{segment['Date'][0]} {segment['Time'][0][:8]}"
+        return datetime.strptime(written, "%Y/%m/%d %H:%M:%S")
+    return None
