@@ -19,7 +19,7 @@ from bearing_core.errors import SettingError
 from bearing_core.recordings.recording import Channel, Recording
 
 # Part of every digest: raise it with any change to the samples, or caches go stale.
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 
 SOURCE = "simulated rig"
 FS = 50_000.0
@@ -35,14 +35,14 @@ STATES: tuple[tuple[Fault, ...], ...] = (
     ("outer", "ball"),
 )
 SPEEDS_RPM = (480.0, 600.0, 900.0)
-LOADS = {"light": 0.7, "medium": 1.0, "heavy": 1.4}
+LOADS = {"light": 0.55, "medium": 1.0, "heavy": 1.6}
 REPEATS = 5
 
 _NOMINAL_RPM = 600.0
 _MAX_RPM = 12_000.0
 _MAX_SECONDS = 120.0
 _SLIP = 0.01
-_CROSS_TALK = 0.25
+_CROSS_TALK = 0.35
 _DAMPING = 0.04
 _SHAFT_HARMONICS_G = (0.03, 0.016, 0.008, 0.004, 0.003)
 _RESONANCES_HZ = ((1400.0, 3300.0, 6200.0, 10_400.0), (1700.0, 3800.0, 7000.0, 11_500.0))
@@ -54,11 +54,11 @@ _RINGING = {
     "cage": (1.0, 0.4, 0.1, 0.05),
     "rolling": (1.0, 0.8, 0.6, 0.4),
 }
-_IMPACT = {"inner": 14.0, "outer": 14.0, "ball": 12.0, "cage": 24.0}
-_ROLLING_NOISE = 0.12
+_IMPACT = {"inner": 10.0, "outer": 13.0, "ball": 10.0, "cage": 24.0}
+_ROLLING_NOISE = 0.42
 _SENSOR_NOISE_G = 0.02
 # Standard deviations of the logarithm, from one run of the rig to the next.
-_SEVERITY_SCATTER = 0.15
+_SEVERITY_SCATTER = 0.12
 _NOISE_SCATTER = 0.05
 
 
@@ -84,8 +84,10 @@ class _Run:
     def _housing(self, bearing: int, rng: np.random.Generator) -> NDArray[np.complex64]:
         """The spectrum of one bearing's own vibration."""
         speed = self.rpm / _NOMINAL_RPM
-        rolling = self.noise * _ROLLING_NOISE * speed**0.5 * rng.lognormal(sigma=_NOISE_SCATTER)
-        forces = {"rolling": rolling * rng.standard_normal(self.n_samples, dtype=np.float32)}
+        roughness = self.noise * rng.lognormal(sigma=_NOISE_SCATTER)
+        rolling = _ROLLING_NOISE * roughness * speed**0.5 * self.load**0.15
+        # Uniform numbers are quicker to draw, and the resonances make them Gaussian.
+        forces = {"rolling": rolling * (rng.random(self.n_samples, dtype=np.float32) - 0.5)}
         for fault in self.faults[bearing :: len(CHANNELS)]:
             size = self.severity * rng.lognormal(sigma=_SEVERITY_SCATTER)
             force = _IMPACT[fault] * size * speed**0.3 * self.load**0.5
