@@ -30,13 +30,13 @@ def _key(name: str) -> tuple[str, str | None]:
     return "".join(parts), unit
 
 
-def _quantity(value: float | str) -> tuple[float, str | None]:
+def _quantity(value: float | str, unit: str | None) -> tuple[float, str | None]:
     if not isinstance(value, str):
-        return value, None
+        return value, unit
     match = _QUANTITY.match(value.strip()[:80])
     if not match:
         return math.nan, None
-    digits, unit = match[1], match[2].strip("()[],;.") or None
+    digits, unit = match[1], match[2].strip("()[],;.") or unit
     grouped = re.fullmatch(r"[1-9]\d{0,2}([ ,.']\d{3})+", digits)
     if grouped and (unit or "hz").lower() in {"hz", "rpm"}:
         # 12.000 Hz is twelve thousand in Germany and twelve in England.
@@ -61,8 +61,7 @@ def rate_and_speed(
     rates, intervals, speeds = [], [], []
     for name, written in pairs:
         key, key_unit = _key(name)
-        value, unit = _quantity(written)
-        unit = unit or key_unit
+        value, unit = _quantity(written, key_unit)
         hertz = value * _HERTZ.get(unit and unit.lower(), math.nan)
         if _RATE.fullmatch(key) or (key == "rate" and hertz >= _FASTEST_SHAFT_HZ):
             rates.append(hertz)

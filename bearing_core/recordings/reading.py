@@ -4,6 +4,7 @@ import os
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -158,7 +159,9 @@ class _Reader:
         name = str(self.options.labels)
         with blamed_on(name):
             source = from_path(Path(name), name)
-            sheets = read_sheets(source, Layout(), None)
+            sheets = []
+            with suppress(limits.UnreadableError):
+                sheets = read_sheets(source, Layout(), None)
         for sheet in sheets:
             if sheet.file_list:
                 return LabelsFile(name, sheet.file_list)

@@ -73,7 +73,7 @@ def measure(times: Floats) -> Timing | None:
     drift = float(np.abs(np.cumsum(errors)).max())
     return Timing(
         step=step,
-        tolerance=float(np.clip(np.ptp(errors) / samples, 1e-9, 1e-3)),
+        tolerance=float(np.clip(np.ptp(errors) / samples, 1e-7, 1e-3)),
         gaps=rows[1:][breaks],
         missing=np.clip(np.round(steps[breaks] / step) - counts[breaks], 1, 1e12).astype(int),
         drift=drift,

@@ -19,7 +19,7 @@ from bearing_core.recordings.limits import UnreadableError
 from bearing_core.recordings.sheet import Sheet
 
 SOURCE = "text table"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "latin_1"]
 _HEAD_CHARACTERS = 2_000_000
 _BLOCK_CELLS = 2_000_000
 _SPARE_COLUMNS = 2

@@ -1,5 +1,6 @@
 """Universal File Format, data set 58 in text or binary, through pyuff."""
 
+import io
 import shutil
 import tempfile
 from pathlib import Path
@@ -22,6 +23,10 @@ _INCREMENT_TOLERANCE = 5e-6
 
 
 def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
+    stream.seek(max(0, stream.seek(0, io.SEEK_END) - 1000))
+    if not stream.read().rstrip(b" \t\r\n\0\x1a").endswith(b" -1"):  # pyuff drops a partial set.
+        raise UnreadableError("It is cut off, or is not a universal file.")
+    stream.seek(0)
     with tempfile.TemporaryDirectory() as folder:  # pyuff opens only paths.
         path = Path(folder, "recording.uff")
         with path.open("wb") as copy:
@@ -30,7 +35,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
         places = [place for place, kind in enumerate(file.get_set_types()) if kind == 58]
         if not places:
             raise UnreadableError(
-                "It holds no whole data set 58, so it is cut off or has no signal."
+                "It holds no data set 58.", "Export the time record."
             )
         limits.check_columns(len(places))
         headers = {place: file.read_sets(place, header_only=True) for place in places}

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris
+
+from bearing_core.errors import SettingError
+from bearing_core.recordings import Layout, ReadOptions, read_uploads
+from tests.recordings.samples import FS, SIGNAL, TIME, N, frame, mat, npy, only, reading_of, refusal
+
+
+def test_files_of_one_shape_are_asked_about_once():
+    files = [(f"{n}.npy", npy(SIGNAL.T * n)) for n in (1, 2, 3)] + [("other.npy", npy(SIGNAL[0]))]
+    question, other = read_uploads(files).questions
+    assert question.files == ("1.npy", "2.npy", "3.npy")
+    assert (set(question.asks), set(other.asks)) == ({"kind", "fs"}, {"fs"})
+    assert question.proposed.kind == "channels"
+    np.testing.assert_allclose(question.preview, SIGNAL.T[:8])
+
+    reading = read_uploads(files, ReadOptions().answering(question, Layout(kind="pieces", fs=FS)))
+    assert [r.fs for r in reading.recordings] == [FS, FS, FS, None]
+    np.testing.assert_allclose(reading.recordings[0].samples, [SIGNAL.ravel()])
+    assert [question.files for question in reading.questions] == [("other.npy",)]
+
+
+def test_accepting_a_proposal_changes_nothing_and_ends_the_question():
+    files = [("a.mat", mat(x=SIGNAL.T, short=SIGNAL[0, :100], fs=FS))]
+    first = read_uploads(files)
+    (question,) = first.questions
+    second = read_uploads(files, ReadOptions().answering(question, question.proposed))
+    assert set(question.asks) == {"kind", "signals"}
+    assert (only(second).digest, second.questions) == (only(first).digest, [])
+
+
+def test_a_layout_that_raised_no_question_can_be_corrected():
+    files = [("a.csv", frame().to_csv(index=False).encode())]
+    reading = read_uploads(files)
+    (layout,) = reading.layouts
+    assert not reading.questions
+    options = ReadOptions().answering(layout, Layout(signals=("y",), time_unit="ms"))
+    recording = only(read_uploads(files, options))
+    assert (recording.channel_names, recording.fs) == (("y",), FS * 1000)
+
+
+def test_time_with_no_unit_is_asked_about_unless_it_can_only_be_seconds():
+    text = pd.DataFrame({"time": TIME * 1000, "x": SIGNAL[0]}).to_csv(index=False)
+    reading = reading_of(text)
+    assert (only(reading).fs, set(reading.questions[0].asks)) == (None, {"time_unit"})
+    assert only(reading_of(text, layout=Layout(time_unit="ms"))).fs == FS
+    assert not reading_of(text, fs=FS).questions
+
+
+def test_variables_named_after_states_are_separate_recordings():
+    reading = reading_of(mat(normal=SIGNAL[0], inner_race=SIGNAL[1, :500]), "a.mat", fs=FS)
+    found = [(r.name, r.label, r.n_samples) for r in reading.recordings]
+    assert found == [("a.mat [normal]", "normal", N), ("a.mat [inner_race]", "inner_race", 500)]
+    assert "kind" in reading.questions[0].asks
+
+
+def test_a_label_column_splits_a_long_signal():
+    table = pd.DataFrame({"t (s)": np.arange(2 * N) / FS, "x": SIGNAL.ravel()})
+    reading = reading_of(table.assign(state=["ok"] * N + ["worn"] * N).to_csv(index=False))
+    assert [(r.label, r.fs) for r in reading.recordings] == [("ok", FS), ("worn", FS)]
+    np.testing.assert_allclose(reading.recordings[1].samples, SIGNAL[1:])
+
+
+@pytest.mark.parametrize("header", [True, False])
+def test_iris_is_a_table_of_features(header):
+    iris = load_iris(as_frame=True)
+    species = iris.target_names[iris.target]
+    reading = reading_of(iris.data.assign(kind=species).to_csv(index=header, header=header))
+    (table,) = reading.tables
+    np.testing.assert_allclose(table.values, iris.data)
+    assert (table.labels, reading.recordings, reading.questions) == (tuple(species), [], [])
+
+
+def test_features_with_numbered_or_no_classes():
+    iris = load_iris(as_frame=True)
+    assert set(reading_of(iris.frame.to_csv(index=False)).tables[0].labels) == {"0", "1", "2"}
+    reading = reading_of(iris.data.to_csv(index=False))
+    assert set(reading.tables[0].labels) == {None}
+    assert "kind" in reading.questions[0].asks
+
+
+def test_a_wide_table_of_features_with_a_file_column_is_not_a_labels_file():
+    table = pd.DataFrame(SIGNAL.reshape(12, 100)).add_prefix("band ")
+    table = table.assign(file="a.mat", start_s=np.arange(12) % 6 / 4, label=["a", "b"] * 6)
+    (found,) = reading_of(table.to_csv(index=False)).tables
+    assert (found.values.shape, found.labels[:2]) == ((12, 100), ("a", "b"))
+
+
+def test_a_wrong_answer_names_the_choices():
+    text = frame().to_csv(index=False)
+    assert "Time, x and y" in refusal(reading_of(text, layout=Layout(signals=("z",))))
+    for fs in (0, -1, np.nan, np.inf):
+        with pytest.raises(SettingError, match="above 0"):
+            ReadOptions(fs=fs)
