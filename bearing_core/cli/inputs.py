@@ -28,6 +28,7 @@ _ANSWERED_BY = {
     "kind": f"--columns {'|'.join(KINDS)}",
     "signals": "--signal NAME, once for each",
     "time_unit": f"--time-unit {'|'.join(TIME_UNITS)} or --fs HZ",
+    "along": "--along rows|columns",
     "fs": "--fs HZ",
 }
 _OPTIONS = (

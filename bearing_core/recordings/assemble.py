@@ -30,11 +30,12 @@ class Assembled:
     table: ReadyTable | None = None
 
 
-def assemble(name: str, sheet: Sheet, given: Layout) -> Assembled:
-    roles = assign_roles(sheet, given)
+def assemble(name: str, sheet: Sheet, given: Layout, *, rate_given: bool) -> Assembled:
+    roles = assign_roles(sheet, given, has_rate=rate_given or bool(given.fs or sheet.fs))
     used = replace(
         given,
         kind=roles.kind,
+        along=sheet.along,
         signals=tuple(column.name for column in roles.signals),
         time=roles.time.name if roles.time else NO_COLUMN,
         label=roles.label.name if roles.label else NO_COLUMN,

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from bearing_core.recordings.units import SECONDS, spell_unit, split_unit, words
 
 _RATE = re.compile(
-    r"fs|sr|sf|fsamp|srate|sfreq|(sampl(e|es|ing)?|samp|scan|acquisition|data)(rate|freq|frequency)"
+    r"fs|sr|fsamp|srate|sfreq|(sampl(e|es|ing)?|samp|scan|acquisition|data)(rate|freq|frequency)"
     r"|samplespersec(ond)?|abtast(rate|frequenz)|采样(频)?率"
 )
 _INTERVAL = re.compile(
@@ -17,7 +17,9 @@ _INTERVAL = re.compile(
 _SPEED = re.compile(r"(shaft|motor|rotation|rotational|rotating)?(speed|rpm)|drehzahl|转速")
 _HERTZ = {None: 1.0, "hz": 1.0, "s/s": 1.0, "sa/s": 1.0, "sps": 1.0, "samples/s": 1.0}
 _HERTZ |= {"khz": 1e3, "ks/s": 1e3, "ksa/s": 1e3, "ksps": 1e3, "k": 1e3, "mhz": 1e6, "ms/s": 1e6}
-_QUANTITY = re.compile(r"(\d{1,3}(?:[ ,.']\d{3})+(?![\d.,])|\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*(\S*)")
+_QUANTITY = re.compile(
+    r"(\d{1,3}(?:[ ,.']\d{3})+(?![\d.,])|\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*([^\d\s]\S*|)"
+)
 # No shaft that this product meets turns as fast, so a bare `rate` above it is a sampling rate.
 _FASTEST_SHAFT_HZ = 1000
 

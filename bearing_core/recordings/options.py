@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
 from bearing_core.errors import SettingError
-from bearing_core.recordings.sheet import listed
+from bearing_core.recordings.sheet import Along, listed
 from bearing_core.recordings.units import SECONDS
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Kind = Literal["channels", "pieces", "recordings", "features"]
-Along = Literal["columns", "rows"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 TIME_UNITS = tuple(SECONDS)
 NO_COLUMN = "none"

@@ -183,7 +183,7 @@ class _Reader:
                 continue
             shape = _shape(sheet)
             layout = self.options.answers.get(shape, Layout()).over(self.options.layout)
-            if layout.along != self.options.layout.along:
+            if layout.along not in {None, sheet.along}:
                 sheet = self._sheets(source, layout)[place]
             if shape not in self.shapes:
                 self.shapes[shape] = _unasked(shape, sheet)
@@ -205,7 +205,7 @@ class _Reader:
         return not has_features or LabelsFile(source.name, sheet.file_list).mentions(others)
 
     def _add(self, file: str, name: str, shape: str, sheet: Sheet, layout: Layout) -> None:
-        result = assemble(name, sheet, layout)
+        result = assemble(name, sheet, layout, rate_given=self.options.fs is not None)
         self.n_values += sum(len(column.values) for column in sheet.columns)
         self.reading.recordings += result.recordings
         self.origins += [(file, shape)] * len(result.recordings)
@@ -225,9 +225,7 @@ class _Reader:
                 recording,
                 name=name,
                 label=recording.label or label,
-                recorded_at=time_in(file.rpartition("/")[2])
-                or recording.recorded_at
-                or time_in(file),
+                recorded_at=recording.recorded_at or time_in(file),
             )
             for recording, name, file, label in zip(
                 cwru.separate_classes(self.reading.recordings),

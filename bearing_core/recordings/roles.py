@@ -16,8 +16,8 @@ _TIME_WORDS = {"time", "times", "timestamp", "timestamps", "datetime", "zeit", "
 _TIME_WORDS |= {"tempo", "czas", "tijd", "tid", "时间", "время", "t", "ts", "elapsed", "epoch"}
 _INDEX = re.compile(r"index|idx|id|n|i|no|nr|num|number|row|count|counter|sample(s|no|number|id)?")
 _LABEL = re.compile(
-    r"(fault|class|true)?(labels?|class|target|species|variety|category|state|condition|status"
-    r"|fault|type|diagnosis)(name|id)?"
+    r"(fault|class|true)?(labels?|class|target|species|variety|category|state|condition"
+    r"|fault|faulttype|diagnosis)(name|id)?"
 )
 _SPEED = re.compile(r"(shaft|motor)?(speed)?rpm")
 _CLOCK_PART = re.compile(r"(year|month|day|date|hour|minute|second|(milli|micro|μ|u)sec(ond)?)s?")
@@ -64,7 +64,7 @@ def _pick(sheet: Sheet, wanted: str, numeric: bool = True) -> Column:
     return found[0]
 
 
-def assign_roles(sheet: Sheet, layout: Layout) -> Roles:
+def assign_roles(sheet: Sheet, layout: Layout, *, has_rate: bool) -> Roles:
     chosen = None
     if layout.signals and len(sheet.columns) > 1:
         chosen = [_pick(sheet, name) for name in layout.signals]
@@ -82,14 +82,20 @@ def assign_roles(sheet: Sheet, layout: Layout) -> Roles:
     roles.time, axes = _time_column(sheet, free, layout)
     candidates = [column for column in free if column not in axes]
     others = [column for column in numbers if len(column.values) != length]
-    roles.kind = layout.kind or _kind(sheet, roles, chosen or candidates, others)
+    roles.kind = layout.kind or _kind(roles, chosen or candidates, others, has_rate)
+    if layout.along is None and min(length, sum(not c.named for c in alike)) > _MOST_CHANNELS:
+        roles.asks["along"] = f"Do signals run along rows or columns? Read along {sheet.along}."
     if roles.kind == "features":
         roles.signals = chosen or _features(candidates)
         return roles
+    if layout.label is None and _changes_often(roles.label):
+        roles.label = None
     roles.rpm = next(filter(None, map(_speed, candidates)), None)
     if roles.kind != "channels":
         candidates = [c for c in numbers if c in candidates or c in others]
     roles.signals = chosen or _signals(candidates, roles)
+    if texts := [c.name for c in alike if not (c.numeric or c is roles.label or _has_classes(c))]:
+        roles.notes.append(f"Left out {listed(texts)}, which holds text.")
     left_out = [c.name for c in others if c not in roles.signals and not timing.is_ramp(c.values)]
     if left_out and not chosen:
         roles.asks["signals"] = (
@@ -151,7 +157,7 @@ def _states_unit(column: Column) -> bool:
 
 
 def _called_time(column: Column) -> bool:
-    return column.named and (bool(_TIME_WORDS & set(words(column.name))) or _states_unit(column))
+    return _states_unit(column) or (column.named and bool(_TIME_WORDS & set(words(column.name))))
 
 
 def _is_axis(column: Column, first: bool) -> bool:
@@ -216,7 +222,11 @@ def label_runs(label: Column) -> np.ndarray:
     return np.concatenate([[0], 1 + np.flatnonzero(values[1:] != values[:-1])])
 
 
-def _kind(sheet: Sheet, roles: Roles, columns: list[Column], others: list[Column]) -> Kind:
+def _changes_often(label: Column | None) -> bool:
+    return label is not None and len(label_runs(label)) > max(1, len(label.values) / _FEW_ROWS)
+
+
+def _kind(roles: Roles, columns: list[Column], others: list[Column], has_rate: bool) -> Kind:
     def ask(question: str, kind: Kind) -> Kind:
         roles.asks["kind"] = f"{question} Read as {kind}."
         return kind
@@ -228,12 +238,11 @@ def _kind(sheet: Sheet, roles: Roles, columns: list[Column], others: list[Column
     if statistics >= max(2, len(columns) / 4):
         return "features"
     doubt = "Is each row a sample of a signal, or a set of features?"
-    timed = roles.time is not None or sheet.fs is not None
-    if roles.label is not None and (runs := len(label_runs(roles.label))) > 1:
-        if rows / runs < _FEW_ROWS:
-            return ask(doubt, "features") if timed else "features"
-        if not timed:
-            return ask(doubt, "channels")
+    timed = has_rate or roles.time is not None
+    if _changes_often(roles.label):
+        return ask(doubt, "channels" if roles.time else "features") if timed else "features"
+    if roles.label and len(label_runs(roles.label)) > 1 and roles.time is None:
+        return ask(doubt, "channels" if has_rate else "features")
     if roles.time is not None:
         return "channels"
     states = [column for column in columns + others if names_a_state(column.name)]
@@ -246,7 +255,7 @@ def _kind(sheet: Sheet, roles: Roles, columns: list[Column], others: list[Column
         return ask(doubt, "channels" if timed else "features")
     if len(unnamed) > 1:
         return ask(
-            f"Are the {len(columns):,} columns channels recorded together, or pieces of one signal?",
+            f"Are the {len(columns):,} columns separate channels, or pieces of one signal?",
             "pieces" if len(columns) > _MOST_CHANNELS else "channels",
         )
     return "channels"

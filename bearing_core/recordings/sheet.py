@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import NDArray
+
+Along = Literal["columns", "rows"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class Sheet:
     source: str
     part: str = ""
     declared: bool = False
+    along: Along = "columns"
     fs: float | None = None
     rpm: float | None = None
     label: str | None = None

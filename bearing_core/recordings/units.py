@@ -40,13 +40,13 @@ def spell_unit(unit: object) -> str | None:
 
 
 def is_unit(cell: str) -> bool:
-    bracketed = cell[:1] in "([" and cell[-1:] in ")]"
+    bracketed = cell.startswith(("(", "[")) and cell.endswith((")", "]"))
     return bool(bracketed or _known(cell) or _OTHER_UNITS.fullmatch(_plain(cell)))
 
 
 def split_unit(heading: str) -> tuple[str, str | None]:
     """`Time (ms)` gives `Time` and `ms`. A name such as `accel_g` keeps its ending."""
-    heading = " ".join(heading.split())[:200]
+    heading = " ".join(heading.split())[:200].replace("（", "(").replace("）", ")")
     if (match := _BRACKETED.fullmatch(heading)) and is_unit(match[2]):
         return match[1] or heading, spell_unit(match[2])
     if match := _SUFFIXED.fullmatch(heading):

@@ -49,6 +49,15 @@ def test_time_with_no_unit_is_asked_about_unless_it_can_only_be_seconds():
     assert not reading_of(text, fs=FS).questions
 
 
+def test_a_matrix_that_is_long_both_ways_is_asked_about():
+    matrix = np.random.default_rng(0).normal(size=(200, 100))
+    files = [("a.npy", npy(matrix))]
+    (question,) = read_uploads(files).questions
+    assert {"along", "kind"} <= set(question.asks)
+    reading = read_uploads(files, ReadOptions().answering(question, Layout("pieces", along="rows")))
+    np.testing.assert_array_equal(only(reading).samples, [matrix.ravel()])
+
+
 def test_variables_named_after_states_are_separate_recordings():
     reading = reading_of(mat(normal=SIGNAL[0], inner_race=SIGNAL[1, :500]), "a.mat", fs=FS)
     found = [(r.name, r.label, r.n_samples) for r in reading.recordings]

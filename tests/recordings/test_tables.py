@@ -43,6 +43,12 @@ SAME = {
     "footer": CLEAN + "Total,3.5,2.5\nExported by Logger 2\n",
     "repeated header": "\n".join([HEADER, *ROWS[:300], HEADER, *ROWS[300:]]),
     "cut-off last line": CLEAN + "0.046875,0.1",
+    "units in cells": lines(zip(TIME, *SIGNAL, strict=True), "{}s,{} g,{} g"),
+    "a decimal mark for each column": "t;x;y\n"
+    + "\n".join(f"{t};" + f"{x};{y}".replace(".", ",") for t, x, y in frame().to_numpy()),
+    "stated in thousands": "Sample rate,12,800 Hz\nx,y\n" + lines(SIGNAL.T, "{},{}"),
+    "stated for each channel": "Sample rate,12800,12800\nx,y\n" + lines(SIGNAL.T, "{},{}"),
+    "status column": frame().assign(status=["ok", "ok", "busy"] * 200).to_csv(index=False),
     "unicode minus": CLEAN.replace(",-", ",−"),
     "channels in rows": frame().T.to_csv(header=False),
     "newest first": frame()[::-1].to_csv(index=False),
@@ -101,7 +107,7 @@ def test_missing_rows_become_gaps_and_leave_the_rate_alone():
     assert "Gaps" in reading.notes[0]
 
 
-@pytest.mark.parametrize("row", [1, 200])
+@pytest.mark.parametrize("row", [0, 1, 200])
 @pytest.mark.parametrize("cell", ["", "NaN", "#N/A", "OVER", "9.9e37"])
 def test_a_missing_value_keeps_its_place(cell, row):
     table = frame().astype(object)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from bearing_core.recordings.limits import UnreadableError, check_bytes
-from bearing_core.recordings.options import Along, Layout
-from bearing_core.recordings.sheet import Sheet
+from bearing_core.recordings.options import Layout
+from bearing_core.recordings.sheet import Along, Sheet
 from bearing_core.recordings.sources import Source
 
 READERS = {

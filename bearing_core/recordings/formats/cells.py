@@ -1,6 +1,9 @@
 """What one cell of a table holds, and whole columns of cells as numbers."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -8,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bearing_core.arrays import Floats, Mask
+from bearing_core.recordings.units import is_unit
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +25,7 @@ class Cell(Enum):
     TEXT = "text"
 
 
-_MISSING = r"[-+]?(nan|inf|infinity|∞)|na|n/a|n\.a\.|null|none|#[a-z/0]+[!?]?|-{1,3}|[?–—]"
+_MISSING = r"[-+]?(nan|inf|infinity|∞)|na|n/a|n\.a\.|null|#[a-z/0]+[!?]?|-{1,3}|[?–—]"
 _SPACES = "[ '’\u00a0\u202f\u2009]"
 _CLOCK = r"(?:(?P<h>\d{1,2}):)?(?P<m>\d{1,2}):(?P<s>\d\d)(?:[.,:](?P<f>\d+))?\s*(?P<half>[ap]m)?"
 _DATE = r"\d{1,4}[-/. ]+(\d{1,2}|[a-z]{3,9})[-/. ,]+\d{2,4}|[a-z]{3,9} \d{1,2},? \d{4}"
@@ -35,6 +39,7 @@ def _number_pattern(decimal: str) -> str:
 
 
 _NUMBERS = {decimal: re.compile(_number_pattern(decimal), re.ASCII) for decimal in ".,"}
+_WITH_UNIT = re.compile(r"(.*\d) ?([^\d\s.,:]\S*)")
 
 
 @lru_cache(maxsize=4096)
@@ -51,6 +56,39 @@ def kind_of(cell: str, decimal: str) -> Cell:
     return Cell.STAMP if _STAMP.fullmatch(cell) else Cell.TEXT
 
 
+def _without_unit(cell: str) -> tuple[str, str]:
+    match = _WITH_UNIT.fullmatch(cell[:64])
+    return (match[1], match[2]) if match and is_unit(match[2]) else (cell, "")
+
+
+def loose_kind_of(cell: str) -> Cell:
+    """With either decimal mark, and with or without a unit after the number."""
+    kind = kind_of(cell, ".")
+    if kind is not Cell.TEXT:
+        return kind
+    number, _ = _without_unit(cell)
+    return Cell.NUMBER if any(kind_of(number, mark) is Cell.NUMBER for mark in ".,") else kind
+
+
+def needs_mark(cell: str, mark: str) -> bool:
+    """Whether the cell is a number with this decimal mark only."""
+    return [m for m in ".," if kind_of(cell, m) is Cell.NUMBER] == [mark]
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one column writes its numbers: the decimal mark, and any unit in every cell."""
+
+    decimal: str
+    suffix: str
+
+    @classmethod
+    def of(cls, cells: Iterable[str], decimal: str) -> "Style":
+        numbers, units = zip(*map(_without_unit, cells), strict=True)
+        needed = [mark for mark in ".," if any(needs_mark(number, mark) for number in numbers)]
+        return cls(needed[0] if len(needed) == 1 else decimal, Counter(units).most_common(1)[0][0])
+
+
 def as_text(cells: "pd.Series") -> "pd.Series":
     return cells.astype("string[pyarrow]").fillna("").str.strip()
 
@@ -59,11 +97,14 @@ def _not_missing(text: "pd.Series") -> Mask:
     return ~text.str.fullmatch(f"(?:{_MISSING}|)").to_numpy(bool)
 
 
-def to_numbers(cells: "pd.Series", decimal: str) -> tuple[Floats, Mask]:
+def to_numbers(cells: "pd.Series", style: Style) -> tuple[Floats, Mask]:
     """The values, and which cells hold words where a number should be."""
     if cells.dtype.kind in "fiu":
         return cells.to_numpy(np.float64), np.zeros(len(cells), bool)
-    text = as_text(cells).str.lower()
+    text, decimal = as_text(cells), style.decimal
+    if style.suffix:
+        text = text.str.removesuffix(style.suffix).str.rstrip()
+    text = text.str.lower()
     valid = text.str.fullmatch(_NUMBERS[decimal].pattern).to_numpy(bool)
     plain = text.where(valid, "nan").str.replace("," if decimal == "." else ".", "", regex=False)
     for written, meant in ((_SPACES, ""), ("[−–]", "-"), (",", "."), ("d", "e"), (r"^\+", "")):

@@ -4,7 +4,7 @@ import csv
 import re
 from dataclasses import dataclass
 
-from bearing_core.recordings.formats.cells import Cell, kind_of
+from bearing_core.recordings.formats.cells import Cell, kind_of, needs_mark
 from bearing_core.recordings.formats.heading import Row, body_of
 from bearing_core.recordings.labels import file_list_headings
 from bearing_core.recordings.limits import UnreadableError
@@ -77,18 +77,14 @@ def _settle_commas(best: list[Dialect], lines: list[str], body: list[str]) -> Di
     if first.decimal == "," or as_decimals not in best:
         return first
     rows = [first.split(line) for line in lines[len(lines) // 10 :]]
-    for mark, other in (".,", ",."):
-        if sum(_needs(mark, other, cell) for row in rows for cell in row[:50]) > 2:
+    for mark in ",.":
+        if sum(needs_mark(cell, mark) for row in rows for cell in row[:50]) > 2:
             return Dialect(first.separator, mark)
     for column in zip(*(first.split(line) for line in body), strict=False):
         marked = [cell for cell in column if "," in cell]
         if marked and any(re.fullmatch(r"-?\d{3}", cell) for cell in column):
             raise UnreadableError(f"“{marked[0]}” may be a decimal or a thousand.", _SAY_WHICH)
     return as_decimals if any("," in cell for row in rows for cell in row) else first
-
-
-def _needs(mark: str, other: str, cell: str) -> bool:
-    return kind_of(cell, mark) is Cell.NUMBER and kind_of(cell, other) is not Cell.NUMBER
 
 
 def _is_one_column(lines: list[str], body: list[str]) -> bool:

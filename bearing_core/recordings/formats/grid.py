@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from itertools import zip_longest
 from typing import Any
@@ -12,13 +13,19 @@ from numpy.typing import NDArray
 
 from bearing_core.arrays import Mask
 from bearing_core.recordings import limits
-from bearing_core.recordings.formats.cells import Cell, as_text, kind_of, to_numbers, to_seconds
-from bearing_core.recordings.formats.heading import HEAD_ROWS, Heading, Row, find_heading
+from bearing_core.recordings.formats.cells import (
+    Cell,
+    Style,
+    as_text,
+    kind_of,
+    to_numbers,
+    to_seconds,
+)
+from bearing_core.recordings.formats.heading import HEAD_ROWS, Heading, Row, find_heading, padded
 from bearing_core.recordings.labels import file_list_headings
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError
 from bearing_core.recordings.metadata import rate_and_speed
-from bearing_core.recordings.options import Along
-from bearing_core.recordings.sheet import Column, Sheet
+from bearing_core.recordings.sheet import Along, Column, Sheet
 from bearing_core.recordings.timing import unwrap
 
 _MOST_WORDS = 0.05
@@ -66,23 +73,21 @@ def sheet_of_rows(rows: list[Row], source: str, decimal: str, along: Along | Non
     limits.check_values(len(long_rows) * max(map(len, long_rows)))
     preamble = [row[:40] for row in rows[:first]]
     turned = [list(cells) for cells in zip_longest(*long_rows, fillvalue="")]
-    return _upright_sheet(preamble + turned, source, decimal)
+    return replace(_upright_sheet(preamble + turned, source, decimal), along="rows")
 
 
 def _upright_sheet(rows: list[Row], source: str, decimal: str) -> Sheet:
     heading = find_heading(rows[:HEAD_ROWS], decimal)
     width = len(heading.kinds)
     limits.check_values(width * len(rows))
-    body = [(row + [""] * width)[:width] for row in rows[heading.start :]]
+    body = [padded(row, width) for row in rows[heading.start :]]
     frame = pd.DataFrame(body, dtype=object)
-    return sheet_of_frames(heading, [frame.where(frame != "")], source, decimal)
+    return sheet_of_frames(heading, [frame.where(frame != "")], source)
 
 
-def sheet_of_frames(
-    heading: Heading, frames: Iterable[pd.DataFrame], source: str, decimal: str
-) -> Sheet:
+def sheet_of_frames(heading: Heading, frames: Iterable[pd.DataFrame], source: str) -> Sheet:
     """`frames` are the rows of data, a block at a time, with columns numbered from 0."""
-    body = _Body(heading, decimal)
+    body = _Body(heading)
     for frame in frames:
         body.add(frame)
     fs, rpm = rate_and_speed(heading.stated)
@@ -91,9 +96,8 @@ def sheet_of_frames(
 
 
 class _Body:
-    def __init__(self, heading: Heading, decimal: str) -> None:
+    def __init__(self, heading: Heading) -> None:
         self.heading = heading
-        self.decimal = decimal
         self.blocks: list[list[NDArray[Any]]] = [[] for _ in heading.kinds]
         self.numbers_in_row: list[NDArray[Any]] = []
         self.words_in_row: list[NDArray[Any]] = []
@@ -112,7 +116,7 @@ class _Body:
         slipped = filled[:, len(self.blocks) :].any(axis=1)
         numbers, words = np.zeros(len(frame), np.int16), slipped.astype(np.int16)
         for place, kind in enumerate(self.heading.kinds):
-            values, is_word = self._converted(frame[place], kind)
+            values, is_word = self._converted(frame[place], kind, self.heading.styles[place])
             if kind in {Cell.NUMBER, Cell.STAMP}:
                 values = np.where(slipped, np.nan, values) if slipped.any() else values
                 numbers += ~np.isnan(values)
@@ -123,12 +127,12 @@ class _Body:
         self.numbers_in_row.append(np.where(slipped, -1, numbers).astype(np.int16))
         self.words_in_row.append(words)
 
-    def _converted(self, cells: pd.Series, kind: Cell) -> tuple[NDArray[Any], Mask]:
+    def _converted(self, cells: pd.Series, kind: Cell, style: Style) -> tuple[NDArray[Any], Mask]:
         if kind is Cell.TEXT:
             codes, texts = pd.factorize(as_text(cells))
             return np.asarray(texts, dtype=object)[codes], np.zeros(len(cells), bool)
         if kind is not Cell.STAMP:
-            return to_numbers(cells, self.decimal)
+            return to_numbers(cells, style)
         if self.began is None and len(cells) and "-" in (first := str(cells.iloc[0]).strip()):
             with suppress(ValueError):
                 self.began = datetime.fromisoformat(first).replace(tzinfo=None)

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
-from bearing_core.recordings.formats.cells import Cell, kind_of
+from bearing_core.recordings.formats.cells import Cell, Style, kind_of, loose_kind_of
 from bearing_core.recordings.limits import UnreadableError, check_columns
 from bearing_core.recordings.units import is_unit, spell_unit, split_unit
 
@@ -14,9 +14,9 @@ Row = list[str]
 HEAD_ROWS = 400
 _BODY_ROWS = 40
 _VALUES = {Cell.NUMBER, Cell.STAMP}
-_STATED = re.compile(
-    r"([^\W\d][^:=,;|]{0,40}?)\s*(?:[:=]\s*|\s(?=\d))([\d.][^;|=:]{0,30}?)(?=[;|]|,?\s+[^\W\d][\w ]*[:=]|,\s|$)"
-)
+_NAME = r"([^\W\d][^:=,;|]{0,40}?)"
+_END_OF_VALUE = r"(?=[;|]|,?\s+[^\W\d]\w*\s?[:=]|,\s|$)"
+_STATED = re.compile(rf"{_NAME}\s*(?:[:=]\s*|\s)([\d.][^;|=:]{{0,30}}?){_END_OF_VALUE}")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Heading:
 
     start: int
     kinds: list[Cell]
+    styles: list[Style]
     names: Row
     units: list[str | None]
     stated: list[tuple[str, str]]
@@ -36,125 +37,137 @@ def body_of(rows: list[Row]) -> list[Row]:
     return filled[len(filled) // 2 :][-_BODY_ROWS:]
 
 
+def padded(row: Row, width: int) -> Row:
+    return (row + [""] * width)[:width]
+
+
 def find_heading(rows: list[Row], decimal: str) -> Heading:
     """Takes the first rows of a table, as stripped text."""
     check_columns(max(map(len, rows), default=0))
-    kinds = _column_kinds(body_of(rows), decimal)
+    body = body_of(rows)
+    width = max(map(len, body), default=0)
+    columns = list(zip(*(padded(row, width) for row in body), strict=True))
+    kinds = [_column_kind(cells) for cells in columns]
     places = [place for place, kind in enumerate(kinds) if kind in _VALUES]
     if not places:
         raise UnreadableError("It holds no table of numbers.", "Choose a file of recorded samples.")
-    start = _first_data_row(rows, places, decimal)
+    start = _first_data_row(rows, places)
     above = [row for row in rows[:start] if any(row)]
-    names, units = _names_and_units(above, places, decimal)
-    width = max(len(kinds), len(names))
-    kinds += [Cell.BLANK] * (width - len(kinds))
+    names, units = _names_and_units(above, places)
+    spare = max(0, len(names) - width)
+    kinds += [Cell.BLANK] * spare
+    styles = [Style.of(cells, decimal) for cells in columns] + [Style(decimal, "")] * spare
+    split = [split_unit(name) for name in padded(names, len(kinds))]
     # Some oscilloscopes write their settings beside the first rows.
     beside = [
         [cell for cell, kind in zip(row, kinds, strict=False) if kind is Cell.BLANK]
         for row in rows[start : start + 20]
     ]
-    split = [split_unit(name) for name in _padded(names, width)]
     return Heading(
         start,
         kinds,
+        styles,
         [name for name, _ in split],
-        [spell_unit(u) or own for u, (_, own) in zip(_padded(units, width), split, strict=True)],
-        list(_stated(above + [row for row in beside if any(row)], decimal)),
+        [
+            spell_unit(style.suffix or unit) or in_name
+            for style, unit, (_, in_name) in zip(
+                styles, padded(units, len(kinds)), split, strict=True
+            )
+        ],
+        list(_stated(above + [row for row in beside if any(row)])),
     )
 
 
-def _padded(row: Row, width: int) -> Row:
-    return (row + [""] * width)[:width]
+def _column_kind(cells: tuple[str, ...]) -> Cell:
+    counts = Counter(map(loose_kind_of, cells))
+    counts[Cell.NUMBER] += counts.pop(Cell.MISSING, 0)
+    del counts[Cell.BLANK]
+    kind, count = counts.most_common(1)[0]
+    # One filled cell among many empty ones belongs to a footer.
+    return kind if count > (len(cells) > 8) else Cell.BLANK
 
 
-def _column_kinds(body: list[Row], decimal: str) -> list[Cell]:
-    kinds = []
-    for cells in zip_longest(*body, fillvalue=""):
-        counts = Counter(kind_of(cell, decimal) for cell in cells)
-        counts[Cell.NUMBER] += counts.pop(Cell.MISSING, 0)
-        del counts[Cell.BLANK]
-        kind, count = counts.most_common(1)[0]
-        kinds.append(kind if count > (len(body) > 8) else Cell.BLANK)
-    return kinds
+def _cells_at(row: Row, places: list[int]) -> Row:
+    return [row[place] if place < len(row) else "" for place in places[:200]]
 
 
-def _first_data_row(rows: list[Row], places: list[int], decimal: str) -> int:
+def _is_data(cells: Row) -> bool:
+    kinds = [Cell.BLANK if cell == "-" else loose_kind_of(cell) for cell in cells]
+    return Cell.TEXT not in kinds and kinds.count(Cell.BLANK) <= len(kinds) / 2
+
+
+def _is_words(cells: Row) -> bool:
+    kinds = set(map(loose_kind_of, cells))
+    return Cell.TEXT in kinds and not kinds & _VALUES
+
+
+def _counts(cells: Iterable[str]) -> bool:
+    """pandas heads unnamed columns 0, 1, 2."""
+    given = [cell for cell in cells if cell]
+    firsts = (0, 1)[: len(given)]
+    return any(given == [str(first + n) for n in range(len(given))] for first in firsts)
+
+
+def _is_data_with_a_word(cells: Row) -> bool:
+    """Such as `0.000,OVER,0.3`, and unlike a header or a setting, which start with a word."""
+    values = [cell for cell in cells if loose_kind_of(cell) in _VALUES]
+    numbered = len(values) > 1 and _counts(values)
+    return all(cells) and values[:1] == cells[:1] and len(values) >= len(cells) / 2 and not numbered
+
+
+def _first_data_row(rows: list[Row], places: list[int]) -> int:
     filled = [number for number, row in enumerate(rows) if any(row)]
-
-    def kinds(number: int) -> list[Cell]:
-        row = _padded(rows[number], places[-1] + 1)
-        return [kind_of(row[place], decimal) for place in places[:200]]
-
-    def is_data(number: int) -> bool:
-        found = kinds(number)
-        return Cell.TEXT not in found and found.count(Cell.BLANK) <= len(found) / 2
-
-    def is_words(number: int) -> bool:
-        found = kinds(number)
-        return Cell.TEXT in found and not _VALUES.intersection(found)
-
-    for at, number in enumerate(filled):
-        if not is_data(number):
+    cells = [_cells_at(rows[number], places) for number in filled]
+    for at, own in enumerate(cells):
+        if not (_is_data(own) or _is_data_with_a_word(own)):
             continue
-        following = filled[at + 1 : at + 9]
-        headed = at > 0 and is_words(filled[at - 1]) and Cell.BLANK not in kinds(number)
-        if (headed or not any(map(is_words, following[:4]))) and (
-            sum(map(is_data, following)) >= len(following) / 2
-        ):
-            numbered = following and _numbers_the_columns(rows, number, following, places)
-            return following[0] if numbered and not headed else number
+        below = cells[at + 1 : at + 9]
+        headed = at > 0 and _is_words(cells[at - 1]) and all(own)
+        if any(map(_is_words, below[:4])) and not (headed and _is_data(below[0])):
+            continue
+        if sum(map(_is_data, below)) >= len(below) / 2:
+            whole_numbers = any(row[-1].lstrip("-").isdigit() for row in below)
+            numbered = below and _counts(own) and (len(own) > 4 or not whole_numbers)
+            return filled[at + 1] if numbered and not headed else filled[at]
     raise UnreadableError("Its numbers form no table.", "Give it a row a sample.")
 
 
-def _numbers_the_columns(rows: list[Row], at: int, below: list[int], places: list[int]) -> bool:
-    """pandas heads unnamed columns 0, 1, 2."""
-    cells = [cell for cell in rows[at] if cell]
-    counting = [[str(n) for n in range(first, first + len(cells))] for first in (0, 1)]
-    if cells not in counting[: len(cells)]:
-        return False
-    last = [_padded(rows[number], places[-1] + 1)[-1] for number in below]
-    return len(cells) > 4 or not any(cell.lstrip("-").isdigit() for cell in last)
+def _is_units(cells: Row) -> bool:
+    given = [cell for cell in cells if cell]
+    return bool(given) and sum(map(is_unit, given)) >= len(given) / 2
 
 
-def _names_and_units(above: list[Row], places: list[int], decimal: str) -> tuple[Row, Row]:
-    def cells(row: Row) -> Row:
-        padded = _padded(row, places[-1] + 1)
-        return [padded[place] for place in places]
+def _is_names(cells: Row) -> bool:
+    kinds = [kind_of(cell, ".") for cell in cells]
+    if len(cells) <= 2 and (Cell.NUMBER in kinds or re.search(r": |=", cells[0])):
+        return False  # A setting, such as `Gain,10`.
+    return Cell.TEXT in kinds and kinds[1:].count(Cell.BLANK) <= (len(kinds) - 1) / 3
 
-    def is_units(row: Row) -> bool:
-        given = [cell for cell in cells(row) if cell]
-        return bool(given) and sum(map(is_unit, given)) >= len(given) / 2
 
-    def is_names(row: Row) -> bool:
-        kinds = [kind_of(cell, decimal) for cell in cells(row)]
-        words = sum(kind is Cell.TEXT for kind in kinds)
-        setting = len(places) <= 2 and (Cell.NUMBER in kinds or re.search(r"[:=]\s*\d", row[0]))
-        return words > 0 and not setting and kinds[1:].count(Cell.BLANK) <= (len(kinds) - 1) / 3
-
+def _names_and_units(above: list[Row], places: list[int]) -> tuple[Row, Row]:
     # Leave out rules, and the mark that makes a comment of the header.
-    rows = [
-        [row[0].lstrip("#% "), *row[1:]] for row in above if any(map(str.isalnum, "".join(row)))
-    ]
+    rows = [[row[0].lstrip("#% "), *row[1:]] for row in above if re.search(r"[^\W_]", "".join(row))]
     units: Row = []
-    if len(rows) > 1 and is_units(rows[-1]) and is_names(rows[-2]):
+    if (
+        len(rows) > 1
+        and _is_units(_cells_at(rows[-1], places))
+        and _is_names(_cells_at(rows[-2], places))
+    ):
         units = [cell if is_unit(cell) or cell.isalpha() else "" for cell in rows.pop()]
-    names = next((row for row in rows[:-3:-1] if is_names(row)), [])
-    if len(places) > 1 and len(names) == places[-1] and places[0] == 0:
-        names = ["", *names]  # R writes no name over its row numbers.
-    return names, units
+    for row in rows[:-3:-1]:
+        # R writes no name over its row numbers.
+        names = ["", *row] if len(row) == places[-1] > 1 and places[0] == 0 else row
+        if _is_names(_cells_at(names, places)):
+            return names, units
+    return [], units
 
 
-def _stated(rows: list[Row], decimal: str) -> Iterator[tuple[str, str]]:
-    """Values after their name in a cell, beside it, or under it."""
+def _stated(rows: list[Row]) -> Iterator[tuple[str, str]]:
+    """Values after their name, or under it."""
     for row in rows:
-        line = " ".join(cell for cell in row[:40] if cell)[:400]
-        cells = [cell[:400] for cell in row[:40] if cell]
-        for text in [line] if len(cells) > 1 and any(c in line for c in ":=") else cells:
-            yield from _STATED.findall(text)
-        if len(cells) > 1 and not any(c in line for c in ":="):
-            unit = cells[2] if len(cells) > 2 and not cells[2][0].isdigit() else ""
-            yield cells[0], f"{cells[1]} {unit}"
+        # A value that is repeated for each channel counts once.
+        yield from _STATED.findall(" ".join(dict.fromkeys(filter(None, row[:40])))[:400])
     for upper, lower in pairwise(rows):
         for name, value in zip(upper[:40], lower, strict=False):
-            if kind_of(value, decimal) is Cell.NUMBER and kind_of(name, decimal) is Cell.TEXT:
+            if loose_kind_of(value) is Cell.NUMBER and loose_kind_of(name) is Cell.TEXT:
                 yield name, value

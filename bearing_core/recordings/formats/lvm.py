@@ -64,7 +64,10 @@ def _sheet(segments: list[Segment], part: str) -> Sheet:
     fs = _rate(steps.pop()) if steps else None
     if times and np.isfinite(data[:, 0]).any():
         columns.insert(0, Column("X_Value", data[:, 0], "s"))
-    return Sheet(columns, "LVM", part, declared=not times, fs=fs, recorded_at=_began(first))
+    sheet = Sheet(columns, "LVM", part, declared=not times, fs=fs, recorded_at=_began(first))
+    if declared and len(data) > max(declared):
+        sheet.notes.append(f"Its blocks of {max(declared):,} samples were joined end to end.")
+    return sheet
 
 
 def _rate(step: float) -> float | None:

@@ -57,7 +57,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
     for _ in islice(text, heading.start):
         pass
     frames = _frames(text, dialect, heading, max(map(len, head[heading.start :])))
-    return [grid.sheet_of_frames(heading, frames, SOURCE, dialect.decimal)]
+    return [grid.sheet_of_frames(heading, frames, SOURCE)]
 
 
 def _first_lines(text: IO[str]) -> list[str]:

@@ -34,9 +34,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
         file = pyuff.UFF(str(path))
         places = [place for place, kind in enumerate(file.get_set_types()) if kind == 58]
         if not places:
-            raise UnreadableError(
-                "It holds no data set 58.", "Export the time record."
-            )
+            raise UnreadableError("It holds no data set 58.", "Export the time record.")
         limits.check_columns(len(places))
         headers = {place: file.read_sets(place, header_only=True) for place in places}
         signals = [place for place in places if _is_signal(headers[place])]

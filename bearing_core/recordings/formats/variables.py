@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from bearing_core.recordings.limits import UnreadableError, check_columns
 from bearing_core.recordings.metadata import rate_and_speed
-from bearing_core.recordings.options import Along
-from bearing_core.recordings.sheet import Column, Sheet
+from bearing_core.recordings.sheet import Along, Column, Sheet
 from bearing_core.recordings.units import spell_unit, split_unit
 
 Variable = tuple[str, NDArray[Any]]
@@ -45,8 +44,8 @@ def sheet_of(variables: Iterable[Variable], source: str, along: Along | None) ->
     if not any(array.size == largest for _, array in usable):
         raise UnreadableError(_why_unusable(arrays), "Save the waveform as a vector or a matrix.")
     unit = spell_unit(texts.get("unit") or texts.get("units"))
-    lengths = {len(array) for _, array in usable if array.ndim == 1}
-    columns = [c for name, array in usable for c in _columns(name, array, unit, along, lengths)]
+    along = along or _along([array for _, array in usable])
+    columns = [column for name, array in usable for column in _columns(name, array, unit, along)]
     check_columns(len(columns))
     fields = [(name.rpartition(".")[2], value) for name, value in scalars.items()]
     fs, rpm = rate_and_speed([*fields, *texts.items()])
@@ -54,7 +53,9 @@ def sheet_of(variables: Iterable[Variable], source: str, along: Along | None) ->
     if {"sr", "rate"} <= by_field.keys() and 0 < by_field["rate"] < by_field["sr"] / 10:
         # Beside a sampling rate, as in MFPT's files, `rate` is the shaft's, in Hz.
         rpm = rpm or 60 * by_field["rate"]
-    return Sheet(columns, source, fs=fs, rpm=rpm, label=texts.get("label"), scalars=by_field)
+    return Sheet(
+        columns, source, along=along, fs=fs, rpm=rpm, label=texts.get("label"), scalars=by_field
+    )
 
 
 def _why_unusable(arrays: list[Variable]) -> str:
@@ -66,19 +67,25 @@ def _why_unusable(arrays: list[Variable]) -> str:
     return f"“{name}” has {array.ndim} dimensions."
 
 
-def _columns(
-    name: str, array: NDArray[Any], unit: str | None, along: Along | None, lengths: set[int]
-) -> list[Column]:
-    """`lengths` are those of the vectors beside it, such as times or labels."""
+def _along(arrays: list[NDArray[Any]]) -> Along:
+    """The long side of the largest matrix, unless a vector of times or labels fits the other."""
+    matrices = [array for array in arrays if array.ndim == 2]
+    if not matrices:
+        return "columns"
+    rows, columns = max(matrices, key=np.size).shape
+    lengths = {len(array) for array in arrays if array.ndim == 1}
+    wide = rows < columns if (rows in lengths) == (columns in lengths) else columns in lengths
+    return "rows" if wide else "columns"
+
+
+def _columns(name: str, array: NDArray[Any], unit: str | None, along: Along) -> list[Column]:
     if array.dtype.kind == "U":
         return [Column(name, np.char.strip(array).astype(object))] if array.ndim == 1 else []
     values = array.astype(np.float64, copy=False)
     unit = "g" if name.rpartition(".")[2] == "gs" else split_unit(name)[1] or unit
     if values.ndim == 1:
         return [Column(name or "signal", values, unit, named=bool(name))]
-    rows, columns = values.shape
-    wide = rows < columns if (rows in lengths) == (columns in lengths) else columns in lengths
-    signals = values if along == "rows" or (along is None and wide) else values.T
+    signals = values if along == "rows" else values.T
     check_columns(len(signals))
     return [
         Column(f"{name or 'column'} {number}", signal, unit, named=False)
