@@ -43,7 +43,7 @@ class Spectrum:
 
     @cached_property
     def heights(self) -> Floats:
-        """Amplitudes over their local median. Noise alone exceeds h with probability 2^(−h²)."""
+        """Amplitudes over their local median. Noise exceeds h with a chance near 2^(−h²)."""
         count = len(self.amplitudes)
         width = min(count, _FLOOR_LINES * POINTS_PER_LINE)
         starts = np.linspace(0, count - width, 2 * count // width).astype(int)

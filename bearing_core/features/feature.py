@@ -1,0 +1,52 @@
+"""What is known about one feature, and what a family of them provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bearing_core.arrays import Floats
+from bearing_core.features.plan import WindowPlan
+
+# Raised whenever a feature's value changes for the same samples.
+DEFINITIONS_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Feature:
+    """`name` is stable, for scripts and saved files; `title` is for people.
+
+    A `positive` feature is scaled by its logarithm. An `amplitude` also grows with signal level.
+    """
+
+    name: str
+    title: str
+    family: str
+    channel: str = ""
+    band_hz: tuple[float, float] | None = None
+    positive: bool = False
+    amplitude: bool = False
+
+
+class Statistic(NamedTuple):
+    key: str
+    title: str
+    positive: bool = True
+    amplitude: bool = False
+
+    def of(
+        self, family: str, channel: str, part: str = "", band_hz: tuple[float, float] | None = None
+    ) -> Feature:
+        """This statistic of one channel, or of the `part` of it that covers `band_hz`."""
+        name = "_".join(filter(None, [family, part, self.key]))
+        where = [f"{band_hz[0]:,.0f}–{band_hz[1]:,.0f} Hz"] if band_hz else []
+        title = " · ".join([channel, *where, self.title])
+        return Feature(
+            f"{name}:{channel}", title, family, channel, band_hz, self.positive, self.amplitude
+        )
+
+
+class Family(NamedTuple):
+    """`compute` turns (n_windows, length) into one column for each feature of `describe`."""
+
+    describe: Callable[[WindowPlan, str], list[Feature]]
+    compute: Callable[[Floats, WindowPlan], Floats]

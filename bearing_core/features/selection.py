@@ -1,0 +1,113 @@
+"""Choosing a few features out of many, with labels or without."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logsumexp
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.decomposition import PCA
+from sklearn.feature_selection import SelectorMixin
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from bearing_core.arrays import Floats, Ints, Mask
+from bearing_core.errors import DataError, SettingError
+from bearing_core.features.scaling import PRECISIONS
+
+
+class _LabelSelector(SelectorMixin, BaseEstimator):
+    """Keeps at most `n_features` columns. `chosen_` lists them, the most useful first."""
+
+    def __init__(self, n_features: int = 12) -> None:
+        self.n_features = n_features
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        if self.n_features < 1:
+            raise SettingError(f"The number of features must be 1 or more, not {self.n_features}.")
+        values, labels = validate_data(self, X, y, dtype=PRECISIONS)
+        classes, codes = np.unique(labels, return_inverse=True)
+        if len(classes) < 2:
+            raise DataError(
+                "This selection needs two classes or more, and there is only 1 class. "
+                "Label more recordings, or choose PCA."
+            )
+        self.chosen_ = np.array(self._choose(values, codes))
+        return self
+
+    def _choose(self, values: Floats, codes: Ints) -> list[int]:
+        raise NotImplementedError
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self)
+        return np.isin(np.arange(self.n_features_in_), self.chosen_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+class SeparationSelector(_LabelSelector):
+    """Add, one at a time, the feature that most lowers Σ exp(−r) over pairs of classes.
+
+    r² is the squared distance between the pair's means over the sum of its variances.
+    """
+
+    def _choose(self, values: Floats, codes: Ints) -> list[int]:
+        groups = [values[codes == code] for code in range(codes.max() + 1)]
+        means = np.array([group.mean(axis=0, dtype=np.float64) for group in groups])
+        variances = np.array([group.var(axis=0, dtype=np.float64) for group in groups])
+        first, second = np.triu_indices(len(groups), k=1)
+        gaps = (means[first] - means[second]) ** 2
+        spreads = variances[first] + variances[second] + 1e-12
+        gap, spread = np.zeros((2, len(first), 1))
+        chosen: list[int] = []
+        for _ in range(min(self.n_features, values.shape[1])):
+            overlap = logsumexp(-np.sqrt((gap + gaps) / (spread + spreads)), axis=0)
+            overlap[chosen] = np.inf
+            chosen.append(int(overlap.argmin()))
+            gap, spread = gap + gaps[:, chosen[-1:]], spread + spreads[:, chosen[-1:]]
+        return chosen
+
+
+class InformationGainSelector(_LabelSelector):
+    """The published method: the features that an entropy decision tree splits on."""
+
+    def _choose(self, values: Floats, codes: Ints) -> list[int]:
+        tree = DecisionTreeClassifier(criterion="entropy", random_state=0).fit(values, codes)
+        gains = tree.feature_importances_
+        ranked = np.argsort(-gains, kind="stable")[: max(1, np.count_nonzero(gains))]
+        return ranked[: self.n_features].tolist()
+
+
+class PCAReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Principal components of the standardised features, the widest rescaled to span 1.
+
+    One common factor keeps weak components weak. The result is `X @ loadings_ + offset_`.
+    """
+
+    def __init__(self, n_components: int = 10) -> None:
+        self.n_components = n_components
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        values = validate_data(self, X, dtype=PRECISIONS, ensure_min_samples=2)
+        mean, deviation = values.mean(axis=0), values.std(axis=0)
+        deviation[deviation == 0] = 1
+        standardised = values - mean
+        standardised /= deviation
+        n_components = min(self.n_components, len(values) - 1, values.shape[1])
+        pca = PCA(n_components, svd_solver="randomized", random_state=0, copy=False)
+        scores = pca.fit_transform(standardised)
+        span = float(np.ptp(scores, axis=0).max()) or 1.0
+        self.loadings_: Floats = pca.components_.T.astype(np.float64) / deviation[:, None] / span
+        self.offset_: Floats = -mean @ self.loadings_
+        self.explained_variance_ratio_: Floats = pca.explained_variance_ratio_
+        self._n_features_out = n_components
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        values = validate_data(self, X, dtype=PRECISIONS, reset=False)
+        return values @ self.loadings_.astype(values.dtype) + self.offset_

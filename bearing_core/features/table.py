@@ -1,0 +1,135 @@
+"""Features of many windows, with where each window came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bearing_core.arrays import Floats, Ints, Mask, digest_of
+from bearing_core.errors import DataError, FileError, SettingError
+from bearing_core.features.feature import Feature
+from bearing_core.features.plan import WindowPlan
+from bearing_core.recordings import ReadyTable, guess_healthy
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    """`values` has a row for each row of `windows`, and a column for each of `features`.
+
+    `windows` has the columns `file`, `start_s`, `label` and `clipped`. `facts` has a row for each
+    file: its folder, speed, source, time and tags, where known. `plan` is None for a ready table.
+    `digest` identifies the values, the labels and the facts.
+    """
+
+    values: Floats
+    features: tuple[Feature, ...]
+    windows: pd.DataFrame
+    facts: pd.DataFrame
+    digest: str
+    plan: WindowPlan | None = None
+    simulated: bool = False
+    set_aside: tuple[FileError, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_ready(cls, tables: Sequence[ReadyTable], *, simulated: bool = False) -> "FeatureTable":
+        """The user's own features. A row's `start_s` is its number in its file."""
+        first = tables[0]
+        for table in tables:
+            if table.feature_names != first.feature_names:
+                raise FileError(
+                    table.name,
+                    f"Its columns differ from those of {first.name}.",
+                    "Load feature tables with the same columns, or one at a time.",
+                )
+        values = np.vstack([table.values for table in tables]).astype(np.float64)
+        windows = pd.DataFrame(
+            [
+                (table.name, float(row), label, False)
+                for table in tables
+                for row, label in enumerate(table.labels)
+            ],
+            columns=["file", "start_s", "label", "clipped"],
+        )
+        whole = np.all(np.isfinite(values), axis=1)
+        if not whole.any():
+            raise FileError(first.name, "Every row has a missing value.", "Fill or remove them.")
+        features = tuple(
+            Feature(name, name, "own", positive=_suits_logarithm(column))
+            for name, column in zip(first.feature_names, values[whole].T, strict=True)
+        )
+        facts = pd.DataFrame(index=pd.Index([table.name for table in tables], name="file"))
+        notes = () if whole.all() else (f"Rows left out for a missing value: {(~whole).sum()}.",)
+        digest = digest_of(values, features, windows.to_dict("list"))
+        ready = cls(values, features, windows, facts, digest, simulated=simulated, notes=notes)
+        return ready.take(whole)
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """The labels in use, healthy first."""
+        labels = sorted(set(self.windows["label"].dropna()))
+        healthy = guess_healthy(labels)
+        return tuple(sorted(labels, key=lambda label: label != healthy))
+
+    @cached_property
+    def class_codes(self) -> Ints:
+        """Each window's place in `classes`, or -1 if it has no label."""
+        return pd.Index(self.classes, dtype=object).get_indexer(self.windows["label"])
+
+    @cached_property
+    def file_codes(self) -> Ints:
+        return pd.factorize(self.windows["file"])[0]
+
+    def fact(self, column: str) -> pd.Series:
+        """One column of `facts`, or the file's name, for each window."""
+        files = self.windows["file"]
+        return files if column == "file" else files.map(self.facts[column]).rename(column)
+
+    def columns_of(self, names: Sequence[str]) -> list[int]:
+        places = {name: place for place, name in enumerate(self.names)}
+        if missing := [name for name in names if name not in places]:
+            raise SettingError(
+                f"This data has no feature called {missing[0]}. "
+                f"Names look like {self.features[0].name}; the Features page lists them."
+            )
+        return [places[name] for name in names]
+
+    def take(self, rows: Mask) -> "FeatureTable":
+        if rows.all():
+            return self
+        if not rows.any():
+            raise DataError("No window is left. Remove the filter.")
+        windows = self.windows[rows].reset_index(drop=True)
+        return replace(
+            self,
+            values=self.values[rows],
+            windows=windows,
+            facts=self.facts.loc[windows["file"].unique()],
+            digest=digest_of(self.digest, rows),
+        )
+
+    def without_labels(self) -> "FeatureTable":
+        unlabelled = self.windows.assign(label=None)
+        return replace(self, windows=unlabelled, digest=digest_of(self.digest, "no labels"))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A column for each feature, indexed by file, start and label."""
+        index = pd.MultiIndex.from_frame(self.windows[["file", "start_s", "label"]])
+        return pd.DataFrame(self.values, index=index, columns=self.names)
+
+
+def _suits_logarithm(column: Floats) -> bool:
+    """Nothing is known of a user's feature, so: positive, over a decade wide, and evened by it."""
+
+    def lopsidedness(values: Floats) -> float:
+        return abs(float(np.mean(((values - values.mean()) / values.std()) ** 3)))
+
+    if not 0 < 10 * column.min() < column.max():
+        return False
+    return lopsidedness(np.log(column)) < lopsidedness(column)
