@@ -1,0 +1,38 @@
+"""The clustering algorithms, their validity indices, and automatic tuning."""
+
+from bearing_core.clustering import clara, dbscan, fcm, fcmfp, fn_dbscan, gk, gkfp, kmeans
+from bearing_core.clustering.algorithm import Algorithm, Parameter, Problem, Suggestion, Survey
+from bearing_core.clustering.base import Clusterer
+from bearing_core.clustering.clara import CLARA
+from bearing_core.clustering.dbscan import DBSCAN
+from bearing_core.clustering.fcm import FCM
+from bearing_core.clustering.fcmfp import FCMFP
+from bearing_core.clustering.fn_dbscan import FNDBSCAN
+from bearing_core.clustering.gk import GustafsonKessel
+from bearing_core.clustering.gkfp import GKFP
+from bearing_core.clustering.kmeans import KMeans
+
+ALGORITHMS: dict[str, Algorithm] = {
+    module.ALGORITHM.key: module.ALGORITHM
+    for module in (fcm, gk, fcmfp, gkfp, fn_dbscan, kmeans, clara, dbscan)
+}
+PARAMETERS = {each.name: each for known in ALGORITHMS.values() for each in known.parameters}
+
+__all__ = [
+    "ALGORITHMS",
+    "CLARA",
+    "DBSCAN",
+    "FCM",
+    "FCMFP",
+    "FNDBSCAN",
+    "GKFP",
+    "PARAMETERS",
+    "Algorithm",
+    "Clusterer",
+    "GustafsonKessel",
+    "KMeans",
+    "Parameter",
+    "Problem",
+    "Suggestion",
+    "Survey",
+]

@@ -1,0 +1,168 @@
+"""How an algorithm declares itself. Sliders, command options and saved settings come from this."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from bearing_core.arrays import Floats, Ints
+from bearing_core.clustering.base import Clusterer
+from bearing_core.clustering.indices import Separation, sample_rows
+
+T = TypeVar("T")
+Values = Mapping[str, Any]
+Progress = Callable[[int, int], None]
+# Frames in flight and surveys look at no more windows than this.
+SURVEY_SIZE = 2500
+
+
+def unreported(done: int, total: int) -> None:
+    """The progress callback of callers that show none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """What is to be clustered. `lift` turns places on the map into feature vectors.
+
+    `n_classes` is only ever the default number of clusters; no suggestion reads it.
+    `recordings` numbers the recording that each window came from.
+    """
+
+    X: Floats
+    weights: Floats
+    seed: int = 0
+    n_classes: int | None = None
+    recordings: Ints | None = None
+    lift: Callable[[Floats], Floats] = np.asarray
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, kept among the last few dozen answers about this data."""
+        if (answer := self._memory.get(key)) is None:
+            answer = self._memory[key] = compute()
+            for oldest in list(self._memory)[:-48]:
+                self._memory.pop(oldest, None)
+        return answer
+
+    @cached_property
+    def mean(self) -> Floats:
+        return np.average(self.X, axis=0, weights=self.weights)
+
+    @cached_property
+    def spread(self) -> float:
+        """The rms distance of the windows from their mean."""
+        return float(np.sqrt(self.X.var(axis=0).sum())) or 1.0
+
+    @cached_property
+    def separation(self) -> Separation:
+        return Separation(self.X)
+
+    @cached_property
+    def survey_rows(self) -> Ints:
+        return sample_rows(len(self.X), SURVEY_SIZE)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One tunable value. `span` gives its slider's ends for the data at hand.
+
+    A "place" is "mean", "maxima" or (x, y) on the map. "each" has a number for each cluster.
+    The "radius" scale moves ε evenly in log r. A `count` grows with the number of windows, so it
+    is scaled down for a fit on some of them. One that is not `portable` suits only this data.
+    """
+
+    name: str
+    label: str
+    symbol: str
+    help: str
+    span: Callable[[Problem, Values], tuple[float, float]]
+    kind: Literal["number", "integer", "place", "each"] = "number"
+    scale: Literal["linear", "log", "radius"] = "linear"
+    rare: bool = False
+    count: bool = False
+    portable: bool = False
+
+
+class Suggestion(NamedTuple):
+    """A value for every parameter, and why. `runners_up` pairs a few words with other values."""
+
+    values: dict[str, Any]
+    reason: str = ""
+    runners_up: tuple[tuple[str, dict[str, Any]], ...] = ()
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A map of results over one parameter `x`, or over two.
+
+    Each series has a value for each of `xs`, or a row for each of `ys`. NaN is "not defined".
+    """
+
+    title: str
+    x: str
+    xs: Floats
+    series: Mapping[str, Floats]
+    y: str | None = None
+    ys: Floats | None = None
+
+
+def _unchanged(problem: Problem, before: Values, changes: Values) -> Values:
+    return changes
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """`suggest` completes the values that it is given. `follow` adds the changes that go with
+    a change. `main` names the parameter that decides how many clusters there are."""
+
+    key: str
+    title: str
+    summary: str
+    parameters: tuple[Parameter, ...]
+    main: str
+    build: Callable[[Problem, Values], Clusterer]
+    suggest: Callable[["Algorithm", Problem, Values, Progress], Suggestion]
+    chart: Callable[["Algorithm", Problem, Values, Progress], Survey]
+    follow: Callable[[Problem, Values, Values], Values] = _unchanged
+    contours: str = "Membership"
+    weighted: bool = True
+
+    def parameter(self, name: str) -> Parameter:
+        return next(parameter for parameter in self.parameters if parameter.name == name)
+
+    def fit(self, problem: Problem, values: Values, rows: Ints | None = None) -> Clusterer:
+        """The settled model: it depends on the data, the values and the seed alone."""
+        model, X, weights = self._prepared(problem, values, rows)
+        return model.fit(X, sample_weight=weights)
+
+    def draft(self, problem: Problem, values: Values, previous: Clusterer | None) -> Clusterer:
+        """A quick model for a frame in flight, which may start from the last one."""
+        model, X, weights = self._prepared(problem, values, problem.survey_rows)
+        return model.fit_draft(X, weights, previous if type(previous) is type(model) else None)
+
+    def survey(self, problem: Problem, values: Values, progress: Progress = unreported) -> Survey:
+        """The algorithm's map. It is kept, as it is the same wherever on it the sliders stand."""
+        fixed = [each.name for each in self.parameters if each.name not in self._charted]
+        key = (self.key, *(values.get(name) for name in fixed))
+        return problem.remembered(key, lambda: self.chart(self, problem, values, progress))
+
+    @property
+    def _charted(self) -> set[str]:
+        return {self.main} | {p.name for p in self.parameters if p.count or p.kind == "each"}
+
+    def _prepared(
+        self, problem: Problem, values: Values, rows: Ints | None
+    ) -> tuple[Clusterer, Floats, Floats]:
+        X, weights = problem.X, problem.weights if self.weighted else np.ones(len(problem.X))
+        own = {parameter.name: values[parameter.name] for parameter in self.parameters}
+        if rows is not None and len(rows) < len(X):
+            own |= {p.name: own[p.name] * len(rows) / len(X) for p in self.parameters if p.count}
+            X, weights = X[rows], weights[rows]
+        return self.build(problem, own), X, weights / weights.mean()
+
+
+def rounded(value: float) -> float:
+    """Three significant digits: a suggested value is one that a person could type."""
+    return float(f"{value:.3g}")

@@ -1,0 +1,125 @@
+"""Tuning for the density algorithms: a radius, and how many neighbours make a core point."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist, squareform
+
+from bearing_core.arrays import Floats
+from bearing_core.clustering.algorithm import (
+    Algorithm,
+    Problem,
+    Progress,
+    Suggestion,
+    Survey,
+    Values,
+    rounded,
+)
+from bearing_core.clustering.indices import sample_rows
+from bearing_core.clustering.merit import Candidate, choice_first, merit_of, suggested, why_first
+
+DEFAULT_DENSITY = 5
+MAP_RADII, MAP_DENSITIES = 40, 10
+
+
+def neighbour_distance(problem: Problem, k: int = DEFAULT_DENSITY) -> float:
+    """The median distance from a window to its k-th neighbour, duplicates aside."""
+    distinct = np.unique(problem.X, axis=0)
+    if len(distinct) < 2:
+        return problem.spread
+    probes = distinct[sample_rows(len(distinct), 500)]
+    return float(np.median(KDTree(distinct).query(probes, [min(k + 1, len(distinct))])[0]))
+
+
+def radius_span(problem: Problem) -> tuple[float, float]:
+    near = problem.remembered("neighbour distance", lambda: neighbour_distance(problem))
+    return 0.5 * near, max(8 * near, problem.spread)
+
+
+def density_span(problem: Problem, values: Values) -> tuple[float, float]:
+    return 1.0, float(np.clip(len(problem.X) // 8, 10, 100))
+
+
+@dataclass(frozen=True)
+class RadiusTuning:
+    """The names of an algorithm's two parameters, and how the first stands to a radius."""
+
+    reach: str
+    density: str
+    from_radius: Callable[[float], float]
+    contribution: Callable[[Floats], Floats]
+    title: str
+
+    def suggest(
+        self, algorithm: Algorithm, problem: Problem, given: Values, progress: Progress
+    ) -> Suggestion:
+        """The radius with the best silhouette times the share of windows that are not noise."""
+        wanted = given.get("n_clusters")
+        values = {self.density: min(DEFAULT_DENSITY, max(1, len(problem.X) // 4)), **given}
+        values.pop("n_clusters", None)
+        if self.reach in values:
+            return Suggestion(values)
+        near = neighbour_distance(problem, int(np.ceil(values[self.density])))
+        radii = np.geomspace(0.8 * near, max(6 * near, problem.spread / 2), 24)
+        tried = []
+        for done, radius in enumerate(map(rounded, radii)):
+            progress(done, len(radii))
+            reach = {self.reach: self.from_radius(radius)}
+            labels = algorithm.fit(problem, {**values, **reach}, problem.survey_rows).predict(
+                problem.X
+            )
+            kept, merit = float(np.mean(labels >= 0)), merit_of(problem, labels)
+            tried.append(Candidate(int(labels.max() + 1), kept * (merit or np.nan), reach))
+            if labels.max() == 0 and kept == 1:
+                break  # one cluster holds everything, and will at any larger radius
+        if not (ranked := choice_first(problem, _middles_of_best(tried), wanted)):
+            reason = "No radius separates two dense groups in this data."
+            return Suggestion({**values, **tried[-1].values}, reason)
+        return suggested(
+            values,
+            ranked,
+            f"This radius gives {ranked[0].n_clusters} clusters, which "
+            f"{why_first(ranked, wanted)}{'' if wanted else ', with noise counted against it'}.",
+        )
+
+    def chart(
+        self, algorithm: Algorithm, problem: Problem, values: Values, progress: Progress
+    ) -> Survey:
+        """Clusters and noise for every radius at once, from one spanning tree for each density."""
+        X = problem.X[problem.survey_rows]
+        share = len(X) / len(problem.X)
+        distances = cdist(X, X).astype(np.float32)
+        radii = np.geomspace(*radius_span(problem), MAP_RADII)
+        densities = np.unique(np.geomspace(*density_span(problem, values), MAP_DENSITIES).round())
+        nearest = np.sort(distances, axis=1)[:, : int(4 * densities[-1])]
+        gathered = np.cumsum(self.contribution(nearest.astype(float)), axis=1)
+        counts, noise = np.zeros((2, len(densities), len(radii)))
+        for row, density in enumerate(densities):
+            progress(row, len(densities))
+            # The least radius at which each point is a core point, and at which it is reached.
+            core = np.min(nearest, axis=1, where=gathered >= density * share, initial=1e30)
+            reach = np.maximum(distances, core)
+            links = squareform(np.maximum(reach, core[:, None]), checks=False)
+            merges = linkage(links, "single")[:, 2] if len(X) > 1 else np.empty(0)
+            counts[row] = _at_most(core, radii) - _at_most(merges, radii)
+            noise[row] = 1 - _at_most(reach.min(axis=1), radii) / len(X)
+        xs = np.array([self.from_radius(radius) for radius in radii])
+        series = {"Clusters": counts, "Noise": noise}
+        return Survey(self.title, self.reach, xs, series, self.density, densities)
+
+
+def _middles_of_best(tried: list[Candidate]) -> list[Candidate]:
+    """For each number of clusters, the middle of the radii that do best."""
+    middles = []
+    for n_clusters in {each.n_clusters for each in tried if np.isfinite(each.merit)}:
+        same = [each for each in tried if each.n_clusters == n_clusters]
+        tied = [each for each in same if each.merit >= np.nanmax([e.merit for e in same]) - 1e-9]
+        middles.append(tied[(len(tied) - 1) // 2])
+    return middles
+
+
+def _at_most(values: Floats, limits: Floats) -> Floats:
+    return np.searchsorted(np.sort(values), limits, side="right").astype(float)

@@ -1,0 +1,233 @@
+"""Tuning for the focal-point algorithms, whose number of clusters follows from ζ."""
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from bearing_core.clustering import annealing, by_count, fcm
+from bearing_core.clustering.algorithm import (
+    Algorithm,
+    Parameter,
+    Problem,
+    Progress,
+    Suggestion,
+    Survey,
+    Values,
+    rounded,
+)
+from bearing_core.clustering.alternation import memberships
+from bearing_core.clustering.indices import xie_beni
+from bearing_core.clustering.merit import (
+    MERIT,
+    Candidate,
+    choice_first,
+    merit_of,
+    suggested,
+    tie_margin,
+    why_first,
+)
+from bearing_core.errors import SettingError
+
+# Heights to try, in rms radii of the data. The first is low enough for the place to matter.
+HEIGHTS = (0.15, 1.0, 3.0)
+# A cluster split in two under the observer lowers the silhouette by up to this much.
+DETAIL_COST = 0.1
+FEWEST_TO_START = 12
+
+
+def _height_span(problem: Problem, values: Values) -> tuple[float, float]:
+    return 0.02 * problem.spread, max(10.0, 10 * problem.spread)
+
+
+def _zeta_span(problem: Problem, values: Values) -> tuple[float, float]:
+    """Wide enough for every height, so that the ends stand still while the height moves."""
+    low, high = _height_span(problem, values)
+    spans = [annealing.zeta_span(problem.X, values["max_clusters"], each) for each in (high, low)]
+    return spans[0][0], spans[1][1]
+
+
+PARAMETERS = (
+    Parameter(
+        "zeta",
+        "Pull",
+        "ζ",
+        "How strongly prototypes are drawn to the observer: more pull leaves fewer clusters.",
+        _zeta_span,
+        scale="log",
+        count=True,
+    ),
+    by_count.FUZZIFIER,
+    Parameter(
+        "height",
+        "Height",
+        "H",
+        "How far above the data the observer stands: from low down, near things show more detail.",
+        _height_span,
+        scale="log",
+    ),
+    Parameter(
+        "focal_point",
+        "Focal point",
+        "p",
+        "The place on the map that the observer stands over.",
+        lambda problem, values: (-np.inf, np.inf),
+        kind="place",
+    ),
+    Parameter(
+        "max_clusters",
+        "Clusters to start with",
+        "Cmax",
+        "How many prototypes there are before the pull removes any.",
+        lambda problem, values: (min(2, len(problem.X)), min(len(problem.X), 40)),
+        kind="integer",
+        rare=True,
+    ),
+)
+
+
+def arguments(problem: Problem, values: Values) -> dict[str, Any]:
+    """A focal-point estimator's arguments, with the place turned into a feature vector."""
+    place = values["focal_point"]
+    if isinstance(place, str) and place in ("mean", "maxima"):
+        focus = problem.mean if place == "mean" else problem.X.max(axis=0)
+    elif np.shape(place) == (2,):
+        focus = problem.lift(np.array([place], dtype=float))[0]
+    else:
+        raise SettingError(f"The focal point must be mean, maxima or X,Y on the map, not {place}.")
+    # Ending as every stage does makes the fit agree with the ζ path. Annealing forgets most of
+    # its start, so a few starts are enough.
+    effort = {"n_init": 3, "max_iter": annealing.STEP_ITER, "tol": annealing.STEP_TOL}
+    return {**values, **effort, "focal_point": focus, "random_state": problem.seed}
+
+
+def follow_height(problem: Problem, before: Values, changes: Values) -> Values:
+    """Keep ζ times the observer's distance from the data, which sets the number of clusters."""
+    if "height" not in changes or "zeta" in changes:
+        return changes
+    was, now = np.hypot([before["height"], changes["height"]], problem.spread)
+    return {**changes, "zeta": float(before["zeta"] * was / now)}
+
+
+def chart_path(
+    algorithm: Algorithm, problem: Problem, values: Values, progress: Progress
+) -> Survey:
+    """Clusters, Xie-Beni and silhouette along the ζ path."""
+    lowest, highest = annealing.zeta_span(problem.X, values["max_clusters"], values["height"])
+    n_steps = int(annealing.STEPS_PER_DECADE * np.log10(highest / lowest)) + 2
+    rows = problem.survey_rows
+    share = len(rows) / len(problem.X)
+    model: Any = algorithm.build(problem, {**values, "zeta": highest * share})
+    found = []
+    for done, (zeta, prototypes) in enumerate(model.anneal(problem.X[rows], problem.weights[rows])):
+        progress(min(done, n_steps), n_steps)
+        if zeta:
+            shares = memberships(prototypes.distances(problem.X), values["m"]).T
+            score = xie_beni(problem.X, prototypes.centres, shares, values["m"], problem.weights)
+            silhouette = merit_of(problem, shares.argmax(axis=1), shares)
+            found.append((zeta / share, len(prototypes), score, silhouette))
+    zetas, counts, scores, silhouettes = np.array(found, dtype=float).reshape(-1, 4).T
+    series = {"Clusters": counts, "Xie-Beni": scores, MERIT: silhouettes}
+    return Survey("The ζ path", "zeta", zetas, series)
+
+
+def suggesting_zeta(
+    defaults: Callable[[Problem], dict[str, Any]],
+) -> Callable[[Algorithm, Problem, Values, Progress], Suggestion]:
+    """A `suggest` that takes `defaults`, and ζ from the best plateau or the one asked for."""
+
+    def suggest(
+        algorithm: Algorithm, problem: Problem, given: Values, progress: Progress
+    ) -> Suggestion:
+        wanted = given.get("n_clusters")
+        values = {
+            "m": by_count.DEFAULT_M,
+            "height": rounded(HEIGHTS[0] * problem.spread),
+            "focal_point": "mean",
+            "max_clusters": min(len(problem.X), max(FEWEST_TO_START, 2 * (wanted or 0))),
+            **defaults(problem),
+            **{name: value for name, value in given.items() if name != "n_clusters"},
+        }
+        if "zeta" in values:
+            return Suggestion(values)
+        if not wanted and "max_clusters" not in given:
+            values["max_clusters"] = _enough_prototypes(problem, progress)
+
+        def path_at(height: float) -> list[Candidate]:
+            return _plateaus(algorithm, problem, {**values, "height": height}, wanted, progress)
+
+        low, middle, high = (rounded(share * problem.spread) for share in HEIGHTS)
+        if "height" in given:
+            ranked = path_at(given["height"])
+        elif wanted:
+            ranked = _lowest_good_path(problem, list(map(path_at, (low, middle, high))), wanted)
+        elif (ranked := path_at(high)) and (lower := _kept_from_below(ranked[0], path_at(low))):
+            return suggested(
+                values,
+                [lower, *ranked],
+                f"Seen from high up, {ranked[0].n_clusters} clusters do best by silhouette; "
+                f"this low observer sees {lower.n_clusters}, and more wherever you drag it.",
+            )
+        if not ranked:
+            return Suggestion(
+                {**values, "zeta": 0.0}, "No pull leaves two clusters, so none is used."
+            )
+        return suggested(
+            values,
+            ranked,
+            f"ζ = {ranked[0].values['zeta']:g} lies on the plateau of {ranked[0].n_clusters} "
+            f"clusters, which {why_first(ranked, wanted)}.",
+        )
+
+    return suggest
+
+
+def _kept_from_below(from_above: Candidate, path: list[Candidate]) -> Candidate | None:
+    """The low observer's best plateau among those that only add a little detail."""
+    fewest = from_above.n_clusters
+    alike = [
+        each
+        for each in path
+        if fewest <= each.n_clusters <= 1.25 * fewest + 1
+        and each.merit >= from_above.merit - DETAIL_COST
+    ]
+    return max(alike, key=lambda each: each.merit, default=None)
+
+
+def _enough_prototypes(problem: Problem, progress: Progress) -> int:
+    """Twice as many as FCM would look for."""
+    plain = fcm.ALGORITHM.suggest(fcm.ALGORITHM, problem, {}, progress).values["n_clusters"]
+    return min(max(FEWEST_TO_START, 2 * plain), by_count.MOST_CLUSTERS, len(problem.X))
+
+
+def _plateaus(
+    algorithm: Algorithm, problem: Problem, values: Values, wanted: int | None, progress: Progress
+) -> list[Candidate]:
+    """Each stretch of ζ that keeps one number of clusters; the choice first.
+
+    A plateau is judged a third of the way along: settled, yet near enough to more detail for the
+    focal point to bring it out.
+    """
+    survey = algorithm.survey(problem, values, progress)
+    found = []
+    for n_clusters, run in groupby(range(len(survey.xs)), survey.series["Clusters"].__getitem__):
+        steps = list(run)
+        step = steps[(len(steps) - 1) // 3]
+        place = {"zeta": float(survey.xs[step]), "height": values["height"]}
+        found.append(Candidate(int(n_clusters), float(survey.series[MERIT][step]), place))
+    # On the first stretch the pull has done nothing yet.
+    return choice_first(problem, found if wanted else found[1:] or found, wanted)
+
+
+def _lowest_good_path(
+    problem: Problem, paths: list[list[Candidate]], wanted: int
+) -> list[Candidate]:
+    """A higher observer is taken only for a clearly better result."""
+
+    def worth(path: list[Candidate]) -> float:
+        return path[0].merit - abs(path[0].n_clusters - wanted)
+
+    paths = [path for path in paths if path]
+    enough = max(map(worth, paths), default=0) - tie_margin(problem)
+    return next((path for path in paths if worth(path) >= enough), [])

@@ -1,0 +1,147 @@
+"""Fuzzy c-means with a focal point."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bearing_core.arrays import Floats
+from bearing_core.clustering import annealing, by_zeta, fcm
+from bearing_core.clustering.algorithm import Algorithm
+from bearing_core.clustering.alternation import Points, Rule, alternate
+from bearing_core.clustering.annealing import Stage
+from bearing_core.clustering.base import (
+    FuzzyClusterer,
+    canonical_order,
+    require_above,
+    require_enough_rows,
+)
+from bearing_core.errors import SettingError
+
+# A frame in flight anneals in longer strides, with fewer iterations at each.
+DRAFT_STRIDE, DRAFT_ITER = 2, 8
+
+
+class FCMFP(FuzzyClusterer):
+    """FCM with ζ Σ ‖P − v‖² added, for an observer P at `height` over `focal_point`.
+
+    The fit anneals from FCM with `max_clusters`, along a fixed grid of ζ up to `zeta`. Weak
+    prototypes rise toward P, lose their points and are dropped. The focal point is the data's
+    mean by default. Weights count as if rescaled to a mean of 1.
+
+    After `fit`: as `FCM`, and `n_clusters_`, `focal_point_`, `heights_` and `path_`. Each centre
+    is where the line from P through its prototype meets the data.
+    """
+
+    def __init__(
+        self,
+        max_clusters: int = 12,
+        m: float = 2.0,
+        zeta: float = 0.1,
+        focal_point: ArrayLike | None = None,
+        height: float = 10.0,
+        *,
+        init: ArrayLike | None = None,
+        n_init: int = 10,
+        max_iter: int = 300,
+        tol: float = 1e-6,
+        random_state: fcm.Seed = 0,
+    ) -> None:
+        self.max_clusters = max_clusters
+        self.m = m
+        self.zeta = zeta
+        self.focal_point = focal_point
+        self.height = height
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    @property
+    def n_clusters_(self) -> int:
+        return len(self.prototypes_)
+
+    @property
+    def heights_(self) -> Floats:
+        return self.prototypes_.heights
+
+    def anneal(self, X: Floats, weights: Floats) -> Iterator[Stage]:
+        """The ζ path below this model's ζ, beginning with plain FCM."""
+        rule, points = self.rule(X, weights), Points(X, weights / weights.mean())
+        starts = fcm.starting_centres(
+            X, weights, self.max_clusters, self.n_init, self.random_state, self.init
+        )
+        tol = max(self.tol, annealing.STEP_TOL) if self.zeta else self.tol
+        first = Stage(0.0, fcm.best_fcm(points, starts, self.m, self.max_iter, tol).prototypes)
+        yield first
+        yield from annealing.stages(points, first, rule, self._lowest_zeta(X))
+
+    def _fit(self, X: Floats, weights: Floats) -> None:
+        self.path_ = list(self.anneal(X, weights))
+        self._finish(X, weights, np.float64, self.max_iter, self.tol)
+        self._warn_of_collapse()
+
+    def fit_draft(self, X: Floats, weights: Floats, previous: Self | None) -> Self:
+        rule, points = self.rule(X, weights), Points(X, weights, np.float32)
+        if previous is None or self._differs(previous, "m", "max_clusters"):
+            last = None if previous is None else previous.path_[0].prototypes
+            start = fcm.draft_fcm(X, weights, self.max_clusters, self.m, self.random_state, last)
+            self.path_ = [Stage(0.0, start.prototypes)]
+        elif self._differs(previous, *self.get_params().keys() - {"zeta"}):
+            self.path_ = previous.path_[:1]
+        else:  # the same path, so a drag of ζ only extends it
+            self.path_ = list(previous.path_)
+        self.path_ += annealing.stages(
+            points, self.path_[-1], rule, self._lowest_zeta(X), DRAFT_STRIDE, DRAFT_ITER
+        )
+        self._finish(X, weights, np.float32, fcm.DRAFT_ITER, fcm.ROUGH_TOL)
+        return self
+
+    def rule(self, X: Floats, weights: Floats) -> Rule:
+        """What a fit on X minimises, once the parameters are checked."""
+        self._check_alternation(self.n_init)
+        require_enough_rows(self.max_clusters, X)
+        require_above("The pull ζ", self.zeta, 0, or_equal=True)
+        require_above("The height", self.height, 0, or_equal=True)
+        if self.focal_point is None:
+            focus = np.average(X, axis=0, weights=weights)
+        else:
+            focus = np.array(self.focal_point, dtype=np.float64)
+        if focus.shape != X.shape[1:] or not np.isfinite(focus).all():
+            raise SettingError(
+                f"The focal point needs {X.shape[1]} finite coordinates, not {self.focal_point}."
+            )
+        return Rule(self.m, self.zeta, focus, self.height)
+
+    def _finish(self, X: Floats, weights: Floats, dtype: Any, max_iter: int, tol: float) -> None:
+        weights = weights / weights.mean()
+        rule, points = self.rule(X, weights), Points(X, weights, dtype)
+        below = [stage for stage in self.path_ if stage.zeta < self.zeta] or self.path_[:1]
+        if self.zeta:
+            run = annealing.settle(points, below[-1].prototypes, rule, max_iter, tol)
+        else:
+            run = alternate(points, below[-1].prototypes, rule, max_iter, tol)
+        self.focal_point_ = rule.focus
+        ordered = run.prototypes.take(canonical_order(run.prototypes.centres))
+        self._keep(X, weights, ordered, run.n_iter)
+
+    def _lowest_zeta(self, X: Floats) -> float:
+        return annealing.zeta_span(X, self.max_clusters, self.height)[0]
+
+    def _differs(self, other: Self, *names: str) -> bool:
+        return not all(np.array_equal(getattr(self, name), getattr(other, name)) for name in names)
+
+
+ALGORITHM = Algorithm(
+    key="fcmfp",
+    title="FCMFP",
+    summary="FCM with a focal point: an observer sees detail nearby, and fewer clusters far away.",
+    parameters=by_zeta.PARAMETERS,
+    main="zeta",
+    build=lambda problem, values: FCMFP(**by_zeta.arguments(problem, values)),
+    suggest=by_zeta.suggesting_zeta(lambda problem: {}),
+    chart=by_zeta.chart_path,
+    follow=by_zeta.follow_height,
+)

@@ -1,0 +1,150 @@
+"""Gustafson-Kessel: fuzzy clusters that may be stretched."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bearing_core.arrays import Floats
+from bearing_core.clustering import by_count, fcm
+from bearing_core.clustering.algorithm import Algorithm, Parameter, Problem, Values
+from bearing_core.clustering.alternation import Points, Rule, alternate
+from bearing_core.clustering.base import FuzzyClusterer, require_above, require_enough_rows
+from bearing_core.errors import DataError, SettingError
+
+MOST_FEATURES = 200
+
+
+class GustafsonKessel(FuzzyClusterer):
+    """FCM with a distance for each cluster: (x − v)ᵀ (ρ det F)^(1/d) F⁻¹ (x − v).
+
+    F is the cluster's fuzzy covariance, with the ratio of its eigenvalues held to `max_ratio`:
+    by default 1,000 for two features, falling to 10 for six or more. `volumes` gives ρ for each
+    cluster. The fit starts from the best FCM, and keeps that fit's cluster numbers.
+
+    After `fit`: as `FCM`, and `covariances_` (c, d, d).
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 3,
+        m: float = 2.0,
+        volumes: Sequence[float] | None = None,
+        *,
+        max_ratio: float | None = None,
+        init: ArrayLike | None = None,
+        n_init: int = 10,
+        max_iter: int = 300,
+        tol: float = 1e-6,
+        random_state: fcm.Seed = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.m = m
+        self.volumes = volumes
+        self.max_ratio = max_ratio
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    @property
+    def covariances_(self) -> Floats | None:
+        return self.prototypes_.covariances
+
+    def _fit(self, X: Floats, weights: Floats) -> None:
+        rule, points = self.rule(X), Points(X, weights)
+        starts = fcm.starting_centres(
+            X, weights, self.n_clusters, self.n_init, self.random_state, self.init
+        )
+        start = fcm.best_fcm(points, starts, self.m, self.max_iter, max(self.tol, fcm.ROUGH_TOL))
+        run = alternate(points, start.prototypes, rule, self.max_iter, self.tol)
+        self._keep(X, weights, run.prototypes, run.n_iter)
+        self._warn_of_collapse()
+
+    def fit_draft(self, X: Floats, weights: Floats, previous: Self | None) -> Self:
+        rule = self.rule(X)
+        last = None if previous is None else previous.prototypes_
+        start = fcm.draft_fcm(X, weights, self.n_clusters, self.m, self.random_state, last)
+        points = Points(X, weights, np.float32)
+        run = alternate(points, start.prototypes, rule, fcm.DRAFT_ITER, fcm.ROUGH_TOL)
+        self._keep(X, weights, run.prototypes, run.n_iter)
+        return self
+
+    def rule(self, X: Floats) -> Rule:
+        """What a fit on X minimises, once the parameters are checked."""
+        self._check_alternation(self.n_init)
+        require_enough_rows(self.n_clusters, X)
+        volumes = (
+            np.ones(self.n_clusters) if self.volumes is None else np.array(self.volumes, float)
+        )
+        if volumes.shape != (self.n_clusters,) or not np.all((volumes > 0) & (volumes < np.inf)):
+            raise SettingError(
+                f"The volumes ρ must be {self.n_clusters} numbers above 0, one for each cluster, "
+                f"not {self.volumes}."
+            )
+        return Rule(self.m, max_ratio=checked_ratio(self.max_ratio, X), volumes=volumes)
+
+
+def checked_ratio(max_ratio: float | None, X: Floats) -> float:
+    """The bound on a covariance's eigenvalue ratio. More features need a tighter one."""
+    if X.shape[1] > MOST_FEATURES:
+        raise DataError(
+            f"Cluster shapes can be fitted in at most {MOST_FEATURES} features, not "
+            f"{X.shape[1]:,}. Select fewer features."
+        )
+    if max_ratio is None:
+        return float(round(np.clip(10 ** (6 / X.shape[1]), 10, 1000)))
+    require_above("The stretch limit", max_ratio, 1, or_equal=True)
+    return max_ratio
+
+
+def _follow(problem: Problem, before: Values, changes: Values) -> Values:
+    """Volumes belong to particular clusters, so another c resets them."""
+    if changes.get("n_clusters", before["n_clusters"]) != before["n_clusters"]:
+        return {"volumes": None, **changes}
+    return changes
+
+
+MAX_RATIO = Parameter(
+    "max_ratio",
+    "Stretch limit",
+    "λ₁/λₙ",
+    "The most that a cluster's variance along one axis may exceed that along another.",
+    lambda problem, values: (1.0, 10_000.0),
+    scale="log",
+    rare=True,
+)
+VOLUMES = Parameter(
+    "volumes",
+    "Volume",
+    "ρ",
+    "Scales one cluster's distances: with a larger ρ it reaches less far.",
+    # ρ acts through its d-th root, so the ends widen with the number of features.
+    lambda problem, values: (
+        3.0 ** -min(problem.X.shape[1], 12),
+        3.0 ** min(problem.X.shape[1], 12),
+    ),
+    kind="each",
+    scale="log",
+    rare=True,
+)
+
+ALGORITHM = Algorithm(
+    key="gk",
+    title="GK",
+    summary="Gustafson-Kessel: each cluster takes the shape of an ellipsoid.",
+    parameters=(by_count.N_CLUSTERS, by_count.FUZZIFIER, MAX_RATIO, VOLUMES),
+    main="n_clusters",
+    build=lambda problem, values: GustafsonKessel(**values, tol=1e-4, random_state=problem.seed),
+    suggest=by_count.suggesting_count(
+        lambda problem: {
+            "m": by_count.DEFAULT_M,
+            "max_ratio": checked_ratio(None, problem.X),
+            "volumes": None,
+        }
+    ),
+    chart=by_count.chart_counts,
+    follow=_follow,
+)

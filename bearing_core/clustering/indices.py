@@ -1,0 +1,132 @@
+"""Validity of a partition: from the features alone, and against labels.
+
+Noise (cluster -1) is left out of the indices that use features. Against labels, each noise
+window counts as a cluster of its own, so calling most windows noise cannot win.
+An index that is not defined, as for a single cluster, is None.
+"""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist, pdist
+from scipy.special import entr
+
+from bearing_core.arrays import Floats, Ints
+
+# Indices that need every pair of windows look at a fixed sample of this size.
+PAIRWISE_SIZE = 1500
+
+
+def sample_rows(n_rows: int, size: int) -> Ints:
+    """The same rows every time, in order."""
+    if n_rows <= size:
+        return np.arange(n_rows)
+    return np.sort(np.random.default_rng(0).choice(n_rows, size, replace=False))
+
+
+class Separation:
+    """Pairwise distances, computed once for the many partitions that a slider passes through."""
+
+    def __init__(self, X: Floats) -> None:
+        self.rows = sample_rows(len(X), PAIRWISE_SIZE)
+        self.distances = cdist(X[self.rows], X[self.rows]).astype(np.float32)
+
+    def silhouette(
+        self, labels: Ints, emphasis: Floats | None = None, credit: Floats | None = None
+    ) -> float | None:
+        """The mean over windows in clusters, weighted by `emphasis`, each times its `credit`."""
+        sampled = labels[self.rows]
+        inside = np.flatnonzero(sampled >= 0)
+        _, codes, sizes = np.unique(sampled[inside], return_inverse=True, return_counts=True)
+        weights = np.ones(len(inside)) if emphasis is None else emphasis[self.rows][inside]
+        if len(sizes) < 2 or not weights.any():
+            return None
+        members = np.zeros((len(sampled), len(sizes)), np.float32)
+        members[inside, codes] = 1
+        totals = (self.distances @ members)[inside]
+        own = np.arange(len(inside)), codes
+        within = totals[own] / np.maximum(sizes[codes] - 1, 1)
+        totals[own] = np.inf
+        between = (totals / sizes).min(axis=1)
+        widths = (between - within) / np.maximum(np.maximum(between, within), 1e-300)
+        if credit is not None:
+            widths *= credit[self.rows][inside]
+        return float(np.average(np.where(sizes[codes] > 1, widths, 0), weights=weights))
+
+    def dunn(self, labels: Ints) -> float | None:
+        sampled = labels[self.rows]
+        inside = sampled >= 0
+        pairs = inside[:, None] & inside
+        same = sampled[:, None] == sampled
+        nearest = self.distances.min(where=pairs & ~same, initial=np.inf)
+        widest = self.distances.max(where=pairs & same, initial=0)
+        return float(nearest / widest) if widest > 0 and np.isfinite(nearest) else None
+
+
+def leads(membership: Floats) -> Floats:
+    """Each window's best membership less its second: its weight in the fuzzy silhouette."""
+    if membership.shape[1] < 2:
+        return np.ones(len(membership))
+    second, best = np.partition(membership, -2, axis=1)[:, -2:].T
+    return best - second
+
+
+def xie_beni(
+    X: Floats, centres: Floats, membership: Floats, m: float, weights: Floats
+) -> float | None:
+    """Σ w uᵐ ‖x − v‖² / (n · min ‖v_i − v_k‖²). Lower is better."""
+    gap = pdist(centres, "sqeuclidean").min(initial=np.inf)
+    if not 0 < gap < np.inf:
+        return None
+    compactness = np.sum(membership**m * cdist(X, centres, "sqeuclidean"), axis=1)
+    return float(np.average(compactness, weights=weights) / gap)
+
+
+def partition_coefficient(membership: Floats) -> float:
+    return float(np.mean(np.sum(membership**2, axis=1)))
+
+
+def partition_entropy(membership: Floats) -> float:
+    return float(np.mean(np.sum(entr(membership), axis=1)))
+
+
+def cluster_means(X: Floats, labels: Ints, weights: Floats | None = None) -> Floats:
+    """A row for each of the clusters 0 to the highest label; an empty cluster's is 0."""
+    inside = labels >= 0
+    weights = np.ones(len(X)) if weights is None else weights
+    sums = np.zeros((labels.max() + 1, X.shape[1]))
+    np.add.at(sums, labels[inside], X[inside] * weights[inside, None])
+    totals = np.bincount(labels[inside], weights[inside], len(sums))
+    return sums / np.maximum(totals, np.finfo(float).tiny)[:, None]
+
+
+def within_sum_of_squares(X: Floats, labels: Ints) -> float | None:
+    inside = labels >= 0
+    if not inside.any():
+        return None
+    return float(np.sum((X[inside] - cluster_means(X, labels)[labels[inside]]) ** 2))
+
+
+def noise_apart(labels: Ints) -> Ints:
+    """Labels in which each noise window is a cluster of its own."""
+    return np.where(labels >= 0, labels, labels.max() + 1 + np.arange(len(labels)))
+
+
+def overlap_table(first: Ints, second: Ints, n_first: int, n_second: int) -> Ints:
+    """How many windows have each pair of codes. Those with a code of -1 are not counted."""
+    both = (first >= 0) & (second >= 0)
+    pairs = first[both].astype(np.int64) * n_second + second[both]
+    return np.bincount(pairs, minlength=n_first * n_second).reshape(n_first, n_second)
+
+
+def own_clusters(counts: Ints, class_sizes: Ints) -> tuple[Ints, Floats]:
+    """Each class's own cluster, or -1, and its recall there, from a class-by-cluster table.
+
+    Classes and clusters are paired one to one. A cluster is a class's own only if no other class
+    has a larger share of its windows there.
+    """
+    shares = counts / np.maximum(class_sizes, 1)[:, None]
+    own, recall = np.full(len(counts), -1), np.zeros(len(counts))
+    for row, column in zip(*linear_sum_assignment(-shares), strict=True):
+        if 0 < shares[row, column] == shares[:, column].max():
+            own[row], recall[row] = column, shares[row, column]
+    return own, recall
