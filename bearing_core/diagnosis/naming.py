@@ -10,7 +10,7 @@ from bearing_core.arrays import Floats
 from bearing_core.bearings import FAULTS, Fault, FaultOrders, require_positive
 from bearing_core.diagnosis.signatures import HARMONICS, MIN_HEIGHT, N_HARMONICS, Lines, Series
 from bearing_core.diagnosis.speed import SEARCH, find_shaft_hz
-from bearing_core.diagnosis.verdict import Evidence, Verdict
+from bearing_core.diagnosis.verdict import SPEED_DOUBT, Evidence, Verdict
 from bearing_core.features.envelope import (
     EnvelopeSpectrum,
     envelope_spectra,
@@ -23,9 +23,8 @@ _MIN_TURNS = 4
 _STRETCH_TURNS = 128
 _DRIFTING_TURNS = 40
 _MAX_STRETCHES = 4
-_MAX_STRETCH_SAMPLES = 2**21
+_MAX_STRETCH_SAMPLES = 2**20
 _SLIP = 0.015
-_UNCONFIRMED_SPEED = 0.025
 # A motor's magnetic pull beats at twice the mains frequency.
 _MAINS_HZ = (100.0, 120.0)
 # One fault throws lines that can pass for another, and a damaged ball shakes the cage.
@@ -45,6 +44,8 @@ def name_fault(
         facts = {"sampling rate": fs, "shaft speed": rpm, "bearing or its fault orders": orders}
         missing = " and the ".join(name for name, fact in facts.items() if fact is None)
         return Verdict(obstacle=f"To name a fault, give the {missing}.", known=False)
+    if rpm == 0:
+        return _obstructed("Its shaft was not turning.")
     require_positive("sampling rate", fs)
     require_positive("shaft speed", rpm)
     signal, shaft_hz = np.atleast_2d(np.asarray(samples)), rpm / 60
@@ -56,7 +57,7 @@ def name_fault(
     stretches = list(_stretches(signal, turn))
     if not stretches:
         return _obstructed(
-            f"It has no {_MIN_TURNS} shaft turns in a row that vary and have no gap."
+            f"It needs {_MIN_TURNS} shaft turns in a row that vary and have no gap."
         )
     verdicts = []
     # The latest stretch comes first, since damage only grows.
@@ -65,14 +66,9 @@ def name_fault(
         if verdicts[-1].strength >= _BEYOND_DOUBT:
             break
     if not any(verdict.faults for verdict in verdicts):
-        # A speed that wanders or ramps smears the lines. It does less so in a short stretch.
-        longest = max(stretches, key=len)
-        short = longest[max(0, len(longest) - int(_DRIFTING_TURNS * turn)) :]
-        live = signal[_live_channels(signal, short), short.start : short.stop]
-        drift = find_drift(live, fs, top_hz=2.2 * orders.inner * shaft_hz) if len(live) else 0.0
-        if drift or (len(live) and short != longest):
-            retry = _judge(signal, short, fs, shaft_hz, orders, drift)
-            verdicts += [retry] if retry.faults else []
+        retry = _judge_drifting(signal, max(stretches, key=len), fs, shaft_hz, orders)
+        if retry and retry.faults:
+            return retry
     return max(verdicts, key=lambda verdict: (len(verdict.faults), verdict.strength))
 
 
@@ -83,7 +79,7 @@ def _obstructed(cause: str) -> Verdict:
 def _stretches(signal: Floats, turn: float) -> Iterator[range]:
     """A few stretches from start to end, each cut down to its longest part without gaps."""
     n_samples = signal.shape[1]
-    wanted = min(_STRETCH_TURNS * turn, _MAX_STRETCH_SAMPLES)
+    wanted = max(min(_STRETCH_TURNS * turn, _MAX_STRETCH_SAMPLES), 3 * _MIN_TURNS * turn)
     count = max(1, round(n_samples / wanted))
     length = n_samples // count
     if length < _MIN_TURNS * turn:
@@ -103,6 +99,20 @@ def _live_channels(signal: Floats, stretch: range) -> list[int]:
     part = signal[:, stretch.start : stretch.stop]
     varies = part.max(axis=1) > part.min(axis=1)
     return np.flatnonzero(varies & np.isfinite(part).all(axis=1)).tolist()
+
+
+def _judge_drifting(
+    signal: Floats, stretch: range, fs: float, stated_hz: float, orders: FaultOrders
+) -> Verdict | None:
+    """A changing speed smears the lines, so try a short stretch with its steady change undone."""
+    short = stretch[-int(_DRIFTING_TURNS * fs / stated_hz) :]
+    live = signal[_live_channels(signal, short), short.start : short.stop]
+    if not len(live):
+        return None
+    drift = find_drift(live, fs, top_hz=2.2 * orders.inner * stated_hz)
+    if short == stretch and not drift:
+        return None
+    return _judge(signal, short, fs, stated_hz, orders, drift)
 
 
 def _judge(
@@ -145,7 +155,7 @@ def _search(
     lines = Lines(envelopes)
     if confirmed:
         lines.explain_shaft(shaft_hz)
-    tolerance = _SLIP + (0 if confirmed else _UNCONFIRMED_SPEED)
+    tolerance = _SLIP + (0 if confirmed else SPEED_DOUBT)
     foreign_hz = np.r_[_MAINS_HZ, shaft_hz * np.arange(1, max(orders.inner, orders.ball) + 2)]
 
     def look_for(fault: Fault) -> Series:
@@ -184,7 +194,8 @@ def _evidence(
     return Evidence(
         fault=fault,
         channel=channels[series.view],
-        spectrum=envelopes[series.view],
+        # A copy without its cached heights, since thousands of verdicts may be kept.
+        spectrum=replace(envelopes[series.view]),
         harmonics_hz=tuple(harmonics.tolist()),
         sidebands_hz=tuple(np.add.outer(harmonics, offsets).ravel().tolist()),
         height=series.height,

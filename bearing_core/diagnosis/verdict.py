@@ -10,6 +10,8 @@ from bearing_core.bearings import FAULTS, PART_NAMES, Fault
 from bearing_core.features.envelope import EnvelopeSpectrum
 
 NOT_HEALTHY = "That does not prove the bearing healthy."
+# How far off a stated speed may be, where the signal does not confirm it.
+SPEED_DOUBT = 0.025
 
 
 def grade(strength: float) -> str:
@@ -83,6 +85,12 @@ class Verdict:
             sentences.append(f"The speed {change} by {abs(self.drift):.1%}, which was allowed for.")
         if not self.speed_confirmed:
             sentences.append("The signal does not confirm the stated speed, so check it.")
+            if self.faults and self.rpm:
+                order = self.evidence[0].harmonics_hz[0] * 60 / self.rpm
+                if abs(round(order) / order - 1) < SPEED_DOUBT:
+                    sentences.append(
+                        f"Anything that strikes {round(order)} times a turn could look the same."
+                    )
         return " ".join(sentences)
 
 

@@ -1,0 +1,28 @@
+"""The levels in which novelty and trend measure distance."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bearing_core.arrays import Floats
+from bearing_core.errors import DataError
+from bearing_core.features import FeatureTable
+
+
+def level_names(table: FeatureTable) -> tuple[str, ...]:
+    """All features that grow with the signal, not the few that tell known states apart."""
+    names = tuple(feature.name for feature in table.features if feature.amplitude)
+    if not names:
+        raise DataError(
+            "Novelty and trend compare vibration levels, and this table has none. "
+            "Load the recordings themselves."
+        )
+    return names
+
+
+def levels_by_file(table: FeatureTable, names: Sequence[str]) -> Iterator[tuple[str, Floats]]:
+    """Each recording's name, and 20 log₁₀ of the named features: (n_windows, n_features)."""
+    columns = table.columns_of(names)
+    for file, rows in table.windows.groupby("file", sort=False).indices.items():
+        values = table.values[np.ix_(rows, columns)].astype(np.float64)
+        yield str(file), 20 * np.log10(np.maximum(values, np.finfo(np.float32).tiny))

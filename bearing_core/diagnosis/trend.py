@@ -1,0 +1,160 @@
+"""Health over time: how far each recording's levels have risen above a healthy baseline."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from natsort import natsorted, ns
+
+from bearing_core.arrays import Floats, Ints, Mask
+from bearing_core.diagnosis.levels import level_names, levels_by_file
+from bearing_core.errors import DataError, SettingError
+from bearing_core.features import FeatureTable
+
+MIN_BASELINE = 5
+GOOD_BASELINE = 20
+ALARM_SIGMAS = 5.0
+IN_A_ROW = 3
+# A fifth of the running rms, on every channel.
+_STOPPED_DB = -14.0
+# Temperature alone moves levels this much, however steady the baseline happened to be.
+_LEAST_SPREAD_DB = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Trend:
+    """`rows` has the columns `file`, `time`, `deviation`, `alarm` and `stopped`, in time order.
+
+    `time` is missing throughout if the order comes from the names. `baseline` is the rows taken as
+    healthy, from the first up to but not including the second.
+    """
+
+    rows: pd.DataFrame
+    baseline: tuple[int, int]
+    threshold: float
+
+    @property
+    def first_alarm(self) -> int | None:
+        """Its place in `rows`."""
+        alarms = np.flatnonzero(self.rows["alarm"])
+        return int(alarms[0]) if len(alarms) else None
+
+    @property
+    def reading(self) -> str:
+        running = self.rows[~self.rows["stopped"]]
+        if self.first_alarm is not None:
+            first = self.rows.iloc[self.first_alarm]
+            when = f"at {first.file}" if pd.isna(first.time) else f"on {first.time:%Y-%m-%d %H:%M}"
+            since = "is still on" if running["alarm"].iloc[-1] else "has since cleared"
+            sentences = [f"The alarm first came {when}, and {since}."]
+        elif (running.index >= self.baseline[1]).sum() < IN_A_ROW:
+            sentences = [f"An alarm needs {IN_A_ROW} recordings after the baseline."]
+        else:
+            sentences = ["No alarm: levels have not stayed above the healthy baseline."]
+        if n_stopped := len(self.rows) - len(running):
+            sentences.append(f"The machine was stopped in {n_stopped} of the recordings.")
+        if running.index.isin(range(*self.baseline)).sum() < GOOD_BASELINE:
+            sentences.append(
+                f"With under {GOOD_BASELINE} recordings in the baseline, the alarm level is rough."
+            )
+        return " ".join(sentences)
+
+
+def follow_trend(table: FeatureTable, baseline: tuple[int, int] | None = None) -> Trend:
+    """Order one machine's recordings in time, and raise an alarm where their levels stay high.
+
+    The deviation is the rms, over features, of each level's rise in baseline standard deviations.
+    Falls count as 0. By default the baseline is the start of the series, after any run-in.
+    """
+    names = level_names(table)
+    means = {file: levels.mean(axis=0) for file, levels in levels_by_file(table, names)}
+    rows = _in_time_order(table)
+    levels = np.array([means[file] for file in rows["file"]])
+    if baseline and not 0 <= baseline[0] < baseline[1] <= len(rows):
+        raise SettingError(
+            f"The baseline must be a stretch within recordings 1 to {len(rows)}, "
+            f"not {baseline[0] + 1} to {baseline[1]}."
+        )
+    stopped = _stopped(levels[:, [name.startswith("time_rms:") for name in names]], baseline)
+    running = np.flatnonzero(~stopped)
+    if baseline:
+        healthy = running[(running >= baseline[0]) & (running < baseline[1])]
+    else:
+        healthy = running[_settled(levels[running].mean(axis=1))]
+    if len(healthy) < MIN_BASELINE:
+        raise DataError(
+            f"A healthy baseline needs {MIN_BASELINE} recordings of the running machine, and this "
+            f"one has {len(healthy)}. {'Widen it' if baseline else 'Load more recordings'}."
+        )
+    baseline = baseline or (int(healthy[0]), int(healthy[-1]) + 1)
+
+    deviation = _rise(levels, levels[healthy])
+    # A baseline recording is measured against the others, as a later one is.
+    deviation[healthy] = _held_out_rise(levels[healthy])
+    usual = deviation[healthy]
+    threshold = max(1.0, float(usual.mean() + ALARM_SIGMAS * usual.std(ddof=1)))
+    watched = running[running >= baseline[1]]
+    alarm = _alarms(deviation > threshold, watched)
+    return Trend(
+        rows.assign(deviation=deviation, alarm=alarm, stopped=stopped), baseline, threshold
+    )
+
+
+def _in_time_order(table: FeatureTable) -> pd.DataFrame:
+    files = natsorted(table.facts.index, alg=ns.PATH | ns.IGNORECASE)
+    times = table.facts.reindex(index=files, columns=["time"])["time"]
+    if times.isna().any():
+        return pd.DataFrame({"file": files, "time": pd.NaT})
+    rows = pd.DataFrame({"file": files, "time": times.to_numpy()})
+    return rows.sort_values(
+        "time", key=lambda time: pd.to_datetime(time, utc=True), kind="stable", ignore_index=True
+    )
+
+
+def _stopped(rms_db: Floats, baseline: tuple[int, int] | None) -> Mask:
+    """Far below the healthy running level. Late levels are no guide, as damage raises them."""
+    if not rms_db.size:
+        return np.zeros(len(rms_db), dtype=bool)
+    early = rms_db[slice(*baseline or (0, max(MIN_BASELINE, len(rms_db) // 3)))]
+    running_db = np.quantile(early, 0.75, axis=0, method="lower")
+    return np.all(rms_db < running_db + _STOPPED_DB, axis=1)
+
+
+def _settled(level: Floats) -> slice:
+    """The first stretch after which the overall level no longer falls, as it does in run-in."""
+    count = len(level)
+    size = max(MIN_BASELINE, min(GOOD_BASELINE, count // 3), count // 10)
+    start, step = 0, size // 2
+    while start + step <= count // 2 and start + 2 * size <= count:
+        both = level[start : start + 2 * size]
+        noise = np.diff(both).std() / np.sqrt(2)
+        if both[:size].mean() - both[size:].mean() <= max(noise, _LEAST_SPREAD_DB / 2):
+            break
+        start += step
+    return slice(start, start + size)
+
+
+def _rise(levels: Floats, healthy: Floats) -> Floats:
+    return _scaled_rise(levels - healthy.mean(axis=0), healthy.var(axis=0, ddof=1))
+
+
+def _held_out_rise(healthy: Floats) -> Floats:
+    """`_rise` of each row above all the other rows, in closed form."""
+    count = len(healthy)
+    centred = healthy - healthy.mean(axis=0)
+    gaps = centred * count / (count - 1)
+    return _scaled_rise(gaps, ((centred**2).sum(axis=0) - gaps * centred) / (count - 2))
+
+
+def _scaled_rise(gaps: Floats, variances: Floats) -> Floats:
+    # A few recordings give poor variances, so each is drawn halfway to the typical one.
+    shrunk = (variances + np.median(variances, axis=-1, keepdims=True)) / 2
+    squares = np.maximum(gaps, 0) ** 2 / np.maximum(shrunk, _LEAST_SPREAD_DB**2)
+    return np.sqrt(squares.mean(axis=1))
+
+
+def _alarms(high: Mask, watched: Ints) -> Mask:
+    """On from the last of several high recordings in a row. A stop does not break the row."""
+    alarm = np.zeros(len(high), dtype=bool)
+    alarm[watched] = pd.Series(high[watched]).rolling(IN_A_ROW).sum() == IN_A_ROW
+    return alarm
