@@ -1,16 +1,29 @@
 """The `bearing-lens` command: one module for each subcommand."""
 
+from importlib import import_module
 from typing import Any
 
 import click
-from click_default_group import DefaultGroup
 
-from bearing_core.cli.inspect import inspect
 from bearing_core.errors import BearingLensError
 
+DEFAULT = "start"
+COMMANDS = (DEFAULT, "inspect", "analyze")
 
-class PlainErrors(DefaultGroup):
-    """Shows the product's own errors as one message, with no traceback."""
+
+class Commands(click.Group):
+    """Imports only the command that runs, and shows the product's errors with no traceback."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        known = cmd_name in COMMANDS
+        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if known else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = args and args[0] in (*COMMANDS, "--help", "--version")
+        return super().parse_args(ctx, args if named else [DEFAULT, *args])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -19,14 +32,11 @@ class PlainErrors(DefaultGroup):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=PlainErrors, default="start", default_if_no_args=True)
+@click.group(cls=Commands)
 @click.version_option(package_name="bearing-lens")
 def main() -> None:
     """Diagnose bearings by fuzzy clustering.
 
-    With no command, starts the app, on the given recordings if there are any.
+    With no command, starts the app: bearing-lens [PATH...] [--port N] [--no-browser].
     A PATH is a file, a folder or a zip.
     """
-
-
-main.add_command(inspect)

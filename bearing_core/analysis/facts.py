@@ -1,0 +1,56 @@
+"""What is known about the windows besides their features, as groups that people can read."""
+
+import numpy as np
+import pandas as pd
+
+from bearing_core.arrays import Floats
+from bearing_core.errors import SettingError
+from bearing_core.features import FeatureTable
+
+UNKNOWN = "not known"
+# Measured speeds this close to each other are one setting of the machine.
+SAME_SPEED = 0.006
+MOST_SPEEDS = 8
+
+
+def varying_facts(table: FeatureTable) -> list[str]:
+    """The columns, `file` first, by which windows can be told apart. Time is no group."""
+    columns = ["file", *(column for column in table.facts if column not in ("time", "file"))]
+    return [column for column in columns if grouped(table, column).nunique() > 1]
+
+
+def grouped(table: FeatureTable, column: str) -> pd.Series:
+    """One fact for each window, as an ordered categorical of texts."""
+    if column == "file":
+        by_file = table.facts.index.to_series()
+    elif column in table.facts:
+        by_file = table.facts[column]
+    else:
+        raise SettingError(f"Nothing is known of the recordings' {column}. Remove the filter.")
+    known = by_file.dropna()
+    texts = _speed_groups(known.sort_values()) if column == "speed" else known.astype(str)
+    names = list(texts.unique()) if column in ("speed", "file") else sorted(texts.unique())
+    if len(known) < len(by_file) and UNKNOWN not in names:
+        names.append(UNKNOWN)
+    values = table.windows["file"].map(texts).fillna(UNKNOWN)
+    return values.astype(pd.CategoricalDtype(names, ordered=True)).rename(column)
+
+
+def seconds(table: FeatureTable) -> Floats:
+    """Each window's time: from the first recording if all are dated, else within its own file."""
+    within = table.windows["start_s"].to_numpy()
+    if "time" not in table.facts or table.facts["time"].isna().any():
+        return within
+    dates = pd.to_datetime(table.fact("time"), utc=True)
+    return within + (dates - dates.min()).dt.total_seconds().to_numpy()
+
+
+def _speed_groups(speeds: pd.Series) -> pd.Series:
+    """Sorted speeds, named by their setting; or by their range, if they vary freely."""
+    settings = np.cumsum(speeds.pct_change().fillna(0) > SAME_SPEED)
+    widest = speeds.groupby(settings).agg(lambda group: group.max() / group.min()).max()
+    if settings.nunique() <= MOST_SPEEDS and widest < 1 + 5 * SAME_SPEED:
+        return speeds.groupby(settings).transform("median").map("{:,.0f} rpm".format)
+    ranges = speeds.groupby(pd.qcut(speeds, 4, duplicates="drop"), observed=True)
+    low, high = (ranges.transform(end).map("{:,.0f}".format) for end in ("min", "max"))
+    return low + "–" + high + " rpm"

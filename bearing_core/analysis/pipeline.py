@@ -1,0 +1,129 @@
+"""The stages from recordings to clusters, each remembered by its own inputs."""
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+from bearing_core.analysis.result import Analysis
+from bearing_core.analysis.settings import Settings
+from bearing_core.analysis.space import Space
+from bearing_core.clustering import Suggestion
+from bearing_core.errors import FileError
+from bearing_core.features import FeatureTable, plan_windows
+from bearing_core.features.extract import FAMILIES, Cache, extract_planned
+from bearing_core.recordings import Reading, Recording
+from bearing_core.threads import one_thread
+
+T = TypeVar("T")
+Data = Sequence[Recording] | FeatureTable
+# Called with what is being done, and how far it is. Raising from it abandons the work.
+Report = Callable[[str, int, int], None]
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    pass
+
+
+class Pipeline:
+    """Runs any settings on one set of data. A change recomputes only what lies after it."""
+
+    def __init__(self, data: Data, cache: Cache | None = None) -> None:
+        self.data = data
+        self._cache = cache
+        self._tables = _Memory(2)
+        self._spaces = _Memory(4)
+        self._analyses = _Memory(12)
+
+    def table(self, settings: Settings, report: Report = silent) -> FeatureTable:
+        if isinstance(recordings := self.data, FeatureTable):
+            return recordings
+
+        def extract() -> FeatureTable:
+            planned = plan_windows(
+                recordings,
+                length=settings.window_length,
+                channels=settings.channels,
+                rate=settings.rate,
+            )
+            progress = partial(report, "Computing features")
+            return extract_planned(planned, tuple(FAMILIES), cache=self._cache, progress=progress)
+
+        return self._tables.get((settings.window_length, settings.channels, settings.rate), extract)
+
+    def space(self, settings: Settings, report: Report = silent) -> Space:
+        def choose() -> Space:
+            table = self.table(settings, report)
+            report("Choosing features", 0, 1)
+            return Space.of(table, settings)
+
+        before_clustering = replace(settings, algorithm="fcm", n_clusters=None, parameters={})
+        return self._spaces.get(replace(before_clustering, seed=0, balance=True), choose)
+
+    def suggestion(self, settings: Settings, report: Report = silent) -> Suggestion:
+        """Values for all that the settings leave open, chosen with no look at the labels."""
+        problem, algorithm = self.space(settings, report).problem(settings), settings.method
+        progress = partial(report, f"Finding settings for {algorithm.title}")
+        return algorithm.suggest(algorithm, problem, settings.given, progress)
+
+    def run(self, settings: Settings, report: Report = silent) -> Analysis:
+        """The settled result, which depends only on the data and the settings."""
+
+        def cluster() -> Analysis:
+            space, algorithm = self.space(settings, report), settings.method
+            problem = space.problem(settings)
+            if algorithm.main == "n_clusters" and not settings.n_clusters and problem.n_classes:
+                by_classes = settings.tuned({"n_clusters": problem.n_classes})
+                suggestion = self.suggestion(by_classes, report)._replace(
+                    reason=f"c = {problem.n_classes} is the number of classes."
+                )
+            else:
+                suggestion = self.suggestion(settings, report)
+            complete = replace(settings, n_clusters=None).tuned(suggestion.values)
+            report("Clustering", 0, 1)
+            return Analysis(space, complete, algorithm.fit(problem, complete.given), suggestion)
+
+        return self._analyses.get(settings, cluster)
+
+    def draft(self, settings: Settings, previous: Analysis) -> Analysis:
+        """A frame in flight, for settings that give every value."""
+        space = self.space(settings)
+        start = previous.model if previous.space is space else None
+        model = settings.method.draft(space.problem(settings), settings.given, start)
+        return Analysis(space, settings, model, Suggestion(settings.given), draft=True)
+
+
+def data_of(reading: Reading) -> Data:
+    """What was read, as one set to analyse."""
+    if reading.recordings and reading.tables:
+        raise FileError(
+            reading.tables[0].name,
+            "It is a table of features, and cannot be analysed together with recordings.",
+            "Load one or the other, or say that its columns are channels.",
+        )
+    return FeatureTable.from_ready(reading.tables) if reading.tables else reading.recordings
+
+
+def analyze(data: Data, settings: Settings | None = None) -> Analysis:
+    """Features, selection and clustering of recordings, exactly as pages and commands run them."""
+    return Pipeline(data).run(settings or Settings())
+
+
+class _Memory:
+    """The last few answers of one stage. Work is done outside the lock, so it holds nobody up."""
+
+    def __init__(self, size: int) -> None:
+        self._answers: LRUCache[Hashable, Any] = LRUCache(size)
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._lock:
+            if key in self._answers:
+                return self._answers[key]
+        with one_thread():
+            answer = compute()
+        with self._lock:
+            return self._answers.setdefault(key, answer)

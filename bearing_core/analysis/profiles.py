@@ -1,0 +1,84 @@
+"""What the clusters are: their features, their recordings, and what else they follow."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import entr
+
+from bearing_core.analysis.result import Analysis
+from bearing_core.arrays import Ints
+from bearing_core.features import Feature
+
+# Clusters follow a fact when they remove this share of the doubt that the classes leave about it.
+FOLLOWS = 0.4
+
+
+class Trait(NamedTuple):
+    """`effect` is the cluster's mean less the other windows', in standard deviations."""
+
+    feature: Feature
+    effect: float
+
+
+def distinctive_features(analysis: Analysis, cluster: int, count: int = 3) -> list[Trait]:
+    """Among the features in use, or those behind the components. One for each band at most."""
+    space, inside = analysis.space, analysis.labels == cluster
+    if inside.all() or not inside.any():
+        return []
+    members, others = space.scaled[inside], space.scaled[~inside]
+    spread = np.sqrt((members.var(axis=0) + others.var(axis=0)) / 2)
+    effects = (members.mean(axis=0) - others.mean(axis=0)) / np.maximum(spread, 1e-3)
+    traits: dict[object, Trait] = {}
+    for column in np.argsort(-np.abs(effects), kind="stable"):
+        feature = space.selection.sources[column]
+        place = (feature.channel, feature.band_hz) if feature.band_hz else feature.name
+        traits.setdefault(place, Trait(feature, float(effects[column])))
+        if len(traits) == count:
+            break
+    return list(traits.values())
+
+
+def recording_shares(analysis: Analysis) -> pd.DataFrame:
+    """The share of each recording's windows (rows) in each cluster (columns)."""
+    files = analysis.space.table.windows["file"]
+    return pd.crosstab(files, analysis.labels, normalize="index").loc[files.unique()]
+
+
+def ambiguous_windows(analysis: Analysis, count: int = 15) -> pd.DataFrame:
+    """The windows whose two best memberships are closest, indexed by their row."""
+    windows, membership = analysis.space.table.windows, analysis.membership
+    if membership.shape[1] < 2:
+        return windows.iloc[:0]
+    ranked = np.argsort(-membership, axis=1)[:, :2]
+    best, second = np.take_along_axis(membership, ranked, axis=1).T
+    table = windows[["file", "start_s", "label"]].assign(
+        cluster=ranked[:, 0], membership=best, rival=ranked[:, 1], rival_membership=second
+    )
+    contested = np.flatnonzero(second > 0)
+    return table.iloc[contested[np.argsort((best - second)[contested], kind="stable")[:count]]]
+
+
+def followed_facts(analysis: Analysis) -> list[str]:
+    """The facts, such as speed or machine, that the clusters track beyond the classes."""
+    table, labels = analysis.space.table, analysis.labels
+    followed = {}
+    for column, groups in analysis.space.groups.items():
+        # With nearly a value for each recording, any pure clustering would seem to follow it.
+        if column == "file" or 2 * len(groups.cat.categories) > len(table.facts):
+            continue
+        codes = groups.cat.codes.to_numpy()
+        doubt = _entropy(codes, table.class_codes) - _entropy(table.class_codes)
+        left = _entropy(codes, table.class_codes, labels) - _entropy(table.class_codes, labels)
+        if (
+            doubt > 0.2
+            and 1 - left / doubt >= FOLLOWS
+            and 2 * analysis.n_clusters <= len(table.facts)
+        ):
+            followed[column] = left / doubt
+    return sorted(followed, key=followed.__getitem__)
+
+
+def _entropy(*codes: Ints) -> float:
+    joint = np.ravel_multi_index([each + 1 for each in codes], [each.max() + 2 for each in codes])
+    return float(entr(np.unique(joint, return_counts=True)[1] / len(joint)).sum())

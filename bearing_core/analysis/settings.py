@@ -1,0 +1,134 @@
+"""Everything that decides a result, apart from the data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+import numpy as np
+
+from bearing_core.clustering import ALGORITHMS, PARAMETERS, Algorithm
+from bearing_core.errors import SettingError
+
+SELECTIONS = {
+    "auto": "Automatic",
+    "separation": "Separation",
+    "information-gain": "Information gain",
+    "pca": "PCA",
+    "all": "All features",
+    "by-hand": "By hand",
+    "comparison-pair": "Comparison study's pair",
+    "efdse-pair": "EFDSE study's pair",
+}
+SCALINGS = {"log": "Logarithm, then 0 to 1", "linear": "0 to 1", "none": "As they are"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What is None or missing is chosen from the data.
+
+    `parameters` holds the algorithm's own values, such as `{"m": 1.5}`. `features` names features
+    to use by hand. `pair` narrows the chosen features to two, which are then the plane. `only`
+    keeps the windows with one value of one fact, such as `("speed", "1,797 rpm")`. `balance`
+    weighs classes equally, or recordings if there are no labels.
+    """
+
+    algorithm: str = "fcm"
+    n_clusters: int | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    balance: bool = True
+    use_labels: bool = True
+    selection: str = "auto"
+    n_features: int = 12
+    features: tuple[str, ...] = ()
+    pair: tuple[str, ...] = ()
+    scaling: str = "log"
+    only: tuple[str, ...] = ()
+    window_length: int | None = None
+    channels: tuple[str, ...] = ()
+    rate: float | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("features", "pair", "only", "channels"):
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        for name, allowed in (
+            ("algorithm", ALGORITHMS),
+            ("selection", SELECTIONS),
+            ("scaling", SCALINGS),
+        ):
+            if (value := getattr(self, name)) not in allowed:
+                raise SettingError(f"The {name} must be one of {', '.join(allowed)}, not {value}.")
+        if len(self.pair) not in (0, 2) or len(self.only) not in (0, 2):
+            raise SettingError("A pair of features, and a filter, each need exactly two parts.")
+        if not 0 <= self.seed < 2**32:
+            raise SettingError(f"The seed must be from 0 to 4294967295, not {self.seed}.")
+        if self.n_clusters is not None and self.n_clusters < 1:
+            raise SettingError(f"The number of clusters must be 1 or more, not {self.n_clusters}.")
+        own = [each.name for each in self.method.parameters if each.name != "n_clusters"]
+        if strange := [name for name in self.parameters if name not in own]:
+            raise SettingError(
+                f"{self.method.title} has no parameter {strange[0]}. "
+                f"It has: {', '.join(own) or 'only the number of clusters'}."
+            )
+        plain = {name: _plain(value) for name, value in sorted(self.parameters.items())}
+        object.__setattr__(self, "parameters", plain)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    @property
+    def method(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The algorithm's values that are set, the number of clusters among them."""
+        count = {} if self.n_clusters is None else {"n_clusters": self.n_clusters}
+        return {**self.parameters, **count}
+
+    def tuned(self, values: Mapping[str, Any]) -> "Settings":
+        """With these of the algorithm's values changed."""
+        merged = {**self.given, **values}
+        return replace(self, n_clusters=merged.pop("n_clusters", None), parameters=merged)
+
+    def untuned(self, algorithm: str | None = None, **changes: Any) -> "Settings":
+        """Without the values that suited only the present data, features and algorithm."""
+        blank = replace(
+            self, algorithm=algorithm or self.algorithm, n_clusters=None, parameters={}, **changes
+        )
+        shared = {each.name for each in blank.method.parameters if each.portable}
+        return blank.tuned({name: self.parameters[name] for name in shared & {*self.parameters}})
+
+    def to_dict(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+def _plain(value: Any) -> Any:
+    """Python numbers and tuples, so that equal settings compare and print as equal."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return tuple(float(each) for each in value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def parse_value(name: str, text: str) -> Any:
+    """One of an algorithm's values, as it is typed in a command or a link."""
+    parameter = PARAMETERS[name]
+    try:
+        if parameter.kind == "place" and text in ("mean", "maxima"):
+            return text
+        if parameter.kind in ("place", "each"):
+            return tuple(float(part) for part in text.split(","))
+        return int(text) if parameter.kind == "integer" else float(text)
+    except ValueError:
+        form = {
+            "place": "mean, maxima or X,Y",
+            "each": "numbers with commas between them",
+            "integer": "a whole number",
+            "number": "a number",
+        }[parameter.kind]
+        raise SettingError(f"{parameter.label} must be {form}, not {text}.") from None
+
+
+def format_value(value: Any) -> str:
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)

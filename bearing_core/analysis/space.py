@@ -1,0 +1,98 @@
+"""The windows as points: what stands still while the clustering sliders move."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bearing_core.analysis.facts import grouped, varying_facts
+from bearing_core.analysis.selection import Selection, fit_selection
+from bearing_core.analysis.settings import Settings
+from bearing_core.arrays import Floats, Ints, digest_of
+from bearing_core.clustering import Problem
+from bearing_core.errors import SettingError
+from bearing_core.features import FeatureTable
+from bearing_core.projection import Plane, plane_of
+from bearing_core.threads import one_thread
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    table: FeatureTable
+    selection: Selection
+    X: Floats
+
+    @classmethod
+    def of(cls, table: FeatureTable, settings: Settings) -> "Space":
+        if not settings.use_labels:
+            table = table.without_labels()
+        if settings.only:
+            column, value = settings.only
+            rows = (grouped(table, column) == value).to_numpy()
+            if not rows.any():
+                raise SettingError(f"No recording has {value} as its {column}. Remove the filter.")
+            table = table.take(rows)
+        selection = fit_selection(table, settings)
+        return cls(table, selection, selection.transform(table))
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.table.digest, self.X)
+
+    @cached_property
+    def plane(self) -> Plane:
+        with one_thread():
+            return plane_of(self.X)
+
+    @cached_property
+    def scaled(self) -> Floats:
+        """The selection's source features, scaled: the same as X, unless X is components."""
+        return self.selection.scaled(self.table)
+
+    @cached_property
+    def groups(self) -> dict[str, pd.Series]:
+        """Each fact that varies among the windows."""
+        return {column: grouped(self.table, column) for column in varying_facts(self.table)}
+
+    @property
+    def fully_labelled(self) -> bool:
+        return len(self.table.classes) > 1 and bool(np.all(self.table.class_codes >= 0))
+
+    @cached_property
+    def _problems(self) -> dict[tuple[bool, int], Problem]:
+        return {}
+
+    def problem(self, settings: Settings) -> Problem:
+        """The points with their weights and seed. The latest is kept, with what it remembers."""
+        key = settings.balance, settings.seed
+        if (problem := self._problems.get(key)) is None:
+            weights = balanced_weights(self.table) if settings.balance else np.ones(len(self.X))
+            n_classes = len(self.table.classes) if self.fully_labelled else None
+            problem = Problem(
+                self.X, weights, settings.seed, n_classes, self.table.file_codes, self._lift
+            )
+            self._problems.clear()
+            self._problems[key] = problem
+        return problem
+
+    def _lift(self, places: Floats) -> Floats:
+        return self.plane.lift(places)
+
+
+def weighs_classes(table: FeatureTable) -> bool:
+    return len(table.classes) > 1
+
+
+def balanced_weights(table: FeatureTable) -> Floats:
+    """Equal totals for the classes, and for the recordings that have none. The mean is 1."""
+    labelled = (table.class_codes >= 0) & weighs_classes(table)
+    weights = np.empty(len(labelled))
+    for rows, groups in ((labelled, table.class_codes), (~labelled, table.file_codes)):
+        weights[rows] = _equal_shares(groups[rows])
+    return weights
+
+
+def _equal_shares(groups: Ints) -> Floats:
+    _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    return len(groups) / max(len(sizes), 1) / sizes[codes]

@@ -1,0 +1,60 @@
+"""An analysis as plain values, for JSON and for reports."""
+
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from bearing_core.analysis.profiles import followed_facts
+from bearing_core.analysis.result import Analysis
+from bearing_core.errors import DataError
+
+
+def summarise(analysis: Analysis) -> dict[str, Any]:
+    space, table, agreement = analysis.space, analysis.space.table, analysis.agreement
+    plan = table.plan
+    return {
+        "version": version("bearing-lens"),
+        "simulated": table.simulated,
+        "n_recordings": len(table.facts),
+        "n_windows": len(space.X),
+        "fs": plan and plan.fs,
+        "window_length": plan and plan.length,
+        "channels": plan and [channel.name for channel in plan.channels],
+        "set_aside": [{"file": each.file, "cause": each.cause} for each in table.set_aside],
+        "notes": list(table.notes),
+        "selection": space.selection.method,
+        "features": [{"name": axis.name, "title": axis.title} for axis in space.selection.axes],
+        "algorithm": analysis.settings.algorithm,
+        "settings": analysis.settings.to_dict(),
+        "suggestion": {
+            "reason": analysis.suggestion.reason,
+            "runners_up": [
+                {"description": words, "values": values}
+                for words, values in analysis.suggestion.runners_up
+            ],
+        },
+        "n_clusters": analysis.n_clusters,
+        "cluster_sizes": np.bincount(analysis.labels + 1, minlength=analysis.n_clusters + 1)[
+            1:
+        ].tolist(),
+        "noise_share": float(np.mean(analysis.labels < 0)),
+        "clusters_follow": followed_facts(analysis),
+        "indices": analysis.indices,
+        "against_labels": agreement and {**agreement.to_dict(), "caveat": analysis.label_use},
+        "map": {"stress": space.plane.stress, "drawn_right": analysis.drawn_right},
+        "efdse": _stability(analysis),
+        "warnings": analysis.warnings,
+    }
+
+
+def _stability(analysis: Analysis) -> dict[str, Any]:
+    try:
+        stability = analysis.stability()
+    except DataError as error:
+        return {"not_scored": str(error)}
+    return {
+        "mean_anchored": stability.mean,
+        "worst_anchored": stability.worst,
+        **{name: getattr(stability, name).tolist() for name in ("anchored", "shape", "jaccard")},
+    }

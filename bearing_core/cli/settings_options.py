@@ -1,0 +1,101 @@
+"""The options that make `Settings`. Those of the algorithms come from their declarations."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from bearing_core.analysis import Settings
+from bearing_core.analysis.settings import SCALINGS, SELECTIONS, parse_value
+from bearing_core.clustering import ALGORITHMS, PARAMETERS, Parameter
+
+Command = Callable[..., Any]
+_METAVARS = {"number": "X", "integer": "N", "place": "mean|maxima|X,Y", "each": "X,X,..."}
+
+_WINDOW_OPTIONS = {
+    "channels": click.option(
+        "--channel", "channels", multiple=True, metavar="NAME", help="A channel to use. Repeat it."
+    ),
+    "window_length": click.option(
+        "--window", "window_length", type=int, metavar="N", help="Samples in a window."
+    ),
+    "rate": click.option(
+        "--rate", type=float, metavar="HZ", help="Resample to this rate. Default: the majority's."
+    ),
+}
+_FEATURE_OPTIONS = {
+    "use_labels": click.option(
+        "--no-labels", "use_labels", flag_value=False, default=True, help="Ignore all labels."
+    ),
+    "selection": click.option(
+        "--selection",
+        type=click.Choice(list(SELECTIONS)),
+        default="auto",
+        help="How features are chosen. Default: separation with labels, PCA without.",
+    ),
+    "n_features": click.option(
+        "--n-features", type=click.IntRange(1), default=12, metavar="N", help="How many to choose."
+    ),
+    "features": click.option(
+        "--feature", "features", multiple=True, metavar="NAME", help="A feature to use. Repeat it."
+    ),
+    "scaling": click.option("--scaling", type=click.Choice(list(SCALINGS)), default="log"),
+    "seed": click.option("--seed", type=int, default=0, metavar="N", help="Chooses random starts."),
+}
+
+
+def _declared_option(parameter: Parameter) -> Callable[[Command], Command]:
+    users = [key for key, each in ALGORITHMS.items() if parameter in each.parameters]
+    return click.option(
+        f"--{parameter.name.replace('_', '-')}",
+        metavar=_METAVARS[parameter.kind],
+        help=f"{parameter.help} For {', '.join(users)}.",
+    )
+
+
+_OWN = {name: _declared_option(each) for name, each in PARAMETERS.items() if name != "n_clusters"}
+_CLUSTERING_OPTIONS = {
+    "algorithm": click.option("--algorithm", type=click.Choice(list(ALGORITHMS)), default="fcm"),
+    "n_clusters": click.option(
+        "--clusters",
+        "n_clusters",
+        type=int,
+        metavar="N",
+        help="How many clusters. Algorithms that are not told a number look for settings that "
+        "give it. Default: the number of classes, or the best silhouette.",
+    ),
+    **_OWN,
+    "balance": click.option(
+        "--no-weights",
+        "balance",
+        flag_value=False,
+        default=True,
+        help="Count every window the same, and not every class or recording.",
+    ),
+}
+
+
+def _as_settings(options: dict[str, Callable[[Command], Command]]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_settings(*args: Any, **given: Any) -> Any:
+            taken = {name: given.pop(name) for name in options}
+            texts = {name: taken.pop(name, None) for name in _OWN}
+            own = {
+                name: parse_value(name, text) for name, text in texts.items() if text is not None
+            }
+            return command(*args, settings=Settings(**taken, parameters=own), **given)
+
+        decorated: Command = with_settings
+        for add in reversed(options.values()):
+            decorated = add(decorated)
+        return decorated
+
+    return decorate
+
+
+# Each hands its command one `settings` argument.
+window_options = _as_settings(_WINDOW_OPTIONS)
+feature_options = _as_settings(_WINDOW_OPTIONS | _FEATURE_OPTIONS)
+analysis_options = _as_settings(_CLUSTERING_OPTIONS | _WINDOW_OPTIONS | _FEATURE_OPTIONS)

@@ -1,0 +1,84 @@
+"""`bearing-lens`: start the app."""
+
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from bearing_core.cli.inputs import Inputs, optional_reading_options
+from bearing_core.errors import SettingError
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+FIRST_PORT, PORTS_TRIED = 8501, 100
+
+
+@click.command()
+@optional_reading_options
+@click.option("--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next one free.")
+@click.option(
+    "--host",
+    default=LOOPBACK[0],
+    metavar="ADDRESS",
+    help="Listen on this address, such as 0.0.0.0 for a classroom. Anyone who reaches it can use "
+    "the app, and sees the recordings given here. Default: this computer only.",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def start(inputs: Inputs, port: int | None, host: str, no_browser: bool) -> None:
+    """Start the app, on the given recordings if there are any. This is the default command."""
+    reading = inputs.read() if inputs.paths else None
+    port = _free_port(host, port)
+    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    if not no_browser:
+        threading.Thread(target=_open_when_ready, args=(local, port), daemon=True).start()
+    script = app_folder() / "app.py"
+    # Streamlit finds the app's own settings beside the script that it takes to be running.
+    sys.argv = [str(script)]
+    sys.path.insert(0, str(script.parent))
+    app = import_module("app").app
+    if reading:
+        import_module("pages.parts.workspace").open_on(reading, inputs.paths, inputs.options)
+    # The browser's address is given so that Streamlit never looks up this machine's public one.
+    options: dict[str, object] = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": True,
+        "server.allowedHosts": [*LOOPBACK] if host in LOOPBACK else [],
+        "browser.serverAddress": "localhost" if local in LOOPBACK else local,
+        "browser.gatherUsageStats": False,
+    }
+    app.run(config=options)
+
+
+def app_folder() -> Path:
+    """Inside the package when it is installed, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "_app" if (package / "_app").is_dir() else package.parent
+
+
+def _free_port(host: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in [wanted] if wanted else range(FIRST_PORT, FIRST_PORT + PORTS_TRIED):
+        try:
+            with socket.create_server((host, port), family=family):
+                return port
+        except OSError as error:
+            cause = error.strerror
+    raise SettingError(
+        f"The app cannot listen on {host}: {cause}. Choose another --port or --host."
+    )
+
+
+def _open_when_ready(host: str, port: int) -> None:
+    for _ in range(600):
+        try:
+            socket.create_connection((host, port), timeout=1).close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            webbrowser.open(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+            return

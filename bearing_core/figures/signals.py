@@ -1,0 +1,61 @@
+"""Waveforms and spectra, thinned for the screen without losing their peaks."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from bearing_core.arrays import Floats, Ints
+from bearing_core.features.spectrum import amplitude_spectrum, line_frequencies
+from bearing_core.figures.style import ACCENT, literal, new_figure
+
+MOST_POINTS = 4000
+SPECTRUM_LENGTH, MOST_SEGMENTS = 8192, 200
+
+
+def peak_preserving(values: Floats, most: int = MOST_POINTS) -> Ints:
+    """The indices of the lowest and highest value in each of `most` / 2 stretches."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    width = -(-2 * len(values) // most)
+    extremes = []
+    for start in range(0, len(values), width):
+        stretch = values[start : start + width]
+        # A gap's NaN wins both, so it shows as a break; the peaks around it are kept too.
+        extremes += [start + stretch.argmin(), start + stretch.argmax()]
+        if np.isnan(values[extremes[-1]]) and not np.isnan(stretch).all():
+            extremes += [start + np.nanargmin(stretch), start + np.nanargmax(stretch)]
+    return np.unique(extremes)
+
+
+def waveform_figure(
+    samples: Floats, fs: float | None, *, unit: str | None = None, start_s: float = 0.0
+) -> go.Figure:
+    """One channel against time, or against sample number while the rate is not known."""
+    shown = peak_preserving(samples)
+    figure = new_figure(
+        260, xaxis_title="Time (s)" if fs else "Sample", yaxis_title=_amplitude_title(unit)
+    )
+    times = start_s + shown / (fs or 1)
+    return figure.add_scatter(x=times, y=samples[shown], mode="lines", line=_line(), name="")
+
+
+def mean_spectrum(samples: Floats, fs: float) -> tuple[Floats, Floats]:
+    """Frequencies and rms-averaged amplitudes, over segments spread through the signal."""
+    length = min(SPECTRUM_LENGTH, len(samples))
+    segments = samples[: len(samples) // length * length].reshape(-1, length)
+    segments = segments[:: -(-len(segments) // MOST_SEGMENTS)]
+    segments = np.nan_to_num(segments - np.ma.masked_invalid(segments).mean(axis=1).data[:, None])
+    return line_frequencies(length, fs), np.sqrt(np.mean(amplitude_spectrum(segments) ** 2, axis=0))
+
+
+def spectrum_figure(samples: Floats, fs: float, *, unit: str | None = None) -> go.Figure:
+    frequencies, amplitudes = mean_spectrum(samples, fs)
+    figure = new_figure(260, xaxis_title="Frequency (Hz)", yaxis_title=_amplitude_title(unit))
+    return figure.add_scatter(x=frequencies, y=amplitudes, mode="lines", line=_line(), name="")
+
+
+def _amplitude_title(unit: str | None) -> str:
+    return f"Amplitude ({literal(unit)})" if unit else "Amplitude"
+
+
+def _line() -> dict[str, object]:
+    return {"color": ACCENT, "width": 1}
