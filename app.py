@@ -1,0 +1,47 @@
+"""Bearing Lens: navigation and page set-up. Start it with `streamlit run app.py`."""
+
+import gc
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from bearing_core.errors import BearingLensError
+from bearing_core.threads import one_thread
+from pages.parts import frame
+from pages.parts.live.routes import LIVE_ROUTE
+from pages.parts.server import ASSETS, ROUTES, Guard
+
+PAGES = (
+    ("recordings", "Recordings", "graphic_eq"),
+    ("features", "Features", "checklist"),
+    ("tune", "Tune", "tune"),
+)
+
+
+def main() -> None:
+    st.set_page_config("Bearing Lens", str(ASSETS / "icon.svg"), layout="wide")
+    st.logo(str(ASSETS / "logo.svg"), size="large")
+    st.html(ASSETS / "app.css")
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "tune")
+        for name, title, icon in PAGES
+    ]
+    page = st.navigation(pages, position="top")
+    if page.title == "Tune":
+        frame.follow_link()
+    frame.data_strip()
+    try:
+        page.run()
+    except BearingLensError as error:
+        frame.show_error(error)
+
+
+app = st.App(
+    main,
+    routes=[LIVE_ROUTE, *ROUTES],
+    middleware=[Middleware(Guard)],
+    on_script_error=frame.show_error,
+)
+one_thread()
+# The collector would otherwise walk every imported library after each rerun.
+gc.freeze()

@@ -1,0 +1,29 @@
+// Requests to a board on the server. Arrays arrive as raw bytes.
+const ARRAYS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
+const UNREACHABLE = "The app is not answering. If it has stopped, start it again and reload.";
+
+function unpack(value) {
+  if (value === null || typeof value !== "object") return value;
+  if (value.dtype) {
+    const text = atob(value.bytes);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    return new ARRAYS[value.dtype](bytes.buffer);
+  }
+  for (const key of Object.keys(value)) value[key] = unpack(value[key]);
+  return value;
+}
+
+/** Never throws: a failure is an answer with `error`. */
+export async function ask(board, action, request = {}, patienceMs = 600_000) {
+  try {
+    const response = await fetch(`/lens/live/${board}/${action}`, {
+      method: "POST",
+      body: JSON.stringify(request),
+      signal: AbortSignal.timeout(patienceMs),
+    });
+    return unpack(await response.json());
+  } catch {
+    return { error: UNREACHABLE };
+  }
+}

@@ -1,0 +1,56 @@
+// Building elements. Children that are strings become text nodes, so users' text stays text.
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  node.append(...children.flat(2).filter((child) => child != null && child !== false));
+  return node;
+}
+
+export const el = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const setChildren = (node, ...children) => {
+  node.replaceChildren();
+  return fill(node, {}, children);
+};
+
+export const button = (label, help, onclick, attributes = {}) =>
+  el("button", { type: "button", title: help, onclick, ...attributes }, label);
+
+const ICONS = {
+  undo: "M7 5 3 9l4 4M3 9h9a4.5 4.5 0 0 1 0 9H9",
+  reset: "M4 4v4h4M4.5 8A6.5 6.5 0 1 1 3.8 12",
+  plus: "M10 5v10M5 10h10",
+  minus: "M5 10h10",
+  fit: "M4 8V4h4M12 4h4v4M16 12v4h-4M8 16H4v-4",
+};
+
+export function iconButton(icon, label, onclick) {
+  const drawing = svg("svg", { viewBox: "0 0 20 20", class: "icon" }, svg("path", { d: ICONS[icon] }));
+  return button(drawing, label, onclick, { "aria-label": label, class: "square" });
+}
+
+/** Options are [value, text]. The element is left alone if it already offers them. */
+export function setOptions(select, options, value) {
+  const key = JSON.stringify(options);
+  if (select.offered !== key) {
+    select.offered = key;
+    setChildren(select, options.map(([each, text]) => el("option", { value: each }, text)));
+  }
+  select.value = value;
+}
+
+/** Calls `render` only when `value` differs from the last one, so focus and hover survive. */
+export function onChangeOnly(render) {
+  let last;
+  return (value) => {
+    const key = JSON.stringify(value);
+    if (key !== last) render(value);
+    last = key;
+  };
+}

@@ -1,0 +1,134 @@
+// The picture itself: the membership field and its contours, the windows, and the centres.
+import { el } from "./dom.js";
+import { colourOf, outline, rampAt, rampColour, shapeOf } from "./palette.js";
+import { clamp, ticks } from "./scales.js";
+
+const EDGE_CELLS = 5;
+const MOST_NUMBERED = 40;
+const TIME_SHADES = 16;
+
+export function drawPlot(painter, view, { scene, picture, colouring, theme }) {
+  painter.clipped(view.box, () => {
+    drawContours(painter, view, scene, picture, theme);
+    drawWindows(painter, view, scene, picture, colouring, theme);
+    drawCentres(painter, view, scene, picture, theme);
+  });
+  if (scene.axes) drawAxes(painter, view, scene.axes, theme);
+}
+
+/** The ramp's darkest blue would vanish on a dark page. */
+export const rampFor = ({ ramp }, theme) => (theme.dark ? ["#4656C4", "#3878C8", ...ramp.slice(2)] : ramp);
+
+function gridImage([columns, rows], write) {
+  const image = new ImageData(columns, rows);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      pixels[(rows - 1 - row) * columns + column] = write(row * columns + column, column, row);
+    }
+  }
+  const canvas = el("canvas", { width: columns, height: rows });
+  canvas.getContext("2d").putImageData(image, 0, 0);
+  return canvas;
+}
+
+const pixelOf = ([red, green, blue], alpha) => (Math.round(alpha * 255) << 24) | (blue << 16) | (green << 8) | red;
+
+function fadeImage({ grid, fade, axes }) {
+  return gridImage(grid, (cell, column, row) => {
+    const edge = Math.min(column, row, grid[0] - 1 - column, grid[1] - 1 - row);
+    return pixelOf([255, 255, 255], (fade[cell] / 255) * (axes ? 1 : Math.min(1, edge / EDGE_CELLS)));
+  });
+}
+
+function fieldImage(scene, { field, levels }, theme) {
+  const floor = 1.5 * levels[0] - 0.5 * levels[1];
+  const ramp = rampFor(scene.palette, theme);
+  const shades = Array.from({ length: 256 }, (_, byte) => {
+    const share = clamp((byte / 255 - floor) / (1 - floor), 0, 1);
+    return pixelOf(rampAt(ramp, share), theme.dark ? 0.08 + 0.17 * share : 0.07 + 0.2 * share);
+  });
+  return gridImage(scene.grid, (cell) => shades[field[cell]]);
+}
+
+function drawContours(painter, view, scene, picture, theme) {
+  const [x0, , , y1] = scene.bounds;
+  const [left, top] = view.pixel([x0, y1]);
+  const [cellX, cellY] = view.span.map((length, axis) => length / (scene.grid[axis] - 1));
+  const box = { x: left - cellX / 2, y: top - cellY / 2, width: view.span[0] + cellX, height: view.span[1] + cellY };
+  scene.fadeImage ??= fadeImage(scene);
+  painter.masked(scene.fadeImage, box, () => {
+    painter.image(fieldImage(scene, picture, theme), box);
+    picture.contours.forEach(({ points, offsets }, level) => {
+      const pixels = view.pixels(points);
+      const lines = offsets.slice(1).map((end, i) => pixels.subarray(2 * offsets[i], 2 * end));
+      const stroke = rampColour(rampFor(scene.palette, theme), level / (picture.contours.length - 1));
+      painter.lines(lines, { stroke, width: 1, opacity: 0.85 });
+    });
+  });
+}
+
+export const markerRadius = (count) => clamp(7.4 - 1.4 * Math.log10(count), 1.6, 4.6);
+
+/** Windows are drawn in groups that share a look. Noise is small, and border points are hollow. */
+function drawWindows(painter, view, scene, { labels, density, alone }, colouring, theme) {
+  const pixels = view.pixels(scene.points);
+  const radius = markerRadius(labels.length);
+  const groups = new Map();
+  for (let row = 0; row < labels.length; row++) {
+    const code = colouring.shades ? colouring.shades[row] >> 4 : colouring.codes[row];
+    const slot = colouring.shades ? code : code < 0 ? -1 : colouring.slots[code];
+    const role = labels[row] < 0 ? 0 : density && !density.core[row] ? 1 : 2;
+    const key = 6 * (slot + 1) + 2 * role + (alone !== null && labels[row] !== alone);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(pixels[2 * row], pixels[2 * row + 1]);
+  }
+  for (const [key, places] of [...groups].sort((a, b) => b[1].length - a[1].length)) {
+    const [slot, role, muted] = [Math.floor(key / 6) - 1, (key % 6) >> 1, key % 2];
+    const { palette } = scene;
+    const colour = colouring.shades ? rampColour(rampFor(palette, theme), slot / (TIME_SHADES - 1)) : colourOf(palette, slot);
+    const shape = role === 0 ? "x" : shapeOf(palette, colouring.shades ? -1 : slot);
+    const size = radius * [0.75, 0.9, 1][role];
+    const look = [
+      { fill: colour },
+      { fill: theme.paper, stroke: colour, width: 1.4 },
+      { fill: colour, stroke: theme.paper, width: radius > 2.5 ? 0.7 : 0.3 },
+    ][role];
+    painter.markers(outline(shape, size), size, places, { ...look, opacity: muted ? 0.2 : 0.92 });
+  }
+}
+
+function drawCentres(painter, view, { palette }, { centres, slots, ellipses }, theme) {
+  ellipses.forEach((ellipse, cluster) => {
+    const line = [view.pixels(ellipse)];
+    painter.lines(line, { stroke: theme.paper, width: 3.5, opacity: 0.7 });
+    painter.lines(line, { stroke: colourOf(palette, slots[cluster]), width: 1.8, dash: [6, 3] });
+  });
+  if (centres.length > MOST_NUMBERED) return;
+  centres.forEach((centre, cluster) => {
+    const [x, y] = view.pixel(centre);
+    painter.markers(outline("star", 10), 10, [x, y], { stroke: theme.paper, width: 4.5 });
+    painter.markers(outline("star", 10), 10, [x, y], { fill: colourOf(palette, slots[cluster]), stroke: theme.ink, width: 1.3 });
+    painter.text(String(cluster), x + 11, y - 8, { size: 13, weight: 700, anchor: "start", halo: true });
+  });
+}
+
+function drawAxes(painter, view, titles, theme) {
+  const { x, y, width, height } = view.box;
+  const [[left, top], [right, bottom]] = [view.place([x, y]), view.place([x + width, y + height])];
+  const faint = { size: 11, opacity: 0.7 };
+  const marks = [[x, y, x, y + height, x + width, y + height]];
+  for (const value of ticks(left, right, width / 90)) {
+    const [across] = view.pixel([value, 0]);
+    marks.push([across, y + height, across, y + height + 4]);
+    painter.text(String(value), across, y + height + 16, faint);
+  }
+  for (const value of titles.length > 1 ? ticks(bottom, top, height / 70) : []) {
+    const [, up] = view.pixel([0, value]);
+    marks.push([x - 4, up, x, up]);
+    painter.text(String(value), x - 7, up + 4, { ...faint, anchor: "end" });
+  }
+  painter.lines(marks, { stroke: theme.ink, opacity: 0.35 });
+  painter.text(titles[0], x + width / 2, y + height + 34, {});
+  painter.text(titles[1] ?? "", 14, y + height / 2, { turn: -90 });
+}

@@ -1,0 +1,146 @@
+// The Tune page's instrument: puts the parts together and keeps them in step.
+import { ask } from "./api.js";
+import { Controls } from "./controls.js";
+import { el, setChildren } from "./dom.js";
+import { saveView, settingsText } from "./export.js";
+import { Messages } from "./messages.js";
+import { Pane } from "./pane.js";
+import { counted, score } from "./scales.js";
+import { Scores } from "./scores.js";
+import { Session } from "./session.js";
+import { SideView } from "./side-view.js";
+import { SurveyMap } from "./survey.js";
+import { Toolbar } from "./toolbar.js";
+import { wholeView } from "./viewport.js";
+
+const COLOUR_KEY = "bearing-lens-colour-by";
+
+export const create = (host, { board }) => new Tune(host, board);
+
+class Tune {
+  constructor(host, board) {
+    const session = new Session(board, this);
+    Object.assign(this, { board, session, painted: 0, colourBy: sessionStorage.getItem(COLOUR_KEY) });
+    const zoom = wholeView();
+    this.live = new Pane(board, {
+      click: (row) => this.component.setTriggerValue("window", row),
+      zoom: () => this.pinned.plot.redraw(),
+      focus: (place) => session.move({ focal_point: place }),
+      release: () => session.release(),
+      painted: () => (this.node.dataset.painted = ++this.painted),
+    }, zoom);
+    this.pinned = new Pane(board, { zoom: () => this.live.plot.redraw() }, zoom, { pinned: true });
+    this.pinned.node.hidden = true;
+    this.controls = new Controls(session);
+    this.scores = new Scores((slot) => {
+      session.alone = slot;
+      session.settle();
+    });
+    this.toolbar = new Toolbar({
+      pair: (names) => session.command("pair", names),
+      colour: (by) => this.colour(by),
+      pin: (value) => this.pin({ value }),
+      save: (format) => saveView(this.live.plot, this.answer.controls, format),
+    });
+    Object.assign(this, { survey: new SurveyMap(session), side: new SideView(), messages: new Messages() });
+    const panes = el("div", { class: "panes" }, this.pinned.node, this.live.node, this.messages.node);
+    const stage = el("section", { class: "stage" }, this.toolbar.node, panes, el("div", { class: "maps" }, this.survey.node, this.side.node));
+    this.node = el("div", { class: "tune", "data-state": "loading" }, this.controls.node, stage, this.scores.node);
+    this.outer = host.appendChild(el("div", { class: "live" }, this.node));
+    this.pin({});
+  }
+
+  /** Streamlit calls this after each rerun, and when the theme changes. */
+  update(component) {
+    this.component = component;
+    if (component.data.revision > this.session.revision && !this.session.moving.size) {
+      this.stale();
+      this.session.settle();
+    } else if (this.answer) {
+      this.showPanes();
+    }
+  }
+
+  destroy() {
+    this.session.close();
+    this.live.plot.destroy();
+    this.pinned.plot.destroy();
+    this.survey.sizes.disconnect();
+    this.outer.remove();
+  }
+
+  frame(answer, scene) {
+    Object.assign(this, { answer, scene });
+    Object.assign(this.node.dataset, { state: "moving", clusters: answer.picture.slots.length });
+    const offered = ["cluster", ...(scene.classes.length ? ["class"] : []), ...scene.facts.map((fact) => `fact:${fact}`)];
+    if (!offered.includes(this.colourBy)) this.colourBy = "cluster";
+    if (!answer.draft && !this.session.moving.size) this.live.plot.forgetHand();
+    this.controls.show(answer, scene);
+    this.toolbar.show(answer.controls, scene, this.colourBy);
+    this.scores.show(answer, scene);
+    this.survey.follow(answer.controls, scene);
+    this.side.show(answer, scene);
+    this.showPanes();
+  }
+
+  async settled({ controls }) {
+    this.node.dataset.state = "settled";
+    history.replaceState(history.state, "", location.pathname + (controls.query && `?${controls.query}`));
+    this.scores.stability.stale("updating…");
+    // A map that is missing matters more than the score; one that is only out of date, less.
+    const jobs = [["stability", (answer) => this.scores.stability.show(answer)], ["survey", (answer) => this.survey.show(answer)]];
+    for (const [action, show] of this.survey.survey ? jobs : jobs.reverse()) {
+      const answer = await this.session.askSettled(action);
+      if (!answer) return;
+      show(answer);
+    }
+    this.component.setTriggerValue("settled", true);
+  }
+
+  stale() {
+    if (this.answer) this.node.dataset.state = "moving";
+    this.scores.stability.stale();
+    this.messages.error(null);
+    this.live.plot.hover(null);
+  }
+
+  busy(activity) {
+    this.messages.busy(activity);
+    this.controls.node.classList.toggle("waiting", !!activity && this.controls.algorithm.value !== this.answer?.controls.algorithm);
+  }
+
+  error(words) {
+    this.messages.error(words);
+  }
+
+  colour(by) {
+    this.colourBy = by;
+    sessionStorage.setItem(COLOUR_KEY, by);
+    this.showPanes();
+  }
+
+  async pin(request) {
+    const kept = await ask(this.board, "pin", request);
+    this.kept = kept.picture ? kept : null;
+    this.pinned.node.hidden = this.pinned.title.hidden = this.live.title.hidden = !this.kept;
+    this.toolbar.showPinned(!!this.kept);
+    this.pinned.last = null;
+    if (this.answer) this.session.settle();
+  }
+
+  showPanes() {
+    const { answer, kept, colourBy } = this;
+    this.live.show(answer, this.scene, colourBy);
+    if (!kept) return;
+    const likeness = answer.likePinned === undefined ? [] : [`ARI to the pinned one ${score(answer.likePinned)}`];
+    setChildren(this.live.title, paneTitle("Live", answer, likeness));
+    if (this.pinned.last?.[2] === colourBy) return this.pinned.plot.redraw();
+    setChildren(this.pinned.title, paneTitle("Pinned", kept, kept.scores.tiles.map(({ name, value }) => `${name} ${score(value)}`)));
+    this.pinned.show(kept, kept.scene, colourBy);
+  }
+}
+
+function paneTitle(name, { controls, picture }, notes) {
+  const second = [counted(picture.slots.length, "cluster"), ...notes].join(" · ");
+  return [el("div", {}, el("b", {}, name), " ", settingsText(controls)), el("div", { class: "muted" }, second)];
+}

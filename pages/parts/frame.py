@@ -1,0 +1,110 @@
+"""What every page has: the strip that names the data, progress, and plain errors."""
+
+import html
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from bearing_core.analysis import Settings
+from bearing_core.analysis.links import from_query, to_query
+from bearing_core.analysis.pipeline import Report
+from bearing_core.errors import BearingLensError
+from bearing_core.features import FeatureTable
+from pages.parts import workspace
+from pages.parts.board import Shown
+from pages.parts.text import counted, plain
+
+# Work shorter than this shows no bar, which would only flicker.
+QUIET_SECONDS = 0.3
+PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
+
+
+@contextmanager
+def progress() -> Iterator[Report]:
+    """A bar for long work. Streamlit stops the work at the next report once a widget changes."""
+    slot, last = st.empty(), time.monotonic() + QUIET_SECONDS
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > 0.1:
+            last = time.monotonic()
+            slot.progress(min(done / max(total, 1), 1.0), f"{plain(stage)}…")
+
+    try:
+        yield report
+    finally:
+        slot.empty()
+
+
+def settled() -> Shown:
+    """The main board's result, for any page that shows it."""
+    with progress() as report:
+        return workspace.current().board.settled(report)
+
+
+def chart(figure: go.Figure, **options: Any) -> Any:
+    return st.plotly_chart(figure, config=PLOTLY_CONFIG, **options)
+
+
+def data_strip() -> None:
+    """Names the data in use, and says when it is simulated."""
+    here = workspace.current()
+    data, settings = here.board.pipeline.data, here.board.settings
+    if isinstance(data, FeatureTable):
+        simulated, n_classes = data.simulated, len(data.classes)
+        facts = [counted(len(data.values), "row"), counted(len(data.features), "feature")]
+    else:
+        simulated = any(recording.simulated for recording in data)
+        n_classes = len({recording.label for recording in data} - {None})
+        facts = [counted(len(data), "recording")]
+    labelled = n_classes and settings.use_labels
+    facts.append(counted(n_classes, "class", "classes") if labelled else "no labels")
+    if settings.only:
+        facts.append("only {}: {}".format(*settings.only))
+    badge = '<span class="lens-badge">Simulated</span>' if simulated else ""
+    words = html.escape(" · ".join(facts))
+    with st.container(horizontal=True, vertical_alignment="center", key="strip"):
+        st.html(
+            f'<div class="lens-strip">{badge}<b>{html.escape(here.title)}</b> {words}</div>',
+            width="content",
+        )
+        if here.on_rig:
+            st.page_link("pages/recordings.py", label="Load your own", icon=":material/upload:")
+
+
+def follow_link() -> None:
+    """A tab that opens on a link takes its settings from it, once."""
+    if st.session_state.get("link_followed"):
+        return
+    st.session_state["link_followed"] = True
+    board = workspace.current().board
+    query = {name: st.query_params.get_all(name) for name in st.query_params}
+    try:
+        linked = from_query(query)
+    except BearingLensError as error:
+        st.warning(f"The link's settings were not used. {plain(error)}")
+    else:
+        if linked is not None and to_query(linked) != to_query(board.settings):
+            board.change(linked)
+
+
+def show_error(error: Exception) -> bool:
+    """Every error that reaches the top of a page ends here, and never as a traceback."""
+    if isinstance(error, BearingLensError):
+        st.error(plain(error), icon=":material/error:")
+    else:
+        logging.getLogger("bearing_lens").error("A page failed", exc_info=error)
+        st.error("Something went wrong on this page. Your recordings and settings are kept.")
+    board = workspace.current().board
+    with st.container(horizontal=True):
+        if board.history:
+            st.button("Undo the last change", icon=":material/undo:", on_click=board.undo)
+        if board.settings != Settings():
+            st.button("Reset settings", on_click=board.change, args=(Settings(),))
+        st.page_link("pages/recordings.py", label="Open Recordings", icon=":material/graphic_eq:")
+    return True

@@ -1,0 +1,1 @@
+"""Recordings: what did I load, and was it read correctly?"""

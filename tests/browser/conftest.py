@@ -1,0 +1,33 @@
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+from tests.browser.driving import launch, new_page, running_app
+from tests.support import unavailable
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch(playwright)
+        except Error as error:
+            unavailable(f"Chromium cannot start: {error.message.splitlines()[0]}")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def app_url(private_cache, browser):
+    """One server for all tests; each page has a workspace of its own on it."""
+    with running_app() as server:
+        yield server.url
+
+
+@pytest.fixture
+def page(browser):
+    """A new visitor. A script error on any page fails the test."""
+    page, errors = new_page(browser), []
+    page.on("pageerror", errors.append)
+    yield page
+    page.context.close()
+    assert not errors
