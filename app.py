@@ -15,6 +15,10 @@ PAGES = (
     ("recordings", "Recordings", "graphic_eq"),
     ("features", "Features", "checklist"),
     ("tune", "Tune", "tune"),
+    ("stability", "Stability", "anchor"),
+    ("compare", "Compare", "leaderboard"),
+    ("diagnose", "Diagnose", "stethoscope"),
+    ("learn", "Learn", "school"),
 )
 
 

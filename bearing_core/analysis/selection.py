@@ -135,6 +135,7 @@ def _paired(offered: Sequence[Feature], settings: Settings) -> Ints:
     names = [feature.name for feature in offered]
     if missing := [name for name in settings.pair if name not in names]:
         raise SettingError(
-            f"{missing[0]} is not among the chosen features. Take the pair from: {', '.join(names[:12])}."
+            f"{missing[0]} is not among the chosen features. "
+            f"Take the pair from: {', '.join(names[:12])}."
         )
     return np.array([names.index(name) for name in settings.pair or names])

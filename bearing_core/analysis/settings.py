@@ -29,7 +29,8 @@ class Settings:
     `parameters` holds the algorithm's own values, such as `{"m": 1.5}`. `features` names features
     to use by hand. `pair` narrows the chosen features to two, which are then the plane. `only`
     keeps the windows with one value of one fact, such as `("speed", "1,797 rpm")`. `balance`
-    weighs classes equally, or recordings if there are no labels.
+    weighs classes equally, or recordings if there are no labels. `healthy` is the label that means
+    healthy; an empty text says that none does.
     """
 
     algorithm: str = "fcm"
@@ -38,6 +39,7 @@ class Settings:
     seed: int = 0
     balance: bool = True
     use_labels: bool = True
+    healthy: str | None = None
     selection: str = "auto"
     n_features: int = 12
     features: tuple[str, ...] = ()

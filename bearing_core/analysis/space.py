@@ -25,6 +25,8 @@ class Space:
 
     @classmethod
     def of(cls, table: FeatureTable, settings: Settings) -> "Space":
+        if settings.healthy is not None:
+            table = table.with_healthy(settings.healthy)
         if not settings.use_labels:
             table = table.without_labels()
         if settings.only:

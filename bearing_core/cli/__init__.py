@@ -8,7 +8,7 @@ import click
 from bearing_core.errors import BearingLensError
 
 DEFAULT = "start"
-COMMANDS = (DEFAULT, "inspect", "analyze")
+COMMANDS = (DEFAULT, "inspect", "analyze", "compare", "diagnose", "trend")
 
 
 class Commands(click.Group):

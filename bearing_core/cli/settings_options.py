@@ -28,6 +28,9 @@ _FEATURE_OPTIONS = {
     "use_labels": click.option(
         "--no-labels", "use_labels", flag_value=False, default=True, help="Ignore all labels."
     ),
+    "healthy": click.option(
+        "--healthy", metavar="LABEL", help="The label that means healthy. Default: a guess."
+    ),
     "selection": click.option(
         "--selection",
         type=click.Choice(list(SELECTIONS)),

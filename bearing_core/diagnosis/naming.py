@@ -56,9 +56,7 @@ def name_fault(
         )
     stretches = list(_stretches(signal, turn))
     if not stretches:
-        return _obstructed(
-            f"It needs {_MIN_TURNS} shaft turns in a row that vary and have no gap."
-        )
+        return _obstructed(f"It needs {_MIN_TURNS} shaft turns in a row that vary and have no gap.")
     verdicts = []
     # The latest stretch comes first, since damage only grows.
     for stretch in reversed(stretches):

@@ -32,6 +32,7 @@ class FeatureTable:
     simulated: bool = False
     set_aside: tuple[FileError, ...] = ()
     notes: tuple[str, ...] = ()
+    stated_healthy: str | None = None
 
     @classmethod
     def from_ready(cls, tables: Sequence[ReadyTable], *, simulated: bool = False) -> "FeatureTable":
@@ -73,9 +74,18 @@ class FeatureTable:
     @cached_property
     def classes(self) -> tuple[str, ...]:
         """The labels in use, healthy first."""
-        labels = sorted(set(self.windows["label"].dropna()))
-        healthy = guess_healthy(labels)
-        return tuple(sorted(labels, key=lambda label: label != healthy))
+        return tuple(sorted(self._labels, key=lambda label: label != self.healthy))
+
+    @cached_property
+    def healthy(self) -> str | None:
+        """The label that means healthy: as the user said, or else a guess from the words."""
+        if self.stated_healthy is None:
+            return guess_healthy(self._labels)
+        return self.stated_healthy if self.stated_healthy in self._labels else None
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return sorted(set(self.windows["label"].dropna()))
 
     @cached_property
     def class_codes(self) -> Ints:
@@ -113,6 +123,9 @@ class FeatureTable:
             facts=self.facts.loc[windows["file"].unique()],
             digest=digest_of(self.digest, rows),
         )
+
+    def with_healthy(self, label: str) -> "FeatureTable":
+        return replace(self, stated_healthy=label, digest=digest_of(self.digest, "healthy", label))
 
     def without_labels(self) -> "FeatureTable":
         unlabelled = self.windows.assign(label=None)

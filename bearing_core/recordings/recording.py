@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats, digest_of
+from bearing_core.bearings import FaultOrders
 
 # Readers spell the two units of acceleration this way, whatever the file wrote.
 METRES_PER_S2 = {"g": 9.80665, "m/s²": 1.0}
@@ -37,6 +38,7 @@ class Recording:
     load: Callable[[], Floats] = field(repr=False)
     fs: float | None = None
     rpm: float | None = None
+    orders: FaultOrders | None = None
     label: str | None = None
     source: str = ""
     simulated: bool = False

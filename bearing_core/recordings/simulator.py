@@ -145,6 +145,7 @@ def _recording(run: _Run, details: str, tags: dict[str, str]) -> Recording:
         load=run.samples,
         fs=FS,
         rpm=run.rpm,
+        orders=ORDERS,
         label=_label(run.faults),
         source=SOURCE,
         simulated=True,
