@@ -9,7 +9,9 @@ from bearing_core.clustering import PARAMETERS
 from bearing_core.errors import SettingError
 
 _READERS: dict[str, Callable[[list[str]], Any]] = {
-    **dict.fromkeys(("algorithm", "selection", "scaling", "healthy"), lambda texts: texts[-1]),
+    **dict.fromkeys(
+        ("algorithm", "purpose", "selection", "scaling", "healthy"), lambda texts: texts[-1]
+    ),
     **dict.fromkeys(("seed", "n_features", "window_length"), lambda texts: int(texts[-1])),
     **dict.fromkeys(("balance", "use_labels"), lambda texts: texts[-1].lower() != "false"),
     **dict.fromkeys(("features", "pair", "only", "channels"), tuple),

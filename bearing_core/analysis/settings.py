@@ -9,6 +9,10 @@ import numpy as np
 from bearing_core.clustering import ALGORITHMS, PARAMETERS, Algorithm
 from bearing_core.errors import SettingError
 
+PURPOSES = {
+    "states": "Tell these recordings apart",
+    "faults": "Recognise faults on other machines",
+}
 SELECTIONS = {
     "auto": "Automatic",
     "separation": "Separation",
@@ -30,7 +34,7 @@ class Settings:
     to use by hand. `pair` narrows the chosen features to two, which are then the plane. `only`
     keeps the windows with one value of one fact, such as `("speed", "1,797 rpm")`. `balance`
     weighs classes equally, or recordings if there are no labels. `healthy` is the label that means
-    healthy; an empty text says that none does.
+    healthy; an empty text says that none does. `purpose` is one of `PURPOSES`.
     """
 
     algorithm: str = "fcm"
@@ -40,6 +44,7 @@ class Settings:
     balance: bool = True
     use_labels: bool = True
     healthy: str | None = None
+    purpose: str = "states"
     selection: str = "auto"
     n_features: int = 12
     features: tuple[str, ...] = ()
@@ -56,6 +61,7 @@ class Settings:
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         for name, allowed in (
             ("algorithm", ALGORITHMS),
+            ("purpose", PURPOSES),
             ("selection", SELECTIONS),
             ("scaling", SCALINGS),
         ):

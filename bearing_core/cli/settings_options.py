@@ -7,13 +7,20 @@ from typing import Any
 import click
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.settings import SCALINGS, SELECTIONS, parse_value
+from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS, parse_value
 from bearing_core.clustering import ALGORITHMS, PARAMETERS, Parameter
 
 Command = Callable[..., Any]
 _METAVARS = {"number": "X", "integer": "N", "place": "mean|maxima|X,Y", "each": "X,X,..."}
 
 _WINDOW_OPTIONS = {
+    "purpose": click.option(
+        "--purpose",
+        type=click.Choice(list(PURPOSES)),
+        default="states",
+        help="states: tell these recordings apart (the default). "
+        "faults: recognise faults on other machines.",
+    ),
     "channels": click.option(
         "--channel", "channels", multiple=True, metavar="NAME", help="A channel to use. Repeat it."
     ),
