@@ -1,6 +1,5 @@
 """An analysis as plain values, for JSON and for reports."""
 
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -8,13 +7,14 @@ import numpy as np
 from bearing_core.analysis.profiles import followed_facts
 from bearing_core.analysis.result import Analysis
 from bearing_core.errors import DataError
+from bearing_core.version import VERSION
 
 
 def summarise(analysis: Analysis) -> dict[str, Any]:
     space, table, agreement = analysis.space, analysis.space.table, analysis.agreement
     plan = table.plan
     return {
-        "version": version("bearing-lens"),
+        "version": VERSION,
         "simulated": table.simulated,
         "n_recordings": len(table.facts),
         "n_windows": len(space.X),

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from bearing_core.errors import BearingLensError
+from bearing_core.version import VERSION
 
 DEFAULT = "start"
 COMMANDS = (DEFAULT, "inspect", "analyze", "compare", "diagnose", "trend")
@@ -33,7 +34,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands)
-@click.version_option(package_name="bearing-lens")
+@click.version_option(VERSION, prog_name="bearing-lens")
 def main() -> None:
     """Diagnose bearings by fuzzy clustering.
 

@@ -38,7 +38,7 @@ def stages(
     stride: int = 1,
     max_iter: int = STEP_ITER,
 ) -> Iterator[Stage]:
-    """The stages after `start` on the fixed grid of ζ, below the rule's own, while clusters last."""
+    """The stages after `start` on the fixed grid of ζ, up to the rule's, while clusters last."""
     prototypes = start.prototypes
     for step in count(int(np.floor(STEPS_PER_DECADE * np.log10(lowest))), stride):
         zeta = rounded(10 ** (step / STEPS_PER_DECADE))
