@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from bearing_core.errors import DataError
+from bearing_core.bearings import PRESETS, FaultOrders
+from bearing_core.errors import DataError, SettingError
 from bearing_core.recordings import (
     KINDS,
     TIME_UNITS,
@@ -16,6 +17,7 @@ from bearing_core.recordings import (
     Reading,
     ReadOptions,
     audit,
+    orders_of_bearing,
     propose_from_names,
     read_paths,
 )
@@ -35,10 +37,22 @@ _OPTIONS = (
     click.option("--fs", type=float, metavar="HZ", help="Sampling rate of files that state none."),
     click.option("--rpm", type=float, metavar="N", help="Shaft speed of files that state none."),
     click.option(
+        "--orders",
+        metavar="INNER,OUTER,BALL",
+        help="Fault orders, in multiples of shaft speed. BALL is twice the ball spin.",
+    ),
+    click.option(
+        "--bearing",
+        metavar="PRESET",
+        help="Take the fault orders of a known bearing: "
+        f"{', '.join(name.partition(' (')[0] for name in PRESETS)}.",
+    ),
+    click.option(
         "--labels",
         type=click.Path(path_type=Path),
         metavar="FILE.csv",
-        help="A table with the columns file and any of label, fs, rpm. It overrides the files.",
+        help="A table with the columns file and any of label, fs, rpm, bearing, orders. "
+        "It overrides the files.",
     ),
     click.option(
         "--from-names", is_flag=True, help="Take labels and speeds from names like IR2_600.mat."
@@ -110,6 +124,14 @@ def _name_hint(reading: Reading) -> list[str]:
     return [hint] if found else []
 
 
+def _orders_from(numbers: str | None, bearing: str | None) -> FaultOrders | None:
+    if numbers is not None and bearing is not None:
+        raise SettingError("Both --orders and --bearing give the fault orders. Keep one.")
+    if bearing is not None:
+        return orders_of_bearing(bearing)
+    return None if numbers is None else FaultOrders.parse(numbers)
+
+
 def _inputs_from(given: dict[str, Any]) -> Inputs:
     """Takes the reading options out of a command's arguments."""
     take = given.pop
@@ -123,7 +145,9 @@ def _inputs_from(given: dict[str, Any]) -> Inputs:
         along=take("along"),
     )
     options = ReadOptions(
-        take("fs"), take("rpm"), take("labels"), take("from_names"), take("decimal"), layout
+        **{name: take(name) for name in ("fs", "rpm", "labels", "from_names", "decimal")},
+        layout=layout,
+        orders=_orders_from(take("orders"), take("bearing")),
     )
     return Inputs(take("paths"), options)
 

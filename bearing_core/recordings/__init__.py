@@ -10,6 +10,7 @@ from bearing_core.recordings.options import (
     Question,
     ReadOptions,
 )
+from bearing_core.recordings.orders import orders_of_bearing
 from bearing_core.recordings.pitfalls import audit
 from bearing_core.recordings.reading import Reading, ReadingWarning, read, read_paths, read_uploads
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
@@ -31,6 +32,7 @@ __all__ = [
     "audit",
     "download_cwru",
     "guess_healthy",
+    "orders_of_bearing",
     "propose_from_names",
     "read",
     "read_paths",

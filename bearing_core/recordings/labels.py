@@ -1,4 +1,4 @@
-"""Labels files: a table with a `file` column and any of `label`, `fs` and `rpm`."""
+"""Labels files: a `file` column and any of `label`, `fs`, `rpm`, `bearing` and `orders`."""
 
 import math
 import re
@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bearing_core.errors import FileError
+from bearing_core.errors import FileError, SettingError
+from bearing_core.recordings.orders import orders_in, orders_of_bearing, presets_called
 from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.sources import clean_name, printable
@@ -17,8 +18,10 @@ _HEADINGS = {
     "label": r"labels?|class|state|condition|fault",
     "fs": r"(fs|sr|sampl(e|ing)(rate|frequency)|rate)(hz)?",
     "rpm": r"(speed)?rpm",
+    "bearing": r"bearing(type|model)?",
+    "orders": r"(fault)?orders",
 }
-_FACTS = {"label", "fs", "rpm"}
+FACTS = set(_HEADINGS) - {"file"}
 
 
 def _heading(cell: str) -> str:
@@ -35,7 +38,7 @@ def file_list_headings(row: Sequence[str]) -> list[str] | None:
         # With both `label` and `fault`, the second is an ordinary tag.
         if row[place].lower() != name and (name in map(str.lower, row) or name in headings[:place]):
             headings[place] = row[place]
-    listing = "file" in headings and _FACTS & set(headings) and "start_s" not in headings
+    listing = "file" in headings and FACTS & set(headings) and "start_s" not in headings
     return headings if listing else None
 
 
@@ -89,20 +92,40 @@ class LabelsFile:
                 f"{self.name}: Several files match {listed(vague)}, so none of them was changed. "
                 "Add the folder to the name."
             )
+        bearings = {row.get("bearing", "") for row in self.rows if not row.get("orders")} - {""}
+        if unknown := sorted(name for name in bearings if len(presets_called(name)) != 1):
+            notes.append(
+                f"{self.name}: No fault orders are known for the bearing "
+                f"{printable(listed(unknown))}. Give them in a column called orders."
+            )
         return updated, notes
 
     def _updated(
         self, recording: Recording, row: Mapping[str, str], given: dict[str, object]
     ) -> Recording:
         cells = {printable(key): printable(cell) for key, cell in row.items() if key and cell}
-        for key in _FACTS & set(cells):
-            value = cells[key] if key == "label" else self._number(row, key)
+        for key, value in self._facts(cells).items():
             if given.setdefault(key, value) != value:
                 raise FileError(
                     self.name, f"It gives {row['file']} two values of {key}.", "Keep one row."
                 )
-        tags = {key: cell for key, cell in cells.items() if key not in {"file", *_FACTS}}
+        # The bearing stays a tag too: it may be a specimen's name and not a type.
+        tags = {key: cell for key, cell in cells.items() if key not in {"file", *given}}
         return replace(recording, tags={**recording.tags, **tags}, **given)  # type: ignore[arg-type]
+
+    def _facts(self, cells: Mapping[str, str]) -> dict[str, object]:
+        facts: dict[str, object] = {k: self._number(cells, k) for k in ("fs", "rpm") if k in cells}
+        if "label" in cells:
+            facts["label"] = cells["label"]
+        if "orders" in cells:
+            try:
+                facts["orders"] = orders_in(cells["orders"])
+            except SettingError as error:
+                cause = f"The orders of {cells['file']} cannot be used."
+                raise FileError(self.name, cause, str(error)) from None
+        elif len(presets_called(cells.get("bearing", ""))) == 1:
+            facts["orders"] = orders_of_bearing(cells["bearing"])
+        return facts
 
     def _number(self, row: Mapping[str, str], key: str) -> float:
         text = re.sub(r"\s|hz$|rpm$", "", row[key].lower())

@@ -79,7 +79,7 @@ def time_in(name: str) -> datetime | None:
 def folder_labels(files: Sequence[str]) -> list[str | None]:
     """Each file's folders, less those that all share and those that name a speed, run or split."""
     paths = [[part.removesuffix(".zip") for part in file.split("/")[:-1]] for file in files]
-    shared = len(commonprefix(paths))
+    shared = len(commonprefix(paths))  # noqa: RUF071 (lists of folders, not characters)
     labels = []
     for path in paths:
         parts = [part for part in path[shared:] if not _NOT_A_CLASS.fullmatch(part)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
+from bearing_core.bearings import FaultOrders
 from bearing_core.errors import SettingError
 from bearing_core.recordings.sheet import Along, listed
 from bearing_core.recordings.units import SECONDS
@@ -60,7 +61,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`fs` and `rpm` fill in what files leave unknown; the `labels` file overrides them.
+    """`fs`, `rpm` and `orders` fill in what files leave unknown; a `labels` file overrides them.
 
     `layout` holds for every file, and `answers` for the files of one `Question.shape`. `decimal`
     is the decimal mark of text tables. `from_names` accepts what `propose_from_names` finds.
@@ -73,6 +74,7 @@ class ReadOptions:
     decimal: str | None = None
     layout: Layout = field(default_factory=Layout)
     answers: Mapping[str, Layout] = field(default_factory=dict)
+    orders: FaultOrders | None = None
 
     def __post_init__(self) -> None:
         _check_positive("sampling rate", self.fs)

@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from bearing_core.arrays import digest_of
+from bearing_core.bearings import FaultOrders
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.recordings import cwru, limits
 from bearing_core.recordings.assemble import assemble
 from bearing_core.recordings.formats import read_sheets
-from bearing_core.recordings.labels import LabelsFile
+from bearing_core.recordings.labels import FACTS, LabelsFile
 from bearing_core.recordings.names import accept_proposals, folder_labels, time_in
 from bearing_core.recordings.options import Layout, Question, ReadOptions
 from bearing_core.recordings.recording import ReadyTable, Recording
@@ -52,6 +53,7 @@ def read(
     *,
     fs: float | None = None,
     rpm: float | None = None,
+    orders: FaultOrders | None = None,
     labels: AnyPath | None = None,
     from_names: bool = False,
     decimal: str | None = None,
@@ -63,7 +65,9 @@ def read(
     recording is left.
     """
     labels_path = Path(labels) if labels else None
-    options = ReadOptions(fs, rpm, labels_path, from_names, decimal, layout or Layout())
+    options = ReadOptions(
+        fs, rpm, labels_path, from_names, decimal, layout or Layout(), orders=orders
+    )
     reading = read_paths(paths, options)
     unused = reading.skipped + [
         FileError(table.name, "It is a table of features.", "`read_paths` returns it in `tables`.")
@@ -149,6 +153,10 @@ class _Reader:
         self._label(named_labels)
         self._fill_in("fs", "Hz", self.options.fs)
         self._fill_in("rpm", "rpm", self.options.rpm)
+        self.reading.recordings = [
+            replace(recording, orders=recording.orders or self.options.orders)
+            for recording in self.reading.recordings
+        ]
         self.reading.notes += [f"{listed(names)}: {note}" for note, names in self.noted.items()]
         self.reading.layouts = self._questions()
         return self.reading
@@ -166,7 +174,9 @@ class _Reader:
             if sheet.file_list:
                 return LabelsFile(name, sheet.file_list)
         raise FileError(
-            name, "It is not a labels file.", "Give it the columns file and any of label, fs, rpm."
+            name,
+            "It is not a labels file.",
+            "Give it the columns file and any of label, fs, rpm, bearing, orders.",
         )
 
     def _read_file(self, source: Source) -> None:
@@ -201,7 +211,7 @@ class _Reader:
     def _is_labels_file(self, source: Source, sheet: Sheet) -> bool:
         """A table of features may also have `file` and `label` columns."""
         others = (other.name for other in self.sources if other is not source)
-        has_features = len(sheet.file_list[0].keys() - {"file", "label", "fs", "rpm"}) > 1
+        has_features = len(sheet.file_list[0].keys() - {"file", *FACTS}) > 1
         return not has_features or LabelsFile(source.name, sheet.file_list).mentions(others)
 
     def _add(self, file: str, name: str, shape: str, sheet: Sheet, layout: Layout) -> None:
