@@ -1,0 +1,76 @@
+"""Which windows are left out together: never some windows of a recording without the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bearing_core.analysis.facts import UNKNOWN, grouped, varying_facts
+from bearing_core.arrays import Ints
+from bearing_core.errors import DataError
+from bearing_core.features import FeatureTable
+
+USUAL_WAYS = ("file", "load", "speed")
+# Up to this many groups are left out one at a time. More are dealt into a few folds.
+MOST_SINGLY, N_DEALT = 8, 5
+NEVER = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """`codes` has each window's place in `names`, or `NEVER` if it always stays in training.
+
+    `unscored` are the classes that stay, because nothing of them would be left to learn from.
+    """
+
+    codes: Ints
+    names: tuple[str, ...]
+    unscored: tuple[str, ...]
+
+
+def noun_for(by: str) -> str:
+    return "recording" if by == "file" else by
+
+
+def folds_of(table: FeatureTable, by: str, seed: int = 0) -> Folds:
+    if len(table.classes) < 2:
+        raise DataError("A held-out score needs two classes or more. Label the recordings.")
+    if by != "file" and by not in table.facts:
+        raise DataError(f"No recording states its {by}. Give it in a labels file.")
+    groups = grouped(table, by).cat.remove_unused_categories()
+    if by != "file" and UNKNOWN in groups.cat.categories:
+        groups = groups.cat.remove_categories(UNKNOWN)
+    codes, names = groups.cat.codes.to_numpy(np.intp), list(groups.cat.categories)
+    if len(names) > MOST_SINGLY:
+        codes = _dealt(codes, table.class_codes, seed)
+        names = [f"part {number + 1} of {N_DEALT}" for number in range(N_DEALT)]
+    spans = pd.Series(codes).where(codes != NEVER).groupby(table.class_codes).nunique()
+    lone = [code for code in range(len(table.classes)) if spans[code] < 2]
+    if len(lone) == len(table.classes):
+        noun = noun_for(by)
+        raise DataError(
+            f"No class has more than one {noun}, so none can be held out. "
+            f"Add another {noun} of each class."
+        )
+    codes = np.where(np.isin(table.class_codes, lone), NEVER, codes)
+    return Folds(codes, tuple(names), tuple(table.classes[code] for code in lone))
+
+
+def _dealt(groups: Ints, classes: Ints, seed: int) -> Ints:
+    """Groups go round the folds class by class, so each class is spread as widely as it can be."""
+    present, first = np.unique(groups, return_index=True)
+    order = np.lexsort((np.random.default_rng(seed).random(len(present)), classes[first]))
+    folds = np.argsort(order) % N_DEALT
+    return np.where(groups == NEVER, NEVER, folds[np.searchsorted(present, groups)])
+
+
+def ways_to_hold_out(table: FeatureTable) -> list[str]:
+    """The facts of which some class has several values: `file`, `load` and `speed` first."""
+    labelled, ways = table.class_codes >= 0, []
+    for fact in varying_facts(table) if len(table.classes) > 1 else []:
+        groups = grouped(table, fact)
+        known = labelled & (groups != UNKNOWN).to_numpy()
+        another_name = fact not in USUAL_WAYS and groups.nunique() == len(table.facts)
+        if not another_name and groups[known].groupby(table.class_codes[known]).nunique().max() > 1:
+            ways.append(fact)
+    return sorted(ways, key=lambda way: (*USUAL_WAYS, way).index(way))
