@@ -2,6 +2,6 @@
 
 from bearing_core.stability.pictures import Pictures, pictures_of, repeat_outlines
 from bearing_core.stability.result import Stability, Verdict
-from bearing_core.stability.scoring import efdse
+from bearing_core.stability.scoring import efdse, redrawn
 
-__all__ = ["Pictures", "Stability", "Verdict", "efdse", "pictures_of", "repeat_outlines"]
+__all__ = ["Pictures", "Stability", "Verdict", "efdse", "pictures_of", "redrawn", "repeat_outlines"]

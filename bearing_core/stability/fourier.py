@@ -38,11 +38,14 @@ def series_of(outline: Floats, harmonics: int) -> Series:
 
 def curve_of(series: Series, harmonics: int | None = None) -> Floats:
     """The closed curve (k, 2) drawn by the first `harmonics` of a series; all by default."""
-    orders = _orders(series)
-    kept = np.abs(orders) <= (len(series) if harmonics is None else harmonics)
+    kept = series if harmonics is None else truncated(series, harmonics)
     turn = np.linspace(0, 2 * np.pi, _CURVE_POINTS)
-    curve = np.exp(1j * np.outer(turn, orders[kept])) @ series[kept]
+    curve = np.exp(1j * np.outer(turn, _orders(kept))) @ kept
     return np.column_stack([curve.real, curve.imag])
+
+
+def truncated(series: Series, harmonics: int) -> Series:
+    return series[np.abs(_orders(series)) <= harmonics]
 
 
 def descriptors_of(series: Series) -> Floats:

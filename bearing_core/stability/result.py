@@ -79,6 +79,13 @@ class Stability:
         return tuple(map(_verdict, self.anchored, self.jaccard))
 
     @property
+    def misdrawn(self) -> Ints:
+        """The clusters whose outline and windows disagree: one holds, and the other does not."""
+        outline_only = (self.anchored >= _STABLE_OUTLINE) & (self.jaccard < _STABLE_OVERLAP)
+        windows_only = (self.anchored < _FAIR_OUTLINE) & (self.jaccard >= _STABLE_OVERLAP)
+        return self.clusters[outline_only | windows_only]
+
+    @property
     def readings(self) -> tuple[str, ...]:
         """A sentence or two for each cluster."""
         absences = [

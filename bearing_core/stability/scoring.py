@@ -17,6 +17,7 @@ from bearing_core.stability.outlines import Tracing, trace
 from bearing_core.stability.resampling import draw_subset, fit_clone, match, numbered, own_labels
 from bearing_core.stability.result import Repeat, Stability
 
+IMAGE_SIZE, CLIP, HARMONICS = 192, 0.08, 15
 _SEEDS = 2**31
 
 
@@ -29,9 +30,9 @@ def efdse(
     n_repeats: int = 20,
     random_state: int | None = 0,
     *,
-    image_size: int = 192,
-    clip: float = 0.08,
-    harmonics: int = 15,
+    image_size: int = IMAGE_SIZE,
+    clip: float = CLIP,
+    harmonics: int = HARMONICS,
     progress: Callable[[int, int], None] | None = None,
     refit: Callable[[Ints, int], Ints] | None = None,
 ) -> Stability:
@@ -62,9 +63,7 @@ def efdse(
     rng, everything = np.random.default_rng(random_state), np.arange(n)
     seed, found = int(rng.integers(_SEEDS)), own_labels(model, features)
     clusters, labels = numbered(fit(everything, seed) if found is None else found)
-    cells = canvas.cells(everything, labels)
-    full = [trace(canvas, cells == k, everything[labels == k]) for k in range(len(clusters))]
-    series = tuple(series_of(tracing.outline, harmonics) for tracing in full)
+    full, series = _traced(canvas, labels, harmonics)
 
     report = progress or (lambda done, total: None)
     repeats, jaccard = [], np.zeros((n_repeats, len(clusters)))
@@ -75,6 +74,48 @@ def efdse(
         again, jaccard[done] = match(labels[rows], again, len(clusters))
         repeats.append(_outlined(canvas, rows, again, full, harmonics))
     report(n_repeats, n_repeats)
+    return _scored(clusters, jaccard, canvas, labels, series, repeats)
+
+
+def redrawn(
+    result: Stability,
+    embedding: ArrayLike,
+    *,
+    image_size: int = IMAGE_SIZE,
+    clip: float = CLIP,
+    harmonics: int = HARMONICS,
+    progress: Callable[[int, int], None] | None = None,
+) -> Stability:
+    """The same subsets and clusters, outlined and scored on another image. Nothing is fitted."""
+    _check_settings(len(result.jaccard_repeats), image_size, clip, harmonics)
+    points = _per_window(as_rows(embedding, 2, "embedding"), len(result.labels), "embedding", 2)
+    canvas = canvas_of(points, image_size, clip)
+    full, series = _traced(canvas, result.labels, harmonics)
+    repeats = []
+    for done, repeat in enumerate(result.repeats):
+        if progress is not None:
+            progress(done, len(result.repeats))
+        repeats.append(_outlined(canvas, repeat.rows, repeat.labels, full, harmonics))
+    return _scored(result.clusters, result.jaccard_repeats, canvas, result.labels, series, repeats)
+
+
+def _traced(
+    canvas: Canvas, labels: Ints, harmonics: int
+) -> tuple[list[Tracing], tuple[Series, ...]]:
+    everything = np.arange(len(labels))
+    cells = canvas.cells(everything, labels)
+    full = [trace(canvas, cells == k, everything[labels == k]) for k in range(labels.max() + 1)]
+    return full, tuple(series_of(tracing.outline, harmonics) for tracing in full)
+
+
+def _scored(
+    clusters: Ints,
+    jaccard: Floats,
+    canvas: Canvas,
+    labels: Ints,
+    series: tuple[Series, ...],
+    repeats: list[Repeat],
+) -> Stability:
     shape, anchored = (
         _compared(series, repeats, score).reshape(jaccard.shape)
         for score in (shape_score, anchored_score)

@@ -1,0 +1,192 @@
+"""Stability at other settings: other c, other values, other algorithms and other images."""
+
+import threading
+import warnings
+from collections.abc import Callable, Hashable, MutableMapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bearing_core.analysis.pipeline import Report, silent
+from bearing_core.analysis.result import Analysis
+from bearing_core.analysis.settings import Settings
+from bearing_core.analysis.trials import Ranking, Scores, Sensitivity, Sweep, Trial
+from bearing_core.clustering import ALGORITHMS, Parameter, Suggestion
+from bearing_core.clustering.algorithm import Progress, rounded
+from bearing_core.clustering.by_count import MOST_CLUSTERS, N_CLUSTERS
+from bearing_core.errors import BearingLensError, CollapseWarning
+from bearing_core.stability import redrawn
+from bearing_core.stability.scoring import CLIP, IMAGE_SIZE
+from bearing_core.threads import one_thread
+
+T = TypeVar("T")
+
+STEPS = 8
+COUNTS_ALWAYS_TRIED, COUNTS_BEYOND, MOST_COUNTS = 10, 3, 14
+IMAGE_SIZES = (IMAGE_SIZE // 2, IMAGE_SIZE, IMAGE_SIZE * 2)
+CLIPS = (CLIP / 2, CLIP, CLIP * 2)
+
+_memory_lock = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Sweeps:
+    """Each setting is scored just as `Analysis.stability` would score it there.
+
+    Every finished step goes into `memory`, which may be shared among analyses, so work that is
+    abandoned by raising from `report` goes on later from where it stopped.
+    """
+
+    analysis: Analysis
+    by_recording: bool = False
+    memory: MutableMapping[Hashable, Any] = field(default_factory=dict)
+
+    def against_count(self, report: Report = silent) -> Sweep:
+        """An algorithm that is not told c gets the ζ or radius that gives it, where one does."""
+        present, counts = self.analysis.n_clusters, self._counts()
+        requests = [self._at(N_CLUSTERS, count) for count in counts]
+        trials = self._trials(requests, [f"c = {count}" for count in counts], report)
+        reached = {c: trial for c, trial in zip(counts, trials, strict=True) if trial.count == c}
+        at = present if present in reached else None
+        return Sweep(N_CLUSTERS, tuple(reached), tuple(reached.values()), at)
+
+    @property
+    def parameter(self) -> Parameter | None:
+        """The main parameter or, where that is c, the next one. k-means and CLARA have none."""
+        method = self.analysis.settings.method
+        ordered = (method.parameter(method.main), *method.parameters)
+        return next((each for each in ordered if each.name != N_CLUSTERS.name), None)
+
+    def against_parameter(self, report: Report = silent) -> Sweep | None:
+        if (parameter := self.parameter) is None:
+            return None
+        present = self.analysis.settings.given[parameter.name]
+        values = self._values(parameter, present, partial(report, "Finding values to try"))
+        requests = [self._at(parameter, value) for value in values]
+        trials = self._trials(requests, [f"{parameter.symbol} = {v:.6g}" for v in values], report)
+        return Sweep(parameter, tuple(values), trials, present if present in values else None)
+
+    def ranking(self, report: Report = silent) -> Ranking:
+        """The present algorithm as it is tuned, and the others at the same number of clusters."""
+        present, count = self.analysis.settings, self.analysis.n_clusters
+        same_count = {"n_clusters": count} if 2 <= count <= MOST_CLUSTERS else {}
+        requests = [
+            present if key == present.algorithm else present.untuned(key).tuned(same_count)
+            for key in ALGORITHMS
+        ]
+        return Ranking.of(self._trials(requests, [each.method.title for each in requests], report))
+
+    def sensitivity(self, report: Report = silent) -> Sensitivity:
+        """The present subsets, outlined at half and twice the image size and clipping distance."""
+        analysis = self.analysis
+        result = analysis.stability(
+            by_recording=self.by_recording, progress=partial(report, "Clustering subsets")
+        )
+        images = [(size, CLIP) for size in IMAGE_SIZES] + [(IMAGE_SIZE, clip) for clip in CLIPS]
+
+        def scored(step: int, size: int, clip: float) -> Scores:
+            if (size, clip) == (IMAGE_SIZE, CLIP):
+                return Scores.of(result)
+            progress = _part(report, "Drawing the outlines again", step, len(images))
+            points = analysis.space.plane.points
+            return Scores.of(redrawn(result, points, image_size=size, clip=clip, progress=progress))
+
+        scores = tuple(
+            self._remembered((analysis.settings, image), partial(scored, step, *image))
+            for step, image in enumerate(images)
+        )
+        by_size, by_clip = scores[: len(IMAGE_SIZES)], scores[len(IMAGE_SIZES) :]
+        return Sensitivity(
+            Scores.of(result),
+            dict(zip(IMAGE_SIZES, by_size, strict=True)),
+            dict(zip(CLIPS, by_clip, strict=True)),
+        )
+
+    def _counts(self) -> list[int]:
+        problem, present = self.analysis.problem, self.analysis.n_clusters
+        near = [present - 1, present, present + 1] if present <= MOST_CLUSTERS else []
+        wanted = max([problem.n_classes or 0, *near[1:2]]) + COUNTS_BEYOND
+        most = min(max(COUNTS_ALWAYS_TRIED, wanted), MOST_CLUSTERS, max(2, len(problem.X) // 2))
+        counts = set(range(2, most + 1))
+        if len(counts) > MOST_COUNTS:
+            counts &= {*np.geomspace(2, most, STEPS).round().tolist(), *near, problem.n_classes}
+        return sorted(counts | {present} - {0} if near else counts)
+
+    def _values(self, parameter: Parameter, present: float, progress: Progress) -> list[float]:
+        """Even steps along the parameter's slider. The present value replaces the nearest."""
+        problem, settings = self.analysis.problem, self.analysis.settings
+        if parameter.name == settings.method.main:
+            xs = settings.method.survey(problem, settings.given, progress).xs
+            steps = xs[np.linspace(0, len(xs) - 1, min(STEPS, len(xs))).round().astype(int)]
+        else:
+            steps = np.geomspace(*parameter.span(problem, settings.given), STEPS)
+        # ε crowds towards 1, where its distance from 1 is what counts.
+        near_one = parameter.scale == "radius"
+        values = {
+            round(1 - rounded(1 - v), 15) if near_one and v > 0.5 else rounded(v) for v in steps
+        }
+        if present > 0:  # A ζ of 0 has no place on a logarithmic axis.
+            if values and min(values) <= present <= max(values):
+                values.remove(min(values, key=lambda value: abs(value - present)))
+            values.add(present)
+        return sorted(values)
+
+    def _at(self, parameter: Parameter, value: float) -> Settings:
+        settings = self.analysis.settings
+        method, changes = settings.method, {parameter.name: value}
+        if parameter in method.parameters:
+            if settings.given[parameter.name] == value:
+                return settings
+            return settings.tuned(method.follow(self.analysis.problem, settings.given, changes))
+        if value == self.analysis.n_clusters:
+            return settings
+        others = {name: each for name, each in settings.parameters.items() if name != method.main}
+        return replace(settings, parameters=others).tuned(changes)
+
+    def _trials(
+        self, requests: Sequence[Settings], names: Sequence[str], report: Report
+    ) -> tuple[Trial, ...]:
+        trials = []
+        for step, (request, name) in enumerate(zip(requests, names, strict=True)):
+            progress = _part(report, f"Scoring {name}", step, len(requests))
+            try:
+                settings = self._remembered(
+                    ("open", request), partial(self._complete, request, progress)
+                )
+                trials.append(self._remembered(settings, partial(self._trial, settings, progress)))
+            except BearingLensError as error:
+                trials.append(Trial(request, problem=str(error)))
+        return tuple(trials)
+
+    def _complete(self, request: Settings, progress: Progress) -> Settings:
+        if request == self.analysis.settings:
+            return request
+        method, problem = request.method, self.analysis.problem
+        suggestion = method.suggest(method, problem, request.given, lambda *_: progress(0, 1))
+        return replace(request, n_clusters=None).tuned(suggestion.values)
+
+    def _trial(self, settings: Settings, progress: Progress) -> Trial:
+        progress(0, 1)
+        analysis = self.analysis
+        if settings != analysis.settings:
+            model = settings.method.fit(analysis.problem, settings.given)
+            analysis = Analysis(analysis.space, settings, model, Suggestion(settings.given))
+        return Trial.of(analysis, self.by_recording, progress)
+
+    def _remembered(self, what: Hashable, compute: Callable[[], T]) -> T:
+        key = self.analysis.space.digest, self.by_recording, what
+        with _memory_lock:
+            answer = self.memory.get(key)
+        if answer is None:
+            with one_thread(), warnings.catch_warnings(action="ignore", category=CollapseWarning):
+                answer = compute()
+            with _memory_lock:
+                self.memory[key] = answer
+        return answer
+
+
+def _part(report: Report, stage: str, step: int, steps: int) -> Progress:
+    """The progress of one step, reported in hundredths of a step of the whole."""
+    return lambda done, total: report(stage, 100 * step + 100 * done // total, 100 * steps)

@@ -1,0 +1,252 @@
+"""What the stability sweeps find, small enough to keep, and what it says in words."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from bearing_core.analysis.result import Analysis
+from bearing_core.analysis.settings import Settings
+from bearing_core.arrays import Floats, Ints
+from bearing_core.clustering import Parameter
+from bearing_core.clustering.algorithm import Progress
+from bearing_core.clustering.base import has_collapsed
+from bearing_core.clustering.indices import within_sum_of_squares
+from bearing_core.errors import DataError
+from bearing_core.stability import Stability, Verdict
+
+# Anchored scores this close change places from one seed to the next.
+TIE = 0.02
+# With less than this between its best and worst, Jaccard gives the outlines nothing to follow.
+FLAT_OVERLAP = 0.05
+MUCH_NOISE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A `Stability` without its pictures. `spread` is that of the headline over the repeats."""
+
+    clusters: Ints
+    anchored: Floats
+    shape: Floats
+    jaccard: Floats
+    spread: float
+    verdicts: tuple[Verdict, ...]
+
+    @classmethod
+    def of(cls, result: Stability) -> "Scores":
+        spread = float(result.anchored_repeats.mean(axis=1).std())
+        return cls(
+            result.clusters, result.anchored, result.shape, result.jaccard, spread, result.verdicts
+        )
+
+    @property
+    def mean(self) -> float:
+        return float(self.anchored.mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One setting, its number of clusters and its scores; or the `problem` that left it none."""
+
+    settings: Settings
+    count: int = 0
+    noise: float = np.nan
+    within_sum_of_squares: float | None = None
+    silhouette: float | None = None
+    scores: Scores | None = None
+    problem: str = ""
+
+    @classmethod
+    def of(cls, analysis: Analysis, by_recording: bool, progress: Progress) -> "Trial":
+        labels = analysis.labels
+        trial = cls(
+            analysis.settings,
+            analysis.n_clusters,
+            float(np.mean(labels < 0)),
+            within_sum_of_squares(analysis.space.X, labels),
+            analysis.problem.separation.silhouette(labels),
+        )
+        if not analysis.n_clusters:
+            return replace(trial, problem="Every window is noise.")
+        if analysis.fuzzy and has_collapsed(analysis.membership):
+            return replace(trial, problem="The clusters have collapsed into one another.")
+        try:
+            result = analysis.stability(by_recording=by_recording, progress=progress)
+        except DataError as error:
+            return replace(trial, problem=str(error))
+        return replace(trial, scores=Scores.of(result))
+
+    @property
+    def contends(self) -> bool:
+        """A single cluster is stable for nothing, so it is never called the best."""
+        return self.scores is not None and len(self.scores.clusters) > 1
+
+    def to_dict(self) -> dict[str, float | None]:
+        row = {
+            "clusters": self.count,
+            "noise": self.noise,
+            "within_sum_of_squares": self.within_sum_of_squares,
+            "silhouette": self.silhouette,
+        }
+        if (scores := self.scores) is None:
+            return row | dict.fromkeys(("anchored", "spread", "worst", "shape", "jaccard"))
+        return row | {
+            "anchored": scores.mean,
+            "spread": scores.spread,
+            "worst": scores.anchored.min(),
+            "shape": scores.shape.mean(),
+            "jaccard": scores.jaccard.mean(),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A trial for each of a parameter's `values`. `present` is the value in use, if among them."""
+
+    parameter: Parameter
+    values: tuple[float, ...]
+    trials: tuple[Trial, ...]
+    present: float | None
+
+    def to_frame(self) -> pd.DataFrame:
+        return _frame(self.trials, self.values).rename_axis(self.parameter.name)
+
+    @property
+    def reading(self) -> str:
+        table = self.to_frame().loc[[trial.contends for trial in self.trials]]
+        if table.empty:
+            return "No value tried gives two or more clusters that can be scored."
+        best = table.index[table["anchored"] >= table["anchored"].max() - TIE]
+        if len(best) == len(table) > 1:
+            return f"The clusters are about as stable at any {self.parameter.symbol} tried."
+        values = listed(f"{value:.6g}" for value in best)
+        return f"The clusters are most stable at {self.parameter.symbol} = {values}."
+
+    @property
+    def cluster_scores(self) -> pd.DataFrame:
+        """A row for each cluster at each value."""
+        rows = [
+            (value, *scores)
+            for value, trial in zip(self.values, self.trials, strict=True)
+            if trial.scores is not None
+            for scores in zip(
+                trial.scores.anchored, trial.scores.shape, trial.scores.jaccard, strict=True
+            )
+        ]
+        return pd.DataFrame(rows, columns=["value", "anchored", "shape", "jaccard"], dtype=float)
+
+    @property
+    def jaccard_reading(self) -> str:
+        """Whether the outlines' score follows the overlap of the windows, cluster by cluster."""
+        table = self.cluster_scores
+        if len(table) < 3:
+            return "There are too few clusters to set the two scores against each other."
+        if np.ptp(table["jaccard"]) < FLAT_OVERLAP:
+            return "Jaccard is nearly the same for every cluster, so there is nothing to follow."
+        rho = rank_correlation(table["anchored"], table["jaccard"])
+        manner = "follows" if rho >= 0.7 else "loosely follows" if rho >= 0.4 else "does not follow"
+        return (
+            f"The anchored score {manner} Jaccard here: their rank correlation is {rho:.2f} "
+            f"over {len(table)} clusters."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """A trial for each algorithm: the most stable first, and those that cannot contend last."""
+
+    trials: tuple[Trial, ...]
+
+    @classmethod
+    def of(cls, trials: Iterable[Trial]) -> "Ranking":
+        def merit(trial: Trial) -> float:
+            return trial.scores.mean if trial.scores and trial.contends else -1.0
+
+        return cls(tuple(sorted(trials, key=merit, reverse=True)))
+
+    def to_frame(self) -> pd.DataFrame:
+        titles = [trial.settings.method.title for trial in self.trials]
+        return _frame(self.trials, titles).rename_axis("algorithm")
+
+    @property
+    def reading(self) -> str:
+        table = self.to_frame().loc[[trial.contends for trial in self.trials]]
+        if table.empty:
+            return "No algorithm finds two or more clusters that can be scored."
+        top = table["anchored"].max()
+        best = table.index[table["anchored"] >= top - TIE]
+        if len(best) == 1:
+            lead = f"{best[0]} is the most stable, at {top:.2f}."
+        elif len(best) == len(table):
+            lead = f"The algorithms are too close to rank: all are within {TIE} of {top:.2f}."
+        else:
+            lead = f"{listed(best)} are the most stable, within {TIE} of {top:.2f}."
+        return " ".join([lead, *_second_opinions(table, best)])
+
+
+def _second_opinions(table: pd.DataFrame, best: pd.Index) -> Iterable[str]:
+    if len(best) < len(table):
+        for name, merit in (
+            ("The sum of squares", -table["within_sum_of_squares"]),
+            ("Silhouette", table["silhouette"]),
+        ):
+            favourites = table.index[np.isclose(merit, merit.max(), rtol=0.01)]
+            if len(favourites.intersection(best)):
+                yield f"{name} agrees."
+            elif len(favourites):
+                yield f"{name} prefers {listed(favourites)}."
+    if table["clusters"].nunique() > 1:
+        yield "Their numbers of clusters differ, and more clusters lower the sum of squares."
+    if len(noisy := table.index[table["noise"] >= MUCH_NOISE]):
+        yield f"Leaving many windows out as noise flatters {listed(noisy)}."
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity:
+    """The same subsets' scores by image size and by clipping distance, beside the `usual` ones."""
+
+    usual: Scores
+    by_image_size: Mapping[float, Scores]
+    by_clip: Mapping[float, Scores]
+
+    def shift(self, varied: Mapping[float, Scores]) -> float:
+        """The furthest that the headline moves from its usual value."""
+        return max(abs(scores.mean - self.usual.mean) for scores in varied.values())
+
+    @property
+    def changed_verdicts(self) -> Ints:
+        """The clusters whose verdict is another on some image."""
+        others = [each.verdicts for each in (*self.by_image_size.values(), *self.by_clip.values())]
+        return self.usual.clusters[(np.array(others) != self.usual.verdicts).any(axis=0)]
+
+    @property
+    def reading(self) -> str:
+        changed = self.changed_verdicts
+        outcome = f"The verdict changes for {clusters_named(changed)}." if len(changed) else ""
+        return (
+            "Halving or doubling the image size moves the mean anchored score by up to "
+            f"{self.shift(self.by_image_size):.3f}, and the clipping distance by up to "
+            f"{self.shift(self.by_clip):.3f}. {outcome or 'No verdict changes.'}"
+        )
+
+
+def rank_correlation(first: pd.Series, second: pd.Series) -> float:
+    """Spearman's, or 0 where one of the two never varies."""
+    varied = first.nunique() > 1 and second.nunique() > 1
+    return float(first.corr(second, method="spearman")) if varied else 0.0
+
+
+def listed(items: Iterable[object]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def clusters_named(clusters: Ints) -> str:
+    return f"cluster{'s' if len(clusters) > 1 else ''} {listed(clusters)}"
+
+
+def _frame(trials: Sequence[Trial], index: Sequence[object]) -> pd.DataFrame:
+    columns = list(Trial(Settings()).to_dict())
+    return pd.DataFrame([trial.to_dict() for trial in trials], list(index), columns, dtype=float)

@@ -1,0 +1,208 @@
+"""EFDSE as pictures: the outlines of all repeats, and the steps that lead to one score."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
+from plotly.subplots import make_subplots
+
+from bearing_core.arrays import Floats, Ints, Mask
+from bearing_core.clustering.indices import sample_rows
+from bearing_core.figures.style import NEUTRAL, colour, new_figure, shape, styled
+from bearing_core.stability import Pictures, Stability, repeat_outlines
+from bearing_core.stability.fourier import anchored_score, truncated
+from bearing_core.stability.pictures import Drawing
+
+MOST_POINTS, MOST_SEGMENTS = 1500, 12_000
+STEPS = ("1 · Clusters", "2 · Delaunay triangles", "3 · Voronoi cells, clipped", "4 · Canny edge")
+FULL, SUBSET = "All windows", "The subset"
+_BARE = {"showticklabels": False, "showgrid": False, "zeroline": False, "ticks": ""}
+
+
+def wobble_figure(result: Stability, slots: Sequence[int], height: int = 460) -> go.Figure:
+    """Each cluster's outline on all windows, over its outline in every repeat.
+
+    `slots` has a palette slot for each cluster number, here and in the other figures.
+    """
+    figure = new_figure(height, showlegend=False, margin_t=8)
+    places, points = _slots_by_place(result, slots), result.canvas.points
+    figure.add_traces(_windows(points, result.labels, places, size=4, opacity=0.55))
+    for place, (cluster, slot) in enumerate(zip(result.clusters, places, strict=True)):
+        whole, again = repeat_outlines(result, place)
+        words = f"Cluster {cluster}: {result.verdicts[place]}, {result.anchored[place]:.2f}"
+        figure.add_trace(_lines((curve[::2] for curve in again), tint(slot, 0.35), 1))
+        figure.add_trace(_lines([whole], colour(slot), 2.5, hoverinfo="text", text=words))
+        x, y = whole[whole[:, 1].argmax()]
+        font = {"color": colour(slot), "size": 14, "weight": 700}
+        figure.add_annotation(x=x, y=y, text=str(cluster), showarrow=False, yshift=11, font=font)
+    return figure.update_xaxes(**_BARE).update_yaxes(**_BARE, scaleanchor="x")
+
+
+def steps_figure(
+    result: Stability, pictures: Pictures, place: int, slots: Sequence[int]
+) -> go.Figure:
+    """From windows to an edge, for all windows and the subset. Steps 2 to 4 zoom to the cluster."""
+    grid = make_subplots(2, 4, column_titles=STEPS, horizontal_spacing=0.012, vertical_spacing=0.03)
+    places, view = _slots_by_place(result, slots), _view(pictures)
+    slot, whole = places[place], _padded(pictures.points)
+    for row, drawing in enumerate((pictures.full, pictures.subset), start=1):
+        points = pictures.points[drawing.rows]
+        seen = _within(points, _padded(view, 0.5))
+        dots = _windows(points[seen], drawing.labels[seen], places, size=3.5)
+        panels = (
+            _windows(points, drawing.labels, places, size=4),
+            [_segments(drawing.delaunay, view), *dots],
+            [
+                _image(pictures, drawing.mask, view, tint(slot, 0.35)),
+                _segments(drawing.voronoi, view),
+                *dots,
+            ],
+            [_image(pictures, drawing.edges, view, colour(slot))],
+        )
+        for column, traces in enumerate(panels, start=1):
+            grid.add_traces(traces, rows=row, cols=column)
+            box, number = whole if column == 1 else view, 4 * (row - 1) + column
+            frame = _BARE | {"showline": True, "mirror": True, "linecolor": tint(-1, 0.35)}
+            grid.layout[f"xaxis{number}"].update(frame, range=box[:, 0])
+            anchor = f"x{number}" if number > 1 else "x"
+            grid.layout[f"yaxis{number}"].update(frame, range=box[:, 1], scaleanchor=anchor)
+    grid.layout["yaxis"].title = f"{FULL} ({len(pictures.full.rows):,})"
+    grid.layout["yaxis5"].title = f"{SUBSET} ({len(pictures.subset.rows):,})"
+    return styled(grid.update_annotations(font_size=14), 480, showlegend=False)
+
+
+def outlines_figure(pictures: Pictures, slot: int) -> go.Figure:
+    """The two outlines. The slider runs in the browser, over curves that are all sent with it."""
+    full, subset = pictures.full, pictures.subset
+    most = len(full.descriptors)
+    figure = new_figure(400, title={"text": "5 · Outlines", "font": {"size": 14, "weight": 400}})
+    figure.add_trace(_lines([full.outline, subset.outline], tint(-1, 0.5), 1, name="Traced edges"))
+    filled = {"fill": "toself", "fillcolor": tint(slot, 0.15)}
+    figure.add_trace(_lines([full.curve()], colour(slot), 3, name=FULL, **filled))
+    figure.add_trace(_lines([subset.curve()], NEUTRAL, 2.5, name=SUBSET, line_dash="dash"))
+    steps = [
+        {
+            "label": str(harmonics),
+            "method": "update",
+            "args": [
+                _coordinates([full.curve(harmonics), subset.curve(harmonics)]),
+                {"annotations[0].text": _score_at(full, subset, harmonics)},
+                [1, 2],
+            ],
+        }
+        for harmonics in range(1, most + 1)
+    ]
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "yanchor": "top"}
+    figure.add_annotation(corner, text=_score_at(full, subset, most), showarrow=False)
+    slider = {
+        "steps": steps,
+        "active": most - 1,
+        "currentvalue": {"visible": False},
+        "pad": {"t": 28},
+        "bgcolor": colour(slot),
+        "activebgcolor": colour(slot),
+        "borderwidth": 0,
+        "tickcolor": NEUTRAL,
+        "ticklen": 3,
+        "transition": {"duration": 0},
+    }
+    view = _view(pictures)
+    figure.update_xaxes(**_BARE, range=view[:, 0])
+    figure.update_yaxes(**_BARE, range=view[:, 1], scaleanchor="x")
+    return figure.update_layout(sliders=[slider], legend={"x": 1, "xanchor": "right"})
+
+
+def descriptors_figure(pictures: Pictures, slot: int) -> go.Figure:
+    """The two sets of descriptors, whose correlation is the shape score."""
+    title = {"text": "6 · Fourier descriptors", "font": {"size": 14, "weight": 400}}
+    figure = new_figure(
+        400, title=title, hovermode="x unified", legend={"x": 1, "xanchor": "right"}
+    )
+    for name, drawing, fill in (
+        (FULL, pictures.full, colour(slot)),
+        (SUBSET, pictures.subset, NEUTRAL),
+    ):
+        sizes = drawing.descriptors
+        figure.add_bar(x=np.arange(len(sizes)) + 1, y=sizes, name=name, marker_color=fill)
+    figure.update_xaxes(title="Harmonic", dtick=1)
+    return figure.update_yaxes(title="Descriptor", type="log", dtick=1, hoverformat=".3f")
+
+
+def tint(slot: int, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour(slot)), opacity)
+
+
+def _score_at(full: Drawing, subset: Drawing, harmonics: int) -> str:
+    if full.series is None or subset.series is None:
+        return f"Harmonics: <b>{harmonics}</b> · the cluster did not come back in this subset"
+    score = anchored_score(truncated(full.series, harmonics), truncated(subset.series, harmonics))
+    return f"Harmonics: <b>{harmonics}</b> · anchored score <b>{score:.2f}</b>"
+
+
+def _coordinates(curves: Sequence[Floats]) -> dict[str, list[list[float]]]:
+    return {
+        axis: [[float(f"{value:.7g}") for value in curve[::2, column]] for curve in curves]
+        for column, axis in enumerate("xy")
+    }
+
+
+def _slots_by_place(result: Stability, slots: Sequence[int]) -> list[int]:
+    return [slots[cluster] for cluster in result.clusters]
+
+
+def _windows(points: Floats, labels: Ints, slots: Sequence[int], **marker: Any) -> list[go.Scatter]:
+    """Noise, and clusters that only a subset has, are grey."""
+    rows = sample_rows(len(points), MOST_POINTS)
+    points, labels = points[rows], np.where(labels[rows] < len(slots), labels[rows], -1)
+    traces = []
+    for label in np.unique(labels):
+        slot, (x, y) = slots[label] if label >= 0 else -1, points[labels == label].T
+        style = {"color": colour(slot), "symbol": shape(slot), **marker}
+        traces.append(go.Scatter(x=x, y=y, mode="markers", marker=style, hoverinfo="skip"))
+    return traces
+
+
+def _lines(curves: Iterable[Floats], ink: str, width: float, **options: Any) -> go.Scatter:
+    """Many lines as one trace, with gaps between them."""
+    gap = np.full((1, 2), np.nan)
+    x, y = np.vstack([gap, *(part for curve in curves for part in (curve, gap))]).T
+    line = {"color": ink, "width": width}
+    return go.Scatter(x=x, y=y, mode="lines", line=line, **{"hoverinfo": "skip", **options})
+
+
+def _segments(segments: Floats, view: Floats) -> go.Scatter:
+    low, high = _padded(view, 0.5)
+    near = segments[((segments.max(axis=1) >= low) & (segments.min(axis=1) <= high)).all(axis=1)]
+    longest = np.argsort(-np.linalg.norm(near[:, 0] - near[:, 1], axis=1))[:MOST_SEGMENTS]
+    return _lines(near[longest], tint(-1, 0.6), 0.6)
+
+
+def _image(pictures: Pictures, image: Mask, view: Floats, ink: str) -> go.Heatmap:
+    x, y = pictures.image_x, pictures.image_y
+    across, up = _within(x[:, None], view[:, :1]), _within(y[:, None], view[:, 1:])
+    return go.Heatmap(
+        x=x[across],
+        y=y[up],
+        z=image[np.ix_(up, across)].astype(np.uint8),
+        zmin=0,
+        zmax=1,
+        colorscale=[(0, tint(-1, 0)), (1, ink)],
+        showscale=False,
+        hoverinfo="skip",
+    )
+
+
+def _view(pictures: Pictures) -> Floats:
+    return _padded(np.vstack([pictures.full.outline, pictures.subset.outline]))
+
+
+def _padded(points: Floats, share: float = 0.08) -> Floats:
+    """The lowest and highest corners of a box around the points."""
+    margin = share * (np.ptp(points, axis=0).max() or 1.0)
+    return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
+
+
+def _within(points: Floats, box: Floats) -> Mask:
+    return ((points >= box[0]) & (points <= box[1])).all(axis=1)

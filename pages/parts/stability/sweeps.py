@@ -1,0 +1,82 @@
+"""The slower half of the page: other settings, other algorithms, and checks on the score."""
+
+import streamlit as st
+from cachetools import LRUCache
+
+from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.trials import Sweep
+from bearing_core.figures.stability_sweeps import (
+    jaccard_figure,
+    ranking_figure,
+    sensitivity_figure,
+    sweep_figure,
+)
+from pages.parts import frame, workspace
+from pages.parts.board import Shown
+from pages.parts.stability.waiting import waited_for
+
+# Each holds a few numbers a cluster, and one visit to the page makes about 60.
+STEPS_REMEMBERED = 1000
+
+
+def show(shown: Shown, by_recording: bool, *, scored: bool) -> None:
+    memory = workspace.current().kept.setdefault("sweeps", LRUCache(STEPS_REMEMBERED))
+    sweeps = Sweeps(shown.analysis, by_recording, memory)
+    by_count = _other_settings(sweeps)
+    _algorithms(sweeps)
+    st.subheader("Can the score be trusted?", anchor=False)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.markdown(by_count.jaccard_reading)
+        if not by_count.cluster_scores.empty:
+            frame.chart(jaccard_figure(by_count), key="jaccard")
+            st.caption("A point for each cluster at each c. Jaccard uses no plane and no image.")
+    if scored:
+        with right:
+            sensitivity = waited_for(sweeps.sensitivity)
+            st.markdown(sensitivity.reading)
+            frame.chart(sensitivity_figure(sensitivity, shown.slots), key="sensitivity")
+            st.caption("The clipping distance is a share of the plane's longer side.")
+
+
+def _other_settings(sweeps: Sweeps) -> Sweep:
+    method = sweeps.analysis.settings.method
+    st.subheader("Would other settings be more stable?", anchor=False)
+    if sweeps.parameter is None:
+        note = f"c is the only parameter of {method.title}."
+    elif method.main == "n_clusters":
+        note = (
+            f"c is the main parameter of {method.title}, so {sweeps.parameter.symbol} is swept too."
+        )
+    else:
+        note = f"{method.title} is not told c: each c has the {sweeps.parameter.symbol} that gives it, if any does."
+    st.caption(f"Click a point to take its setting to Tune. {note}")
+    columns = st.columns(2 if sweeps.parameter else 1, gap="medium")
+    with columns[0]:
+        by_count = waited_for(sweeps.against_count)
+        _clickable(by_count, "sweep-count")
+    with columns[-1]:
+        if (by_parameter := waited_for(sweeps.against_parameter)) is not None:
+            _clickable(by_parameter, "sweep-parameter")
+    return by_count
+
+
+def _clickable(sweep: Sweep, key: str) -> None:
+    st.markdown(sweep.reading)
+    if not sweep.trials:
+        return
+    event = frame.chart(sweep_figure(sweep), key=key, on_select="rerun", selection_mode="points")
+    if points := event.selection.points:
+        workspace.current().board.change(sweep.trials[points[0]["point_index"]].settings)
+        st.switch_page("pages/tune.py")
+
+
+def _algorithms(sweeps: Sweeps) -> None:
+    st.subheader("Which algorithm is the most stable?", anchor=False)
+    st.caption(
+        f"{sweeps.analysis.settings.method.title} runs as you tuned it, and the others with "
+        "suggested settings, for the same number of clusters where they can."
+    )
+    ranking = waited_for(sweeps.ranking)
+    st.markdown(ranking.reading)
+    frame.chart(ranking_figure(ranking), key="ranking")
