@@ -1,7 +1,11 @@
 """One clustering of one set of windows, and all that follows from it."""
 
+import os
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,8 +17,13 @@ from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import Clusterer, Problem, Suggestion
 from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.base import COLLAPSE_ADVICE, FuzzyClusterer, has_collapsed
-from bearing_core.errors import DataError
+from bearing_core.diagnosis import NoveltyReference, fit_novelty
+from bearing_core.errors import DataError, SettingError
+from bearing_core.recordings import Recording
 from bearing_core.stability import Stability, efdse
+
+if TYPE_CHECKING:
+    from bearing_core.analysis.applying import Applied
 
 N_CONTOURS = 10
 MOST_CLUSTERS_SCORED = 60
@@ -24,7 +33,8 @@ MOST_CLUSTERS_SCORED = 60
 class Analysis:
     """`settings` holds every value that was used, so it repeats the result.
 
-    A `draft` is a frame in flight, which may differ slightly from the settled result.
+    A `draft` is a frame in flight, which may differ slightly from the settled result. `names`
+    are what the user calls some of the clusters, and `proposed` the faults found in them.
     """
 
     space: Space
@@ -32,6 +42,8 @@ class Analysis:
     model: Clusterer
     suggestion: Suggestion
     draft: bool = False
+    names: Mapping[int, str] = field(default_factory=dict)
+    proposed: Mapping[int, str] = field(default_factory=dict)
     _stability: dict[bool, Stability] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -143,6 +155,37 @@ class Analysis:
         """The labels that the same settings give some of the windows, from another seed."""
         problem = replace(self.problem, seed=seed)
         return self.settings.method.fit(problem, self.settings.given, rows).labels_
+
+    def named(
+        self, names: Mapping[int, str], proposed: Mapping[int, str] | None = None
+    ) -> "Analysis":
+        """The same result, with these names for its clusters."""
+        proposed = self.proposed if proposed is None else proposed
+        if strange := [each for each in (*names, *proposed) if each not in range(self.n_clusters)]:
+            raise SettingError(
+                f"There is no cluster {strange[0]}. They run from 0 to {self.n_clusters - 1}."
+            )
+        twin = copy(self)  # unlike `replace`, it keeps what has been computed
+        vars(twin).update(names=dict(names), proposed=dict(proposed))
+        return twin
+
+    @cached_property
+    def novelty(self) -> NoveltyReference | None:
+        """What new recordings are measured against. A ready table of features has none."""
+        table = self.space.table
+        return fit_novelty(table) if any(each.amplitude for each in table.features) else None
+
+    def apply(self, recordings: Sequence[Recording]) -> "Applied":
+        """Give new recordings a state, memberships and a place on the map, with no refit."""
+        from bearing_core.analysis.applying import Applier  # it imports this class
+
+        return Applier(self).apply(recordings)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file that `load` opens with no recordings and no refit."""
+        from bearing_core.analysis.saved import save  # it imports this class
+
+        save(self, path)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each window: file, start_s, label, cluster and the memberships."""

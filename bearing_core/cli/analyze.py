@@ -28,7 +28,8 @@ from bearing_core.features import FeatureTable
 def analyze(inputs: Inputs, settings: Settings, out: Path) -> None:
     """Cluster the recordings' windows, and score the clusters.
 
-    Writes windows.csv and summary.json. Values that are not given are suggested from the data.
+    Writes windows.csv, summary.json and analysis.lens. Values that are not given are suggested
+    from the data.
     """
     reading = inputs.read()
     pipeline = Pipeline(data_of(reading))
@@ -39,6 +40,7 @@ def analyze(inputs: Inputs, settings: Settings, out: Path) -> None:
     summary["skipped"] = [{"file": each.file, "cause": each.cause} for each in reading.skipped]
     write_csv(analysis.to_frame(), out / "windows.csv")
     write_json(summary, out / "summary.json")
+    analysis.save(out / "analysis.lens")
     for warning in analysis.warnings:
         tell(f"Warning: {warning}")
     click.echo("\n".join([*_headlines(settings, summary), f"Results are in {out}."]))

@@ -1,0 +1,198 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bearing_core.analysis import Pipeline, Settings, analyze
+from bearing_core.analysis.saved import OpenedPipeline, file, from_bytes, load, to_bytes
+from bearing_core.analysis.summary import summarise
+from bearing_core.clustering import ALGORITHMS, Clusterer
+from bearing_core.errors import DataError, FileError, SettingError
+from bearing_core.features import FeatureTable
+from bearing_core.recordings import ReadyTable
+from bearing_core.recordings.simulator import simulate_rig
+
+RIG = simulate_rig()[:135:3]
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return Pipeline(RIG)
+
+
+@pytest.fixture(scope="module")
+def analysis(pipeline):
+    return pipeline.run(Settings())
+
+
+def rewritten(content, change):
+    """The file with its members changed, and checksums that are right."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    document = json.loads(members["analysis.json"])
+    change(document, members)
+    members["analysis.json"] = json.dumps(document)
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_algorithm_opens_to_the_same_result_with_no_refit(
+    pipeline, algorithm, tmp_path, monkeypatch
+):
+    saved = pipeline.run(Settings(algorithm=algorithm, n_clusters=3))
+    saved.save(tmp_path / "rig.lens")
+    monkeypatch.setattr(Clusterer, "fit", None)
+    monkeypatch.delattr("bearing_core.analysis.space.plane_of")
+    opened = load(tmp_path / "rig.lens")
+    assert opened.settings == saved.settings
+    pd.testing.assert_frame_equal(opened.to_frame(), saved.to_frame(), check_exact=True)
+    np.testing.assert_array_equal(opened.field()[0], saved.field()[0])
+    np.testing.assert_array_equal(opened.novelty.prototypes, saved.novelty.prototypes)
+    assert to_bytes(opened) == (tmp_path / "rig.lens").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(use_labels=False, n_clusters=3),
+        Settings(selection="efdse-pair", scaling="none", only=("load", "heavy")),
+        Settings(algorithm="gkfp", parameters={"focal_point": (0.1, 0.2), "zeta": 0.1}),
+    ],
+)
+def test_the_summary_is_the_same_whatever_the_settings(pipeline, settings):
+    saved = pipeline.run(settings)
+    assert summarise(from_bytes(to_bytes(saved))) == summarise(saved)
+
+
+def test_facts_names_and_checksums_are_kept():
+    times = [datetime(2020, 1, 1, 3), None, datetime(2020, 1, 2, tzinfo=UTC)]
+    for count in (2, 3):
+        dated = [replace(each, recorded_at=times[n % count]) for n, each in enumerate(RIG[::5])]
+        dated[0] = replace(dated[0], name="Pumpe ü/<b>.csv", label=None, tags={})
+        saved = analyze([*dated, replace(RIG[1], fs=100.0)]).named({1: "Käfig"}, {0: "Ball"})
+        opened = from_bytes(to_bytes(saved))
+        before, after = saved.space.table, opened.space.table
+        pd.testing.assert_frame_equal(after.facts, before.facts)
+        pd.testing.assert_frame_equal(after.windows, before.windows)
+        assert (opened.names, opened.proposed) == ({1: "Käfig"}, {0: "Ball"})
+        assert [each.digest for each in after.origins.values()] == [each.digest for each in dated]
+        assert [each.file for each in after.set_aside] == [RIG[1].name]
+
+
+def test_a_name_needs_its_cluster(analysis):
+    with pytest.raises(SettingError, match="no cluster 3"):
+        analysis.named({3: "one too many"})
+
+
+def test_a_ready_table_is_saved_too():
+    values = np.random.default_rng(0).random((30, 2))
+    table = FeatureTable.from_ready([ReadyTable("own.csv", ("a", "b"), values, (None,) * 30)])
+    saved = analyze(table, Settings(n_clusters=2))
+    opened = from_bytes(to_bytes(saved))
+    pd.testing.assert_frame_equal(opened.to_frame(), saved.to_frame())
+    assert opened.novelty is None
+
+
+def test_an_opened_analysis_can_be_tuned_further(pipeline, analysis):
+    opened = OpenedPipeline(from_bytes(to_bytes(analysis)))
+    assert opened.run(analysis.settings) is opened.analysis
+    assert opened.run(Settings(algorithm="gk")).space is opened.analysis.space
+    for settings in (Settings(algorithm="gk"), Settings(selection="pca")):
+        expected = pipeline.run(settings).membership
+        np.testing.assert_array_equal(opened.run(settings).membership, expected)
+
+
+def test_raw_files_are_known_again_by_their_checksums(analysis):
+    opened = OpenedPipeline(from_bytes(to_bytes(analysis)))
+    renamed = replace(RIG[0], name="moved.wav", fs=None, rpm=None, orders=None)
+    impostor = replace(simulate_rig(1)[0], name=RIG[1].name)
+    assert opened.attach([renamed, impostor]) == 1
+    (found,) = opened.recordings.values()
+    assert (found.name, found.fs, found.orders) == (RIG[0].name, RIG[0].fs, RIG[0].orders)
+
+
+def test_damage_anywhere_gives_a_plain_message_or_does_no_harm(analysis):
+    content, refused = to_bytes(analysis), 0
+    ends = np.r_[0:200:20, len(content) - 1500 : len(content) : 100]
+    for place in np.r_[ends, np.linspace(200, len(content) - 1500, 25).astype(int)]:
+        damaged = bytearray(content)
+        damaged[place] ^= 0x55
+        try:
+            assert to_bytes(from_bytes(bytes(damaged), "pump.lens")) == content
+        except FileError as error:
+            refused += error.file == "pump.lens"
+    assert refused >= 25
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda document, members: document["contents"].pop("plane"),
+        lambda document, members: document["contents"].update(
+            X=document["contents"]["plane"]["points"]
+        ),
+        lambda document, members: document["contents"]["settings"].update(algorithm="other"),
+        lambda document, members: document["contents"]["model"]["numbers"].update(predict=1),
+        lambda document, members: document["contents"].update(names={"9": "nothing"}),
+        lambda document, members: members.pop("arrays/0.npy"),
+    ],
+)
+def test_parts_that_do_not_fit_are_damage(analysis, change):
+    with pytest.raises(FileError, match="damaged"):
+        from_bytes(rewritten(to_bytes(analysis), change))
+
+
+def test_an_array_of_objects_is_not_unpickled(analysis):
+    np.save(pickled := io.BytesIO(), np.array([{}], dtype=object))
+    content = rewritten(
+        to_bytes(analysis), lambda _, members: members.update({"arrays/0.npy": pickled.getvalue()})
+    )
+    with pytest.raises(FileError, match="damaged") as caught:
+        from_bytes(content)
+    assert "allow_pickle" in str(caught.value.__cause__)
+
+
+def test_other_files_are_refused(analysis, tmp_path):
+    for content in (b"", b"time,x\n", to_bytes(analysis)[:-1000]):
+        with pytest.raises(FileError, match="not a saved analysis"):
+            from_bytes(content)
+    with pytest.raises(FileError, match=r"absent\.lens: It cannot be opened"):
+        load(tmp_path / "absent.lens")
+
+
+def test_a_newer_file_asks_for_an_upgrade(analysis):
+    newer = {"format_version": 2, "written_by": "9.0", "contents": ["anything"]}
+    with pytest.raises(FileError, match=r"newer Bearing Lens \(9.0\).*Upgrade"):
+        from_bytes(rewritten(to_bytes(analysis), lambda document, _: document.update(newer)))
+
+
+def test_the_size_is_limited_before_anything_is_unpacked(analysis):
+    padded = rewritten(to_bytes(analysis), lambda _, members: members.update(pad=bytes(10**7)))
+    assert len(padded) < 5 * 10**6
+    with pytest.raises(FileError, match="limit is 5 MB"):
+        from_bytes(padded, most_bytes=5 * 10**6)
+
+
+def test_a_failed_save_leaves_the_earlier_file(analysis, tmp_path, monkeypatch):
+    def full_disk(*arguments, **options):
+        raise OSError(28, "No space left on device")
+
+    analysis.save(path := tmp_path / "rig.lens")
+    earlier = path.read_bytes()
+    monkeypatch.setattr(np.lib.format, "write_array", full_disk)
+    with pytest.raises(FileError, match="No space"):
+        analysis.save(path)
+    monkeypatch.setattr(file, "MOST_BYTES", 1000)
+    with pytest.raises(DataError, match="too large to open again"):
+        analysis.save(path)
+    assert [*tmp_path.iterdir()] == [path]
+    assert path.read_bytes() == earlier
