@@ -3,7 +3,8 @@
 import secrets
 import threading
 import time
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -12,43 +13,74 @@ from typing import Any
 import streamlit as st
 from cachetools import LRUCache
 
-from bearing_core.analysis import Pipeline, Settings, data_of
-from bearing_core.analysis.pipeline import Data
+from bearing_core.analysis import Pipeline, Settings
+from bearing_core.analysis.pipeline import Data, Report, silent
+from bearing_core.features import FeatureTable
 from bearing_core.features.cache import DiskCache
 from bearing_core.features.extract import Measured
 from bearing_core.recordings import Reading, ReadOptions
 from bearing_core.recordings.simulator import simulate_rig
+from bearing_core.recordings.sources import Finder
 from bearing_core.storage import cache_folder
+from pages.parts import memory
 from pages.parts.board import Board
+from pages.parts.library.carrying import carried
+from pages.parts.library.library import Library
 
 COOKIE = "bearing_lens_workspace"
 MAIN_BOARD = "tune"
-RIG_TITLE = "Two-bearing rig"
-MOST_WORKSPACES = 200
+RIG_TITLE, OWN_TITLE = "Two-bearing rig", "Your recordings"
+# Shelves: the simulated rig, the user's files, and an analysis or example that a page opened.
+RIG, OWN, OPENED = "rig", "own", "opened"
+MOST_WITHOUT_FILES = 200
+IDLE_HOURS = 12
 FEATURE_CACHE_BYTES = 300_000_000
+
+
+class _RigPipeline(Pipeline):
+    """Only the default windows are kept on disk, so no choice of a visitor's adds files there."""
+
+    def __init__(self, data: Data) -> None:
+        super().__init__(data)
+        self._on_disk = Pipeline(data, DiskCache(cache_folder() / "simulated"))
+
+    def table(self, settings: Settings, report: Report = silent) -> FeatureTable:
+        if settings.window_length or settings.channels or settings.rate:
+            return super().table(settings, report)
+        return self._on_disk.table(settings, report)
 
 
 @cache
 def rig_pipeline() -> Pipeline:
     """The simulated rig is the same for everyone, so all share its results."""
-    return Pipeline(simulate_rig(), DiskCache(cache_folder() / "simulated"))
+    return _RigPipeline(simulate_rig())
 
 
 def _feature_cache() -> LRUCache[str, Measured]:
-    return LRUCache(
-        FEATURE_CACHE_BYTES,
-        getsizeof=lambda measured: min(measured.values.nbytes, FEATURE_CACHE_BYTES),
-    )
+    size = min(FEATURE_CACHE_BYTES, memory.workspace_bytes() // 4)
+    return LRUCache(size, getsizeof=lambda measured: min(measured.values.nbytes, size))
 
 
-@dataclass
+@dataclass(eq=False)
 class Workspace:
-    """`boards` has the main board, and one for each lesson. `kept` is what pages remember."""
+    """`shelves` has each set of data, and `in_use` names the one that pages work on.
 
-    title: str = RIG_TITLE
+    `boards` has the main board, and one for each lesson. `kept` is what pages remember. `pending`
+    is reading that is not finished yet, and `notices` what the user has not been told yet.
+    """
+
+    shelves: dict[str, Library] = field(
+        default_factory=lambda: {RIG: Library.of(rig_pipeline().data, RIG_TITLE)}
+    )
+    in_use: str = RIG
     boards: dict[str, Board] = field(default_factory=lambda: {MAIN_BOARD: Board(rig_pipeline())})
     kept: dict[str, Any] = field(default_factory=dict)
-    last_seen: float = 0.0
+    pending: deque[Callable[[Report], None]] = field(default_factory=deque)
+    notices: list[str] = field(default_factory=list)
+    arriving_bytes: int = 0
+    last_seen: float = field(default_factory=time.monotonic)
+    lock: threading.RLock = field(default_factory=threading.RLock)
+    _shelved_boards: dict[str, Board] = field(default_factory=dict)
     _features: LRUCache[str, Measured] = field(default_factory=_feature_cache)
 
     @property
@@ -56,32 +88,129 @@ class Workspace:
         return self.boards[MAIN_BOARD]
 
     @property
+    def library(self) -> Library:
+        return self.shelves[self.in_use]
+
+    @property
+    def title(self) -> str:
+        return self.library.title
+
+    @property
     def on_rig(self) -> bool:
-        return self.board.pipeline is rig_pipeline()
+        return self.in_use == RIG
+
+    @property
+    def n_bytes(self) -> int:
+        return sum(library.n_bytes for library in list(self.shelves.values()))
+
+    def shelf(self, name: str) -> Library:
+        return self.shelves.get(name) or Library(OWN_TITLE)
 
     def use(self, data: Data, title: str, settings: Settings | None = None) -> None:
-        """Work on other data. Features of recordings seen before are not computed again."""
-        self._replace_board(Pipeline(data, self._features), title, settings)
+        """Work on data that has no files here. The user's own stay on their shelf."""
+        self.use_pipeline(self._pipeline(data), title, settings or Settings())
+
+    def use_pipeline(self, pipeline: Pipeline, title: str, settings: Settings) -> None:
+        board = Board(pipeline)
+        board.change(settings, undoable=False)
+        with self.lock:
+            self._shelve(OPENED, Library.of(pipeline.data, title))
+            self._shelved_boards[self.in_use] = self.board
+            self._shelved_boards.pop(OPENED, None)
+            self._put_in_use(OPENED, board)
 
     def use_rig(self) -> None:
-        self._replace_board(rig_pipeline(), RIG_TITLE, None)
+        self.switch(RIG)
 
-    def _replace_board(self, pipeline: Pipeline, title: str, settings: Settings | None) -> None:
+    def switch(self, name: str) -> None:
+        """Work on another shelf, as it was left."""
+        with self.lock:
+            if name == self.in_use or (data := self.shelf(name).data) is None:
+                return
+            self._shelved_boards[self.in_use] = self.board
+            board = self._shelved_boards.pop(name, None) or Board(self._pipeline(data))
+            self._put_in_use(name, board)
+
+    def update(self, name: str, change: Callable[[Library], Library]) -> None:
+        """Change a shelf, keeping the tuning that still applies. If that fails, nothing changes."""
+        with self.lock:
+            new = change(self.shelf(name))
+            data = new.data
+            self._shelve(name, new)
+            board = self.board if name == self.in_use else self._shelved_boards.pop(name, None)
+            if data is None:
+                if name == self.in_use:
+                    self._put_in_use(RIG, self._shelved_boards.pop(RIG))
+            elif board is not None:
+                following = self._following(board, data)
+                if name == self.in_use:
+                    self._put_in_use(name, following)
+                else:
+                    self._shelved_boards[name] = following
+
+    def room(self) -> int:
+        """The most bytes that may still be added, once long unused workspaces have made way."""
+        with _lock:
+            others = [each for each in _workspaces.values() if each is not self]
+            held = sum(each.n_bytes + each.arriving_bytes for each in others if not _is_idle(each))
+        return max(0, min(memory.workspace_bytes(), memory.total_bytes() - held) - self.n_bytes)
+
+    def require_room(self, n_bytes: int) -> None:
+        if n_bytes <= 0:
+            return
+        if n_bytes > (room := self.room()):
+            crowded = room < memory.workspace_bytes() - self.n_bytes
+            raise memory.NoRoomError(
+                f"There is no room for these files: they need {memory.in_words(n_bytes)}, and "
+                f"{memory.in_words(room)} is free. Nothing was changed. Load fewer, or remove some"
+                + (", or try later: other visitors fill the server." if crowded else " first.")
+            )
+        _clear_idle(n_bytes, self)
+
+    def _shelve(self, name: str, library: Library) -> None:
+        with _lock:
+            self.require_room(library.n_bytes - self.shelf(name).n_bytes)
+            self.shelves[name] = library
+
+    def _put_in_use(self, name: str, board: Board) -> None:
         self.board.revision += 1  # abandons work on the old data
-        board = Board(pipeline)
-        board.change(settings or Settings(), undoable=False)
-        self.title, self.boards[MAIN_BOARD] = title, board
+        self.in_use, self.boards[MAIN_BOARD] = name, board
+
+    def _pipeline(self, data: Data) -> Pipeline:
+        """Features of recordings seen before are not computed again."""
+        if _opening and data is _opening[0].data:
+            return _opening[1]
+        return Pipeline(data, self._features)
+
+    def _following(self, old: Board, data: Data) -> Board:
+        board = Board(self._pipeline(data))
+        board.change(carried(old.settings, old.pipeline.data, data), undoable=False)
+        return board
 
 
 _workspaces: dict[str, Workspace] = {}
-_lock = threading.Lock()
-_opening: list[tuple[Pipeline, str]] = []
+_cleared: deque[str] = deque(maxlen=10_000)
+_lock = threading.RLock()
+_opening: tuple[Library, Pipeline] | None = None
+# Zips that the command was given stay open for as long as the app runs.
+_given = Finder()
 
 
 def open_on(reading: Reading, paths: Sequence[Path], options: ReadOptions) -> None:
-    """Make every new workspace start on the recordings that the command was given."""
-    title = paths[0].resolve().name if len(paths) == 1 else "Your recordings"
-    _opening[:] = [(Pipeline(data_of(reading)), title)]
+    """Make every new workspace start on the recordings that the command was given.
+
+    The files are listed now, so visitors never reach one that is put beside them later.
+    """
+    global _opening
+    _given.add_paths(paths)
+    title = paths[0].resolve().name if len(paths) == 1 else OWN_TITLE
+    library = Library(title, {source.name: source for source in _given.sources}, options, reading)
+    _opening = library, Pipeline(library.data or [])
+
+
+def opening() -> Library | None:
+    """The recordings that the command was given, as they were read."""
+    return _opening[0] if _opening else None
 
 
 def new_token() -> str:
@@ -98,16 +227,7 @@ def existing(token: str | None) -> Workspace | None:
 def current() -> Workspace:
     """This browser's workspace. One that refuses cookies gets one for as long as its tab lasts."""
     token = current_token()
-    if (workspace := existing(token)) is None:
-        workspace = Workspace(last_seen=time.monotonic())
-        for pipeline, title in _opening:
-            workspace.title, workspace.boards[MAIN_BOARD] = title, Board(pipeline)
-        with _lock:
-            workspace = _workspaces.setdefault(token, workspace)
-            if len(_workspaces) > MOST_WORKSPACES:
-                others = _workspaces.keys() - {token}
-                del _workspaces[min(others, key=lambda each: _worth(_workspaces[each]))]
-    return workspace
+    return existing(token) or admit(token)
 
 
 def current_token() -> str:
@@ -115,6 +235,40 @@ def current_token() -> str:
     return cookie if isinstance(cookie, str) else st.session_state.setdefault(COOKIE, new_token())
 
 
-def _worth(workspace: Workspace) -> tuple[bool, float]:
-    """Workspaces that hold nobody's recordings go first, and then the longest unused."""
-    return not workspace.on_rig, workspace.last_seen
+def admit(token: str) -> Workspace:
+    """A new workspace. However many visitors come, none of them costs another their files."""
+    workspace = Workspace()
+    if given := opening():
+        workspace.shelves[OWN] = given
+        workspace.switch(OWN)
+    with _lock:
+        if token in _cleared:
+            _cleared.remove(token)
+            workspace.notices.append(
+                f"Your recordings had not been used for {IDLE_HOURS} hours, and were cleared to "
+                "make room for others. Load them again."
+            )
+        light = [key for key, each in _workspaces.items() if not _holds_work(each)]
+        if len(light) >= MOST_WITHOUT_FILES:
+            del _workspaces[min(light, key=lambda key: _workspaces[key].last_seen)]
+        return _workspaces.setdefault(token, workspace)
+
+
+def _holds_work(workspace: Workspace) -> bool:
+    libraries = list(workspace.shelves.values())
+    return any(each is not opening() and (each.n_bytes or each.edits) for each in libraries)
+
+
+def _is_idle(workspace: Workspace) -> bool:
+    return time.monotonic() - workspace.last_seen > IDLE_HOURS * 3600
+
+
+def _clear_idle(n_bytes: int, asking: Workspace) -> None:
+    """Drop the longest unused workspaces, but only as many as it takes for `n_bytes` to fit."""
+    with _lock:
+        excess = sum(each.n_bytes for each in _workspaces.values()) + n_bytes - memory.total_bytes()
+        for token, each in sorted(_workspaces.items(), key=lambda item: item[1].last_seen):
+            if excess > 0 and each is not asking and each.n_bytes and _is_idle(each):
+                excess -= each.n_bytes
+                del _workspaces[token]
+                _cleared.append(token)

@@ -1,0 +1,1 @@
+"""The Recordings page, and the files that a workspace holds."""

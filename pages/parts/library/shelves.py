@@ -1,0 +1,108 @@
+"""Where data comes from: uploads, the CWRU site, the command line, and the simulated rig."""
+
+import os
+from functools import partial
+
+import streamlit as st
+
+from bearing_core.errors import BearingLensError
+from bearing_core.recordings import CWRU_SETS, download_cwru
+from bearing_core.recordings.download import CWRU_URL
+from bearing_core.recordings.reading import Progress
+from bearing_core.recordings.sources import from_path
+from pages.parts import frame, memory, workspace
+from pages.parts.library import intake
+from pages.parts.library.library import Library
+from pages.parts.library.pending import queue_reading
+from pages.parts.text import plain
+from pages.parts.workspace import OPENED, OWN, RIG
+
+CWRU = {"fan-end": ("Fan end", 4), "drive-end": ("Drive end", 10)}
+
+
+def show_switch() -> None:
+    here = workspace.current()
+    titles = {
+        name: "Simulated rig" if name == RIG else here.shelf(name).title
+        for name in (OWN, *CWRU, OPENED, RIG)
+        if here.shelf(name).data is not None
+    }
+    if len(titles) > 1:
+        st.session_state["shelf"] = here.in_use
+        st.segmented_control(
+            "Data in use",
+            titles,
+            format_func=lambda name: plain(titles[name]),
+            required=True,
+            key="shelf",
+            on_change=lambda: here.switch(st.session_state["shelf"]),
+            label_visibility="collapsed",
+        )
+
+
+def show_sources() -> None:
+    files, folder, public = st.columns([5, 3, 3])
+    with files:
+        more = f"{intake.FORMATS}. Also a table of ready features, a labels file or a saved .lens."
+        intake.uploader(OWN, "Drop recordings here, or choose files", help=more)
+    with folder:
+        more = "The names of its subfolders become the labels."
+        intake.uploader(OWN, "Or a whole folder", folder=True, help=more)
+    with public:
+        chosen = _cwru_buttons()
+    if chosen:
+        _download(chosen)
+    here, given = workspace.current(), workspace.opening()
+    if given is not None and not given.files.keys() <= here.shelf(OWN).files.keys():
+        st.button("Bring back the recordings that the app started on", on_click=_restore)
+
+
+def _cwru_buttons() -> str | None:
+    shared = memory.serves_others()
+    about = (
+        "Visitors cannot make this server download files. Whoever runs it can start it on them."
+        if shared
+        else "Fetched once from the Case Western Reserve University Bearing Data Center."
+    )
+    with st.container(key="cwru", gap="xsmall"):
+        st.markdown(":small[Or real recordings from CWRU]", help=about)
+        with st.container(horizontal=True, gap="xsmall"):
+            pressed = [
+                name
+                for name, (title, n_classes) in CWRU.items()
+                if st.button(
+                    title,
+                    icon=":material/download:",
+                    help=f"{len(CWRU_SETS[name])} recordings in {n_classes} classes",
+                    disabled=shared,
+                    width="stretch",
+                )
+            ]
+    return pressed[0] if pressed and not shared else None
+
+
+def _download(name: str) -> None:
+    here, url = workspace.current(), os.environ.get("BEARING_LENS_CWRU_URL", CWRU_URL)
+    try:
+        with st.spinner("Fetching from CWRU…"), frame.progress() as report:
+            paths = download_cwru(name, partial(report, "Downloading"), url)
+            sources = [from_path(path, path.name) for path in paths]
+            empty = Library(f"CWRU {CWRU[name][0].lower()}")
+            if here.shelf(name).files.keys() != {source.name for source in sources}:
+                here.update(name, lambda _: empty.adding(sources, partial(report, "Reading files")))
+    except BearingLensError as error:
+        st.error(plain(error), icon=":material/cloud_off:")
+    else:
+        here.switch(name)
+        st.rerun()
+
+
+def _restore() -> None:
+    given = workspace.opening()
+    assert given is not None
+
+    def restored(library: Library, progress: Progress) -> Library:
+        missing = [file for name, file in given.files.items() if name not in library.files]
+        return library.adding(missing, progress) if library.files else given
+
+    queue_reading(OWN, restored)

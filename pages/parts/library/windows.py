@@ -1,0 +1,141 @@
+"""How recordings are cut into windows, and which label means healthy."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from bearing_core.errors import BearingLensError
+from bearing_core.features.plan import SHORTEST_WINDOW, Planned
+from bearing_core.recordings import Recording, guess_healthy
+from pages.parts import workspace
+from pages.parts.library import problems
+from pages.parts.library.carrying import fitted_to, labels_in, planned
+from pages.parts.library.pending import noticed
+from pages.parts.text import counted, plain
+
+
+def present_plan(recordings: list[Recording]) -> Planned | BearingLensError:
+    try:
+        return planned(recordings, workspace.current().board.settings)
+    except BearingLensError as error:
+        return error
+
+
+def show_controls(recordings: list[Recording], outcome: Planned | BearingLensError) -> None:
+    settings = workspace.current().board.settings
+    plan = outcome.plan if isinstance(outcome, Planned) else None
+    st.subheader("Windows and channels")
+    with st.container(horizontal=True):
+        st.number_input(
+            "Window length (samples)",
+            SHORTEST_WINDOW,
+            value=None,
+            step=100,
+            placeholder=f"{plan.length:,}, automatic" if plan else "Automatic",
+            help="Each window becomes one point. The default spans about five turns of the shaft.",
+            width=210,
+            **_bound("window_length", settings.window_length, _change),
+        )
+        st.number_input(
+            "Analysis rate (Hz)",
+            1.0,
+            value=None,
+            step=1000.0,
+            format="%g",
+            placeholder=f"{plan.fs:,.0f}, automatic" if plan else "Automatic",
+            help="Faster recordings are resampled to it, and far slower ones are set aside.",
+            width=210,
+            **_bound("rate", settings.rate, _change),
+        )
+        names = [name for recording in recordings for name in recording.channel_names]
+        used = ", ".join(channel.name for channel in plan.channels) if plan else "Any"
+        st.multiselect(
+            "Channels",
+            list(dict.fromkeys([*names, *settings.channels])),
+            placeholder=f"{used}, automatic",
+            help="By default, every channel that the recordings have in common.",
+            **_bound("channels", list(settings.channels), _change),
+        )
+    if isinstance(outcome, Planned):
+        seconds = outcome.plan.length / outcome.plan.fs
+        speeds = [recording.rpm for recording in outcome.recordings if recording.rpm]
+        turns = (
+            f", or {seconds * min(speeds) / 60:.1f} turns of the slowest shaft" if speeds else ""
+        )
+        st.caption(plain(" ".join([f"A window lasts {seconds:.3g} s{turns}.", *outcome.notes])))
+
+
+def show_set_aside(recordings: list[Recording], outcome: Planned) -> None:
+    if not outcome.set_aside:
+        return
+    title = f"{counted(len(outcome.set_aside), 'recording')} set aside"
+    with st.expander(title, expanded=True, icon=":material/do_not_disturb_on:"):
+        problems.show_causes(outcome.set_aside)
+        if override := _including_more(recordings, outcome):
+            changes, words = override
+            st.button(f"Include anyway, {words}", on_click=_change, kwargs=changes)
+
+
+def show_healthy() -> None:
+    board = workspace.current().board
+    if not (labels := labels_in(board.pipeline.data)):
+        return
+    stated = board.settings.healthy
+    healthy = (guess_healthy(labels) if stated is None else stated) or ""
+    st.markdown(":small[Healthy is]", width="content")
+    st.selectbox(
+        "Label that means healthy",
+        [*labels, ""],
+        format_func=lambda label: label or "None of these",
+        label_visibility="collapsed",
+        width=190,
+        **_bound(
+            "healthy",
+            healthy if healthy in labels else "",
+            lambda **chosen: board.change(replace(board.settings, **chosen)),
+        ),
+    )
+
+
+def _including_more(
+    recordings: list[Recording], outcome: Planned
+) -> tuple[dict[str, Any], str] | None:
+    """The rate, window or channels with which the recordings set aside would take part."""
+    plan, settings = outcome.plan, workspace.current().board.settings
+    rated = [(recording, recording.fs) for recording in recordings if recording.fs]
+    slowest = min(fs for _, fs in rated)
+    shortest = min(int(recording.n_samples * plan.fs / fs) for recording, fs in rated) // 16 * 16
+    common = set.intersection(*(set(recording.channel_names) for recording, _ in rated))
+    for changes, words in (
+        ({"rate": slowest}, f"by analysing all at {slowest:,.0f} Hz"),
+        ({"window_length": shortest}, f"with windows of {shortest:,} samples"),
+        ({"channels": tuple(sorted(common))}, "with the channels that all have"),
+    ):
+        try:
+            if len(planned(recordings, replace(settings, **changes)).set_aside) < len(
+                outcome.set_aside
+            ):
+                return changes, words
+        except BearingLensError:
+            continue
+    return None
+
+
+def _bound(name: str, value: object, change: Callable[..., None]) -> dict[str, Any]:
+    """A widget's arguments that make it show one setting, and change it."""
+    key = f"setting_{name}"
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(**{name: st.session_state[key]})}
+
+
+def _change(**changes: Any) -> None:
+    """A choice that would leave no recording is refused, and the old one stays."""
+    board = workspace.current().board
+    data, wanted = board.pipeline.data, replace(board.settings, **changes)
+    recordings = workspace.current().library.recordings
+    with noticed():
+        if isinstance(present_plan(recordings), Planned):
+            planned(recordings, wanted)
+        board.change(fitted_to(data, wanted, keep_count=True))
