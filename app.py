@@ -8,6 +8,8 @@ from starlette.middleware import Middleware
 from bearing_core.errors import BearingLensError
 from bearing_core.threads import one_thread
 from pages.parts import frame
+from pages.parts.learn.routes import LEARN_ROUTES
+from pages.parts.library import pending
 from pages.parts.live.routes import LIVE_ROUTE
 from pages.parts.server import ASSETS, ROUTES, Guard
 
@@ -31,9 +33,11 @@ def main() -> None:
         for name, title, icon in PAGES
     ]
     page = st.navigation(pages, position="top")
+    pending.finish()
     if page.title == "Tune":
         frame.follow_link()
-    frame.data_strip()
+    if page.title != "Learn":  # lessons have data of their own
+        frame.data_strip()
     try:
         page.run()
     except BearingLensError as error:
@@ -42,7 +46,7 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=[LIVE_ROUTE, *ROUTES],
+    routes=[LIVE_ROUTE, *LEARN_ROUTES, *ROUTES],
     middleware=[Middleware(Guard)],
     on_script_error=frame.show_error,
 )

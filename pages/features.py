@@ -1,1 +1,40 @@
-"""Features."""
+"""Features: which features tell the states apart, and where in the spectrum are they?"""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from bearing_core.figures import features as figures
+from pages.parts import feature_choice, frame, held_out, workspace
+from pages.parts.text import plain
+
+board = workspace.current().board
+feature_choice.controls(board)
+with frame.progress() as report:
+    space = board.pipeline.space(replace(board.settings, pair=()), report)
+
+if len(space.table.classes) > 1:
+    kind, groups = "class", figures.class_groups(space.table)
+else:
+    shown = frame.settled()
+    kind, groups = "cluster", figures.cluster_groups(shown.analysis.labels, shown.slots)
+
+listing, picture = st.columns([1, 2], gap="medium")
+with listing:
+    feature_choice.chosen(board, space)
+with picture:
+    if spectra := figures.spectra_figure(space, groups):
+        st.subheader("Where they lie in the spectrum", anchor=False)
+        st.caption(f"The median spectrum of each {kind}. A shaded band is a chosen feature's.")
+        frame.chart(spectra)
+    for note in space.table.notes:
+        st.caption(plain(note))
+
+with st.container() if spectra else picture:
+    st.subheader(f"How they differ by {kind}", anchor=False)
+    st.caption("A box holds the middle half of the windows, and its whiskers nine tenths.")
+    frame.chart(figures.distributions_figure(space, groups))
+
+if kind == "class":
+    st.subheader("Do they hold on recordings that were left out?", anchor=False)
+    held_out.show(board, frame.settled())

@@ -15,9 +15,9 @@ function unpack(value) {
 }
 
 /** Never throws: a failure is an answer with `error`. */
-export async function ask(board, action, request = {}, patienceMs = 600_000) {
+export async function post(path, request = {}, patienceMs = 600_000) {
   try {
-    const response = await fetch(`/lens/live/${board}/${action}`, {
+    const response = await fetch(path, {
       method: "POST",
       body: JSON.stringify(request),
       signal: AbortSignal.timeout(patienceMs),
@@ -27,3 +27,5 @@ export async function ask(board, action, request = {}, patienceMs = 600_000) {
     return { error: UNREACHABLE };
   }
 }
+
+export const ask = (board, action, ...rest) => post(`/lens/live/${board}/${action}`, ...rest);

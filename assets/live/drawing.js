@@ -113,7 +113,7 @@ function drawCentres(painter, view, { palette }, { centres, slots, ellipses }, t
   });
 }
 
-function drawAxes(painter, view, titles, theme) {
+export function drawAxes(painter, view, titles, theme) {
   const { x, y, width, height } = view.box;
   const [[left, top], [right, bottom]] = [view.place([x, y]), view.place([x + width, y + height])];
   const faint = { size: 11, opacity: 0.7 };

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from tests.support import ROOT
 
 COMMAND = (sys.executable, "-m", "bearing_core")
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("BEARING_LENS_PATIENCE_MS", 120_000))
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -104,3 +104,27 @@ def picture(page):
     """The live plot's pixels."""
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     return page.locator(".plot canvas").last.evaluate("canvas => canvas.toDataURL()")
+
+
+def window_pixel(page):
+    """Move the pointer over the plot until it rests on a window, and say where that is."""
+    canvas = page.locator(".plot canvas").last
+    box = canvas.bounding_box()
+    for down in (0.5, 0.4, 0.6, 0.3, 0.7):
+        for across in range(20, int(box["width"]), 20):
+            place = box["x"] + across, box["y"] + down * box["height"]
+            page.mouse.move(*place)
+            if "pointing" in (canvas.get_attribute("class") or ""):
+                return place
+    raise AssertionError("the pointer met no window")
+
+
+def idle(page):
+    """Wait until Streamlit has run the page and drawn every element."""
+    expect(page.get_by_test_id("stHeader").get_by_role("link").first).to_be_attached()
+    for _ in range(2):  # one run may set off another
+        page.wait_for_timeout(400)
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        expect(page.get_by_test_id("stSkeleton")).to_have_count(0)

@@ -2,7 +2,8 @@
 
 import json
 import logging
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -11,38 +12,48 @@ from starlette.routing import Route
 
 from bearing_core.errors import BearingLensError
 from pages.parts import workspace
-from pages.parts.board import Abandoned, Board
-from pages.parts.live.actions import ACTIONS
+from pages.parts.board import Abandoned
+from pages.parts.live.actions import ACTIONS, Answer
 from pages.parts.live.encoding import to_json
 
 MOST_REQUEST_BYTES = 1_000_000
+Act = Callable[[Answer], Answer]
 
 
 async def _endpoint(request: Request) -> Response:
     found = workspace.existing(request.cookies.get(workspace.COOKIE))
     board = found and found.boards.get(request.path_params["board"])
-    action = request.path_params["action"]
-    if not board or action not in ACTIONS:
-        answer = to_json({"error": "The app has restarted, or cookies are off. Reload the page."})
-    elif not 0 < int(request.headers.get("content-length", 0)) <= MOST_REQUEST_BYTES:
-        answer = to_json({"error": "The request is empty or too large."})
-    else:
-        answer = await run_in_threadpool(_answer, board, action, await request.body())
-    return Response(answer, media_type="application/json")
+    action = ACTIONS.get(request.path_params["action"])
+    if not board or not action:
+        return _refusal("The app has restarted, or cookies are off. Reload the page.")
+    return await answered(request, partial(action, board))
 
 
-def _answer(board: Board, action: str, body: bytes) -> str:
-    answer: dict[str, Any]
+async def answered(request: Request, act: Act) -> Response:
+    """Run `act` on the request's JSON, off the server's own thread. A failure is an answer too."""
+    if not 0 < int(request.headers.get("content-length", 0)) <= MOST_REQUEST_BYTES:
+        return _refusal("The request is empty or too large.")
+    return await run_in_threadpool(_answer, act, await request.body())
+
+
+def _answer(act: Act, body: bytes) -> Response:
     try:
-        return to_json(ACTIONS[action](board, json.loads(body)))
+        return _response(act(json.loads(body)))
     except Abandoned:
-        answer = {"abandoned": True}
+        return _response({"abandoned": True})
     except BearingLensError as error:
-        answer = {"error": str(error)}
+        return _refusal(str(error))
     except Exception:
-        logging.getLogger("bearing_lens").exception("The live view's %s failed", action)
-        answer = {"error": "Something went wrong. Your recordings are kept; try Undo or Reset."}
-    return to_json(answer)
+        logging.getLogger("bearing_lens").exception("The live view failed")
+        return _refusal("Something went wrong. Your recordings are kept; try Undo or Reset.")
+
+
+def _refusal(words: str) -> Response:
+    return _response({"error": words})
+
+
+def _response(answer: Answer) -> Response:
+    return Response(to_json(answer), media_type="application/json")
 
 
 LIVE_ROUTE = Route("/lens/live/{board}/{action}", _endpoint, methods=["POST"])

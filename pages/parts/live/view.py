@@ -10,7 +10,7 @@ from pages.parts.server import ASSETS
 
 def live_view(
     name: str,
-    board: Board,
+    board: Board | None,
     *,
     module: str = "tune",
     **options: Any,
@@ -27,7 +27,7 @@ def live_view(
     )
     return component(
         key=f"live-{name}",
-        data={"board": name, "module": module, "revision": board.revision, **options},
+        data={"board": name, "module": module, "revision": board and board.revision, **options},
         on_settled_change=lambda: None,
         on_window_change=lambda: None,
     )
