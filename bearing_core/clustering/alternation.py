@@ -158,8 +158,8 @@ def alternate(points: Points, start: Prototypes, rule: Rule, max_iter: int, tol:
         shift = np.abs(moved.positions - before.positions).max()
         if rule.zeta:
             shift = max(shift, np.abs(moved.heights - before.heights).max())
-        # A round start has not tried its first shapes yet, however little it moved.
-        if shift < tol * points.scale and (before.whitening is None) == (moved.whitening is None):
+        # The first step has not tried the shapes that it found, however little it moved.
+        if shift < tol * points.scale and (n_iter > 1 or rule.max_ratio is None):
             break
     return run
 

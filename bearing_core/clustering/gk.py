@@ -1,6 +1,7 @@
 """Gustafson-Kessel: fuzzy clusters that may be stretched."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -9,11 +10,19 @@ from numpy.typing import ArrayLike
 from bearing_core.arrays import Floats
 from bearing_core.clustering import by_count, fcm
 from bearing_core.clustering.algorithm import Algorithm, Parameter, Problem, Values
-from bearing_core.clustering.alternation import Points, Rule, alternate
-from bearing_core.clustering.base import FuzzyClusterer, require_above, require_enough_rows
+from bearing_core.clustering.alternation import Points, Prototypes, Rule, alternate
+from bearing_core.clustering.base import (
+    FuzzyClusterer,
+    canonical_order,
+    require_above,
+    require_enough_rows,
+)
 from bearing_core.errors import DataError, SettingError
 
 MOST_FEATURES = 200
+# In more features, evening out the spread of the whole set mostly magnifies its noise.
+MOST_FEATURES_EVENED = 3
+CLEAR_GAIN = 0.9
 
 
 class GustafsonKessel(FuzzyClusterer):
@@ -21,7 +30,8 @@ class GustafsonKessel(FuzzyClusterer):
 
     F is the cluster's fuzzy covariance, with the ratio of its eigenvalues held to `max_ratio`:
     by default 1,000 for two features, falling to 10 for six or more. `volumes` gives ρ for each
-    cluster. The fit starts from the best FCM, and keeps that fit's cluster numbers.
+    cluster. The fit starts from the best FCM. With up to three features and several starts it also
+    tries FCM on whitened data, which parts thin clusters that lie side by side.
 
     After `fit`: as `FCM`, and `covariances_` (c, d, d).
     """
@@ -59,7 +69,8 @@ class GustafsonKessel(FuzzyClusterer):
             X, weights, self.n_clusters, self.n_init, self.random_state, self.init
         )
         start = fcm.best_fcm(points, starts, self.m, self.max_iter, max(self.tol, fcm.ROUGH_TOL))
-        run = alternate(points, start.prototypes, rule, self.max_iter, self.tol)
+        first = self._better_start(X, weights, points, rule, start.prototypes)
+        run = alternate(points, first, rule, self.max_iter, self.tol)
         self._keep(X, weights, run.prototypes, run.n_iter)
         self._warn_of_collapse()
 
@@ -68,9 +79,37 @@ class GustafsonKessel(FuzzyClusterer):
         last = None if previous is None else previous.prototypes_
         start = fcm.draft_fcm(X, weights, self.n_clusters, self.m, self.random_state, last)
         points = Points(X, weights, np.float32)
-        run = alternate(points, start.prototypes, rule, fcm.DRAFT_ITER, fcm.ROUGH_TOL)
+        first = self._better_start(X, weights, points, rule, start.prototypes)
+        run = alternate(points, first, rule, fcm.DRAFT_ITER, fcm.ROUGH_TOL)
         self._keep(X, weights, run.prototypes, run.n_iter)
         return self
+
+    def _better_start(
+        self, X: Floats, weights: Floats, points: Points, rule: Rule, round_start: Prototypes
+    ) -> Prototypes:
+        """The round start, unless one from whitened data leads to a clearly lower objective."""
+        if self.init is not None or self.n_init == 1 or not 1 < X.shape[1] <= MOST_FEATURES_EVENED:
+            return round_start
+        shifted = X - points.origin
+        spreads, axes = np.linalg.eigh(np.cov(shifted.T, aweights=weights, bias=True))
+        if not spreads[-1] > 0:
+            return round_start
+        whitening = axes / np.sqrt(np.maximum(spreads, spreads[-1] / (rule.max_ratio or 1)))
+        evened = fcm.draft_fcm(
+            shifted @ whitening, weights, self.n_clusters, self.m, self.random_state, None
+        )
+        centres = evened.prototypes.centres @ np.linalg.inv(whitening) + points.origin
+        shaped_start = replace(
+            Prototypes.at(centres[canonical_order(centres)]),
+            whitening=np.array([whitening] * self.n_clusters),
+        )
+        # Judged without the volumes, so that moving one never renumbers the clusters.
+        even = replace(rule, volumes=None)
+        from_round, from_shaped = (
+            alternate(points, start, even, fcm.DRAFT_ITER, fcm.ROUGH_TOL).objective
+            for start in (round_start, shaped_start)
+        )
+        return shaped_start if from_shaped < CLEAR_GAIN * from_round else round_start
 
     def rule(self, X: Floats) -> Rule:
         """What a fit on X minimises, once the parameters are checked."""

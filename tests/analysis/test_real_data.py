@@ -1,0 +1,72 @@
+"""What default settings must reach on the CWRU sets."""
+
+import numpy as np
+import pytest
+
+import bearing_core as bc
+from bearing_core.analysis import Pipeline, Settings
+from bearing_core.analysis.scores import Agreement
+from tests.support import DRIVE_END, FAN_END
+
+SETS = {"fan end": (FAN_END, 4), "drive end": (DRIVE_END, 10)}
+
+
+class Case:
+    def __init__(self, paths, n_classes):
+        self.pipeline, self.n_classes = Pipeline(bc.read(paths)), n_classes
+
+    def scores(self, **settings):
+        """Scores against the labels, even if the analysis was not given them."""
+        analysis = self.pipeline.run(Settings(**settings))
+        table = self.pipeline.table(Settings(**settings))
+        return Agreement(table.classes, table.class_codes, analysis.labels, analysis.n_clusters)
+
+
+@pytest.fixture(scope="module", params=SETS)
+def case(request, data):
+    return Case(*SETS[request.param])
+
+
+def test_fcm_gives_every_class_its_own_cluster(case):
+    scores = case.scores()
+    assert scores.n_clusters == len(scores.classes) == case.n_classes
+    assert scores.ari >= (0.97 if case.n_classes == 4 else 0.95)
+    assert scores.own[1].min() >= 0.85
+
+
+def test_gk(case):
+    assert case.scores(algorithm="gk").ari >= 0.95
+
+
+def test_without_labels_but_with_the_number_of_clusters(case):
+    assert case.scores(use_labels=False, n_clusters=case.n_classes).ari >= 0.95
+
+
+def test_without_labels_or_the_number_of_clusters(case):
+    scores = case.scores(use_labels=False)
+    assert scores.to_dict()["homogeneity"] >= 0.9
+    assert scores.n_clusters <= 1.5 * case.n_classes
+
+
+@pytest.mark.parametrize("algorithm", ["fcmfp", "fn-dbscan"])
+def test_suggested_settings(case, algorithm):
+    assert case.scores(algorithm=algorithm).ari >= 0.9
+
+
+def test_the_contours_hold_the_windows_of_their_own_cluster(case):
+    assert case.pipeline.run(Settings()).drawn_right >= 0.95
+
+
+def test_dragging_the_focal_point_splits_the_class_under_it(data):
+    pipeline = Pipeline(bc.read(FAN_END))
+    suggested = pipeline.run(Settings(algorithm="fcmfp"))
+    space = suggested.space
+
+    def pieces(labels, rows):
+        return np.sum(np.bincount(labels[rows]) >= 0.1 * rows.sum())
+
+    for code in range(4):
+        rows = space.table.class_codes == code
+        place = np.median(space.plane.points[rows], axis=0)
+        dragged = pipeline.run(suggested.settings.tuned({"focal_point": place}))
+        assert pieces(dragged.labels, rows) >= 2

@@ -1,0 +1,142 @@
+"""FCM, GK and their focal-point forms, against peers, formulas and invariants."""
+
+from itertools import islice, pairwise
+
+import numpy as np
+import pytest
+import skfuzzy
+from scipy.spatial.distance import cdist
+from sklearn.metrics import adjusted_rand_score
+
+import bearing_core as bc
+from bearing_core.clustering.alternation import Points, Prototypes, Rule, steps
+from tests.clustering.shapes import blobs, nested, three_blobs, two_bars
+
+
+def overlapping(seed=0):
+    return blobs(np.random.default_rng(seed).random((4, 5)), spread=0.15, seed=seed)[0]
+
+
+def textbook_memberships(squared, m):
+    return 1 / np.sum((squared[:, :, None] / squared[:, None, :]) ** (1 / (m - 1)), axis=2)
+
+
+def weighted_means(model, X):
+    pulls = model.membership_**model.m
+    return pulls.T @ X / pulls.sum(axis=0)[:, None]
+
+
+@pytest.mark.parametrize("m", [1.2, 2.0, 3.0])
+def test_fcm_agrees_with_scikit_fuzzy_from_the_same_start(m):
+    X = overlapping()
+    start = X[::40] + 0.01
+    first = textbook_memberships(cdist(X, start, "sqeuclidean"), m)
+    centres, shares, *_ = skfuzzy.cmeans(X.T, 4, m, 1e-12, 5000, init=first.T)
+    ours = bc.FCM(4, m, init=start, tol=1e-11, max_iter=5000).fit(X)
+    order = cdist(ours.cluster_centers_, centres).argmin(axis=1)
+    assert ours.cluster_centers_ == pytest.approx(centres[order], abs=1e-7)
+    assert ours.membership_ == pytest.approx(shares[order].T, abs=1e-7)
+
+
+def test_a_point_on_a_prototype_belongs_to_it_alone():
+    model = bc.FCM(3).fit(three_blobs()[0])
+    assert model.membership(model.cluster_centers_) == pytest.approx(np.eye(3))
+
+
+@pytest.mark.parametrize("kind", [bc.FCM, bc.GustafsonKessel])
+def test_a_weight_counts_as_repeated_rows(kind):
+    X = overlapping()
+    counts = np.random.default_rng(0).integers(1, 4, len(X))
+    model = kind(4, init=X[::40], tol=1e-10, max_iter=3000)
+    repeated = model.fit(np.repeat(X, counts, axis=0)).cluster_centers_
+    assert model.fit(X, sample_weight=counts).cluster_centers_ == pytest.approx(repeated, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "rule",
+    [Rule(2.0), Rule(1.4), Rule(2.0, max_ratio=1e15), Rule(2.0, 0.5, np.zeros(5), 0.3)],
+    ids=["fcm", "crisper", "gk", "fcmfp"],
+)
+def test_the_objective_never_rises(rule, seed):
+    X = overlapping(seed)
+    run = steps(Points(X, np.ones(len(X))), Prototypes.at(X[:4] + 0.01), rule)
+    objectives = [objective for _, objective in islice(run, 40)]
+    assert all(after <= before * (1 + 1e-9) for before, after in pairwise(objectives))
+    assert objectives[-1] < objectives[0]
+
+
+def test_gk_is_a_fixed_point_of_the_textbook_formulas():
+    X, volumes = overlapping()[:, :2], [1.0, 2.0, 0.5]
+    model = bc.GustafsonKessel(3, volumes=volumes, max_ratio=1e15, tol=1e-11, max_iter=5000).fit(X)
+    columns = []
+    for pull, centre, volume in zip(
+        model.membership_.T**2, model.cluster_centers_, volumes, strict=True
+    ):
+        covariance = np.cov(X.T, aweights=pull, bias=True)
+        metric = np.sqrt(volume * np.linalg.det(covariance)) * np.linalg.inv(covariance)
+        columns.append(cdist(X, [centre], "mahalanobis", VI=metric) ** 2)
+    assert model.membership_ == pytest.approx(textbook_memberships(np.hstack(columns), 2), abs=1e-6)
+    assert model.cluster_centers_ == pytest.approx(weighted_means(model, X), abs=1e-6)
+
+
+def test_gk_follows_long_thin_clusters_that_fcm_cuts_across():
+    X, truth = two_bars()
+    assert adjusted_rand_score(truth, bc.FCM(2).fit_predict(X)) < 0.1
+    assert adjusted_rand_score(truth, bc.GustafsonKessel(2).fit_predict(X)) == 1
+
+
+def test_gk_keeps_its_stretch_limit():
+    spreads = np.linalg.eigvalsh(bc.GustafsonKessel(2, max_ratio=5).fit(two_bars()[0]).covariances_)
+    assert np.all(spreads[:, -1] / spreads[:, 0] <= 5 + 1e-9)
+
+
+def test_no_pull_gives_fcm():
+    X = overlapping()
+    plain = bc.FCM(4).fit(X).membership_
+    assert bc.FCMFP(4, zeta=0).fit(X).membership_ == pytest.approx(plain, abs=1e-4)
+
+
+def test_a_centre_is_where_the_observer_sees_its_prototype():
+    X, focus, height = three_blobs()[0], np.array([0.2, 0.7]), 2.0
+    model = bc.FCMFP(3, zeta=0.5, focal_point=focus, height=height, tol=1e-11).fit(X)
+    along = height / (height - model.heights_)
+    seen = focus + along[:, None] * (model.prototypes_.positions - focus)
+    assert model.cluster_centers_ == pytest.approx(seen)
+    assert model.cluster_centers_ == pytest.approx(weighted_means(model, X), abs=1e-7)
+
+
+def test_gkfp_prototypes_solve_their_linear_system():
+    X, focus, zeta = overlapping()[:, :2], np.array([1.0, 0.0]), 0.5
+    model = bc.GKFP(3, zeta=zeta, focal_point=focus, height=0.5, tol=1e-11, max_iter=5000).fit(X)
+    prototypes = model.prototypes_
+    for pull, whitening, position in zip(
+        model.membership_.T**2, prototypes.whitening, prototypes.positions, strict=True
+    ):
+        metric = whitening @ whitening.T
+        system = pull.sum() * metric + zeta * np.eye(2)
+        expected = np.linalg.solve(system, metric @ (pull @ X) + zeta * focus)
+        assert position == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("kind", [bc.FCMFP, bc.GKFP])
+def test_more_pull_never_leaves_more_clusters(kind):
+    X = nested()[0]
+    counts = [kind(12, zeta=zeta).fit(X).n_clusters_ for zeta in (0.001, 0.03, 0.3, 3, 30)]
+    assert counts == sorted(counts, reverse=True)
+    assert (counts[0], counts[-1]) == (12, 1)
+
+
+@pytest.mark.parametrize(("near", "far"), [(0, 3), (2, 1)])
+def test_a_low_observer_sees_detail_nearby_and_none_far_away(near, far):
+    X, truth = nested()
+    group = truth // 3
+    focus = X[group == near].mean(axis=0)
+    labels = bc.FCMFP(12, zeta=1.5, focal_point=focus, height=0.2).fit_predict(X)
+    assert adjusted_rand_score(truth[group == near], labels[group == near]) == 1
+    assert len(set(labels[group == far])) == 1
+
+
+def test_collapse_in_many_dimensions_is_reported():
+    with pytest.warns(bc.CollapseWarning, match="fewer features"):
+        bc.FCM(4).fit(np.random.default_rng(0).random((200, 817)))
