@@ -21,8 +21,7 @@ from bearing_core.recordings import (
     propose_from_names,
     read_paths,
 )
-from bearing_core.recordings.sheet import listed
-from bearing_core.recordings.sources import printable
+from bearing_core.recordings.sheet import listed, printable
 
 Command = Callable[..., Any]
 

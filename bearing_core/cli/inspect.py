@@ -63,10 +63,9 @@ def _table_entry(table: ReadyTable) -> dict[str, Any]:
 def _in_words(entry: dict[str, Any]) -> str:
     count, fs = entry["n_samples"], entry["fs"]
     if "features" in entry:
-        return (
-            f"{entry['file']}\n  a table of {count:,} rows of features: {listed(entry['features'], 8)}"
-            f"\n  classes: {listed(entry['classes'], 8) or 'none'}"
-        )
+        features, classes = listed(entry["features"], 8), listed(entry["classes"], 8) or "none"
+        table = f"a table of {count:,} rows of features: {features}"
+        return f"{entry['file']}\n  {table}\n  classes: {classes}"
     facts = [
         f"{count:,} samples"
         + (f" at {fs:,.7g} Hz ({count / fs:,.4g} s)" if fs else ", rate unknown"),

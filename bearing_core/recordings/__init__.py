@@ -12,8 +12,16 @@ from bearing_core.recordings.options import (
 )
 from bearing_core.recordings.orders import orders_of_bearing
 from bearing_core.recordings.pitfalls import audit
-from bearing_core.recordings.reading import Reading, ReadingWarning, read, read_paths, read_uploads
+from bearing_core.recordings.reading import (
+    Reading,
+    ReadingWarning,
+    read,
+    read_paths,
+    read_sources,
+    read_uploads,
+)
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
+from bearing_core.recordings.sources import Source
 
 __all__ = [
     "CWRU_SETS",
@@ -29,6 +37,7 @@ __all__ = [
     "ReadingWarning",
     "ReadyTable",
     "Recording",
+    "Source",
     "audit",
     "download_cwru",
     "guess_healthy",
@@ -36,5 +45,6 @@ __all__ = [
     "propose_from_names",
     "read",
     "read_paths",
+    "read_sources",
     "read_uploads",
 ]

@@ -12,8 +12,7 @@ from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError
 from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
 from bearing_core.recordings.roles import Roles, assign_roles, is_constant, label_runs
-from bearing_core.recordings.sheet import Column, Sheet, listed
-from bearing_core.recordings.sources import printable
+from bearing_core.recordings.sheet import Column, Sheet, listed, printable
 from bearing_core.recordings.units import SECONDS, time_unit_in
 
 _MOST_STRETCHES = 1000

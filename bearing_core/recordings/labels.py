@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from bearing_core.errors import FileError, SettingError
 from bearing_core.recordings.orders import orders_in, orders_of_bearing, presets_called
 from bearing_core.recordings.recording import Recording
-from bearing_core.recordings.sheet import listed
-from bearing_core.recordings.sources import clean_name, printable
+from bearing_core.recordings.sheet import listed, printable
+from bearing_core.recordings.sources import clean_name
 from bearing_core.recordings.units import words
 
 _HEADINGS = {

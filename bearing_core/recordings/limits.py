@@ -1,5 +1,9 @@
 """How much is read at most, and how a reader refuses a file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 MAX_FILES = 20_000
 MAX_FILE_BYTES = 2 * 10**9
 MAX_UNPACKED_BYTES = 8 * 10**9
@@ -9,6 +13,8 @@ MAX_TOTAL_VALUES = 10**9
 MAX_COLUMNS = 20_000
 MAX_NESTING = 16
 MIN_SAMPLES = 64
+# As much as a number takes when it is written out in full.
+_BYTES_A_VALUE = 25
 
 SAVE_AGAIN = "Copy or export it again."
 SPLIT = "Split it into shorter recordings."
@@ -23,19 +29,31 @@ class UnreadableError(Exception):
         self.remedy = remedy
 
 
+_budget = ContextVar("budget", default=MAX_TOTAL_VALUES)
+
+
+@contextmanager
+def at_most(values: int) -> Iterator[None]:
+    """Lower the limits on one file to what a smaller budget of values can take."""
+    token = _budget.set(values)
+    try:
+        yield
+    finally:
+        _budget.reset(token)
+
+
 def check_values(count: int) -> None:
     """Call with a declared size, before anything of that size is made."""
-    if count > MAX_FILE_VALUES:
+    if count > (most := min(MAX_FILE_VALUES, _budget.get())):
         raise UnreadableError(
-            f"It declares {count:,} values, and the limit is {MAX_FILE_VALUES:,} a file.", SPLIT
+            f"It declares {count:,} values, and the limit is {most:,} a file.", SPLIT
         )
 
 
 def check_bytes(count: int) -> None:
-    if count > MAX_FILE_BYTES:
+    if count > (most := min(MAX_FILE_BYTES, _BYTES_A_VALUE * _budget.get())):
         raise UnreadableError(
-            f"It holds {count / 1e9:.1f} GB, and the limit is {MAX_FILE_BYTES / 1e9:g} GB a file.",
-            SPLIT,
+            f"It holds {count / 1e9:.3g} GB, and the limit is {most / 1e9:.3g} GB a file.", SPLIT
         )
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import SettingError
+from bearing_core.recordings.limits import MAX_TOTAL_VALUES
 from bearing_core.recordings.sheet import Along, listed
 from bearing_core.recordings.units import SECONDS
 
@@ -65,6 +66,7 @@ class ReadOptions:
 
     `layout` holds for every file, and `answers` for the files of one `Question.shape`. `decimal`
     is the decimal mark of text tables. `from_names` accepts what `propose_from_names` finds.
+    `most_values` bounds what is held in memory: uploads together, and any one file.
     """
 
     fs: float | None = None
@@ -75,6 +77,7 @@ class ReadOptions:
     layout: Layout = field(default_factory=Layout)
     answers: Mapping[str, Layout] = field(default_factory=dict)
     orders: FaultOrders | None = None
+    most_values: int = MAX_TOTAL_VALUES
 
     def __post_init__(self) -> None:
         _check_positive("sampling rate", self.fs)

@@ -6,27 +6,25 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from pathlib import Path
 
-import numpy as np
-
-from bearing_core.arrays import digest_of
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.recordings import cwru, limits
-from bearing_core.recordings.assemble import assemble
+from bearing_core.recordings.assemble import Assembled
+from bearing_core.recordings.contents import Part, parts_of, without_traceback
 from bearing_core.recordings.formats import read_sheets
 from bearing_core.recordings.labels import FACTS, LabelsFile
 from bearing_core.recordings.names import accept_proposals, folder_labels, time_in
 from bearing_core.recordings.options import Layout, Question, ReadOptions
 from bearing_core.recordings.recording import ReadyTable, Recording
-from bearing_core.recordings.sheet import Sheet, distinct, listed
-from bearing_core.recordings.sources import Finder, Source, blamed_on, from_path, printable
+from bearing_core.recordings.reloading import OnDisk
+from bearing_core.recordings.sheet import distinct, listed, printable
+from bearing_core.recordings.sources import Finder, Source, blamed_on, from_bytes, from_path
 
 AnyPath = str | os.PathLike[str]
 Progress = Callable[[int, int], object]
-_PREVIEW_ROWS = 8
-_PREVIEW_COLUMNS = 50
 
 
 class ReadingWarning(UserWarning):
@@ -88,10 +86,13 @@ def read_paths(
     options: ReadOptions | None = None,
     progress: Progress | None = None,
 ) -> Reading:
-    """Read files, folders and zips. A bad file is listed in `skipped` while the others load."""
-    with Finder() as finder:
-        finder.add_paths([paths] if isinstance(paths, str | os.PathLike) else paths)
-        return _Reader(finder, options or ReadOptions()).read(progress)
+    """Read files, folders and zips. A bad file is listed in `skipped` while the others load.
+
+    The recordings hold no samples: each use of `samples` may read the file again.
+    """
+    finder = Finder()
+    finder.add_paths([paths] if isinstance(paths, str | os.PathLike) else paths)
+    return _Reader(finder, options or ReadOptions()).read(progress)
 
 
 def read_uploads(
@@ -102,29 +103,19 @@ def read_uploads(
     """Read names and contents. No name is ever used as a path."""
     if options and options.labels:
         raise SettingError("Upload the labels file along with the recordings.")
-    with Finder() as finder:
-        for name, content in files:
-            finder.add_upload(name, content)
-        return _Reader(finder, options or ReadOptions()).read(progress)
+    return read_sources(starmap(from_bytes, files), options, progress)
 
 
-def _shape(sheet: Sheet) -> str:
-    """Files of one shape have the same columns. A lone variable may go by any name."""
-    names = [column.name for column in sheet.columns] if len(sheet.columns) > 1 else []
-    return digest_of(sheet.source, names, sheet.fs is None)[:16]
-
-
-def _unasked(shape: str, sheet: Sheet) -> Question:
-    shown = sheet.columns[:_PREVIEW_COLUMNS]
-    return Question(
-        shape=shape,
-        files=(),
-        asks={},
-        proposed=Layout(),
-        columns=tuple(column.name for column in sheet.columns),
-        numeric_columns=tuple(column.name for column in sheet.columns if column.numeric),
-        first_rows={column.name: column.values[:_PREVIEW_ROWS].tolist() for column in shown},
-    )
+def read_sources(
+    sources: Iterable[Source], options: ReadOptions | None = None, progress: Progress | None = None
+) -> Reading:
+    """Read uploads and files on disk as one set."""
+    options = options or ReadOptions()
+    finder = Finder()
+    with limits.at_most(options.most_values):
+        for source in sources:
+            finder.add_source(source)
+    return _Reader(finder, options).read(progress)
 
 
 class _Reader:
@@ -137,17 +128,15 @@ class _Reader:
         self.files_of_shape: dict[str, list[str]] = defaultdict(list)
         self.noted: dict[str, list[str]] = defaultdict(list)
         self.labels_files: list[LabelsFile] = []
-        self.n_values = 0
+        self.values_held = 0
 
     def read(self, progress: Progress | None) -> Reading:
         named_labels = self._named_labels()
         for done, source in enumerate(self.sources, 1):
             try:
-                with blamed_on(source.name), np.errstate(all="ignore"):
-                    self._read_file(source)
+                self._read_file(source)
             except FileError as error:
-                # Without its traceback, which would keep the file's arrays alive.
-                self.reading.skipped.append(FileError(error.file, error.cause, error.remedy))
+                self.reading.skipped.append(without_traceback(error))
             if progress:
                 progress(done, len(self.sources))
         self._label(named_labels)
@@ -180,49 +169,44 @@ class _Reader:
         )
 
     def _read_file(self, source: Source) -> None:
-        if self.n_values > limits.MAX_TOTAL_VALUES:
-            raise limits.UnreadableError(
-                f"The files before it reach the limit of {limits.MAX_TOTAL_VALUES:,} values.",
-                "Load fewer recordings at a time.",
+        if self.values_held > (most := self.options.most_values):
+            raise FileError(
+                source.name,
+                f"The files before it reach the limit of {most:,} values.",
+                "Load fewer at a time.",
             )
-        sheets = self._sheets(source, self.options.layout)
-        for place, sheet in enumerate(sheets):
-            name = f"{source.name} [{printable(sheet.part)}]" if len(sheets) > 1 else source.name
-            if sheet.file_list and self._is_labels_file(source, sheet):
-                self.labels_files.append(LabelsFile(source.name, sheet.file_list))
+        parts = parts_of(source, self.options)
+        on_disk = OnDisk.of(source, self.options, parts) if source.on_disk else None
+        for part in parts:
+            if part.listing and self._is_labels_file(source, part.listing):
+                self.labels_files.append(part.listing)
                 continue
-            shape = _shape(sheet)
-            layout = self.options.answers.get(shape, Layout()).over(self.options.layout)
-            if layout.along not in {None, sheet.along}:
-                sheet = self._sheets(source, layout)[place]
-            if shape not in self.shapes:
-                self.shapes[shape] = _unasked(shape, sheet)
-            self.files_of_shape[shape].append(name)
-            try:
-                with blamed_on(name):
-                    self._add(source.name, name, shape, sheet, layout)
-            except FileError as error:
-                self.reading.skipped.append(FileError(error.file, error.cause, error.remedy))
+            self.shapes.setdefault(part.question.shape, part.question)
+            self.files_of_shape[part.question.shape].append(part.name)
+            if isinstance(part.outcome, FileError):
+                self.reading.skipped.append(part.outcome)
+            else:
+                self._add(source.name, part, part.outcome, on_disk)
 
-    def _sheets(self, source: Source, layout: Layout) -> list[Sheet]:
-        sheets = read_sheets(source, layout, self.options.decimal)
-        return [record for sheet in sheets for record in cwru.recognise(sheet)]
-
-    def _is_labels_file(self, source: Source, sheet: Sheet) -> bool:
+    def _is_labels_file(self, source: Source, listing: LabelsFile) -> bool:
         """A table of features may also have `file` and `label` columns."""
         others = (other.name for other in self.sources if other is not source)
-        has_features = len(sheet.file_list[0].keys() - {"file", *FACTS}) > 1
-        return not has_features or LabelsFile(source.name, sheet.file_list).mentions(others)
+        has_features = len(listing.rows[0].keys() - {"file", *FACTS}) > 1
+        return not has_features or listing.mentions(others)
 
-    def _add(self, file: str, name: str, shape: str, sheet: Sheet, layout: Layout) -> None:
-        result = assemble(name, sheet, layout, rate_given=self.options.fs is not None)
-        self.n_values += sum(len(column.values) for column in sheet.columns)
-        self.reading.recordings += result.recordings
+    def _add(self, file: str, part: Part, result: Assembled, on_disk: OnDisk | None) -> None:
+        shape = part.question.shape
+        if on_disk:
+            self.reading.recordings += map(on_disk.released, result.recordings)
+        else:
+            self.reading.recordings += result.recordings
+            self.values_held += sum(each.samples.size for each in result.recordings)
         self.origins += [(file, shape)] * len(result.recordings)
         if result.table:
             self.reading.tables.append(result.table)
+            self.values_held += result.table.values.size
         for note in dict.fromkeys(result.notes):
-            self.noted[printable(note)].append(name)
+            self.noted[printable(note)].append(part.name)
         known = self.shapes[shape]
         proposed = result.layout if known.proposed == Layout() else known.proposed
         self.shapes[shape] = replace(known, asks={**result.asks, **known.asks}, proposed=proposed)

@@ -74,3 +74,10 @@ def listed(names: Iterable[str], most: int = 4) -> str:
     if len(every) > most:
         return f"{', '.join(every[: most - 1])} and {len(every) - most + 1:,} more"
     return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
+
+
+def printable(text: str) -> str:
+    """Without control characters, which a terminal would obey, and undecodable bytes."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)

@@ -4,25 +4,28 @@ import io
 import os
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from bearing_core.errors import DataError, FileError
 from bearing_core.recordings import limits
 from bearing_core.recordings.limits import UnreadableError
-from bearing_core.recordings.sheet import distinct
+from bearing_core.recordings.sheet import distinct, printable
+from bearing_core.recordings.zips import Opener, opener
 
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
 
 
 @dataclass(frozen=True)
 class Source:
+    """A file to read. One that is `on_disk` can be opened again later, by any process."""
+
     name: str
     size: int
-    open: Callable[[], IO[bytes]]
+    open: Opener
+    on_disk: bool = False
 
     @property
     def suffix(self) -> str:
@@ -49,11 +52,6 @@ def blamed_on(name: str) -> Iterator[None]:
         raise FileError(name, f"It is damaged or cut off ({detail}).", limits.SAVE_AGAIN) from error
 
 
-def printable(text: str) -> str:
-    """Without control characters, which a terminal would obey, and undecodable bytes."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
-
-
 def clean_name(name: str) -> str:
     parts = name.replace("\\", "/").split("/")
     return printable("/".join(part for part in parts if part not in {"", ".", ".."})) or "unnamed"
@@ -68,7 +66,11 @@ def from_path(path: Path, name: str) -> Source:
         size = path.stat().st_size
         if not path.is_file():
             raise UnreadableError("It is not an ordinary file.", "Save it to disk first.")
-    return Source(name, size, partial(path.open, "rb"))
+    return Source(name, size, partial(path.open, "rb"), on_disk=True)
+
+
+def from_bytes(name: str, content: bytes) -> Source:
+    return Source(name, len(content), partial(io.BytesIO, content))
 
 
 def _name(path: Path, root: Path | None) -> str:
@@ -82,11 +84,10 @@ def _common_folder(paths: Sequence[Path]) -> Path | None:
         return None
 
 
-class Finder(ExitStack):
-    """Collects sources, and keeps their zips open until it is closed."""
+class Finder:
+    """Collects sources, within the limits on their number and size."""
 
     def __init__(self) -> None:
-        super().__init__()
         self.skipped: list[FileError] = []
         self._found: list[Source] = []
         self._unpacked = 0
@@ -114,12 +115,11 @@ class Finder(ExitStack):
             name = _name(file, root)
             self._attempt(name, partial(self._add_file, file, name))
 
-    def add_upload(self, name: str, content: bytes) -> None:
+    def add_source(self, source: Source) -> None:
         self._count()
-        name = clean_name(name)
+        name = clean_name(source.name)
         if not any(map(_is_litter, name.split("/"))):
-            source = Source(name, len(content), partial(io.BytesIO, content))
-            self._attempt(name, partial(self._add, source, 0))
+            self._attempt(name, partial(self._add, replace(source, name=name), 0))
 
     def _walk(self, top: Path) -> Iterator[Path]:
         def refused(error: OSError) -> None:
@@ -165,9 +165,11 @@ class Finder(ExitStack):
             raise UnreadableError(
                 f"Zips are nested more than {limits.MAX_ZIP_DEPTH} deep.", "Unpack it first."
             )
-        archive = self.enter_context(zipfile.ZipFile(self.enter_context(source.open())))
-        for name, member in self._members(archive):
-            inner = Source(f"{source.name}/{name}", member.file_size, _opener(archive, member))
+        with source.open() as stream, zipfile.ZipFile(stream) as archive:
+            members = self._members(archive)
+        for name, member in members:
+            unpack = opener(source.open, member)
+            inner = Source(f"{source.name}/{name}", member.file_size, unpack, source.on_disk)
             self._attempt(inner.name, partial(self._add, inner, depth + 1))
 
     def _members(self, archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
@@ -200,21 +202,3 @@ def _number_before_suffix(numbered: str, source: Source) -> str:
     """`a.csv (2)` becomes `a (2).csv`, which is still read as CSV."""
     stem = source.name[: len(source.name) - len(source.suffix)]
     return stem + numbered[len(source.name) :] + source.name[len(stem) :]
-
-
-def check_member(member: zipfile.ZipInfo) -> None:
-    limits.check_bytes(member.file_size)
-    if member.flag_bits & 1:
-        raise UnreadableError("It is locked with a password.", "Unpack it first.")
-    # Python unpacks bzip2 and LZMA with no bound on the output.
-    if member.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-        raise UnreadableError("It is packed by a method other than deflate.", "Unpack it first.")
-
-
-def _opener(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Callable[[], IO[bytes]]:
-    def unpack() -> IO[bytes]:
-        check_member(member)
-        with archive.open(member) as packed:
-            return io.BytesIO(packed.read(member.file_size))
-
-    return unpack

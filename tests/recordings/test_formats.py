@@ -83,8 +83,6 @@ def test_parquet_timestamps_give_the_rate():
 
 REAL = {
     "seven_channels.tdms": (7, 2000, 50_000),
-    # Two blocks of 8,192 under one header.
-    "three_channels.lvm": (3, 16_384, 1024),
     "microphone_binary.uff": (1, 79_292, 65_536),
     "machine_sound.wav": (1, 160_000, 16_000),
     "repeating_timestamps.xlsx": (1, 82_580, pytest.approx(1652, abs=1)),
@@ -111,6 +109,13 @@ def test_real_files_that_need_a_word(data):
     assert "kind" in read_paths(path).questions[0].asks
     recording = only(read_paths(path, ReadOptions(layout=Layout(kind="pieces"))))
     assert (recording.samples.shape, recording.fs) == ((1, 489_120), 48_000)
+
+
+def test_long_lvm_blocks_are_separate_captures(data):
+    captures = read_paths(data / "formats/three_channels.lvm").recordings
+    assert [(*each.samples.shape, each.fs) for each in captures] == [(3, 8192, 1024)] * 2
+    # Each holds one blow of the hammer, at the trigger.
+    assert [np.abs(each.samples[0]).argmax() for each in captures] == [85, 84]
 
 
 def test_files_named_by_time_are_dated(data):

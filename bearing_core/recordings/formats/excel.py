@@ -12,7 +12,7 @@ from bearing_core.recordings.formats.cells import Cell, kind_of
 from bearing_core.recordings.formats.heading import HEAD_ROWS, Row, body_of
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError, check_bytes
 from bearing_core.recordings.sheet import Sheet, listed
-from bearing_core.recordings.sources import check_member
+from bearing_core.recordings.zips import check_member
 
 SOURCE = "spreadsheet"
 _MOST_CELLS = 20_000_000
@@ -92,7 +92,7 @@ def _commas_are_decimal(cells: list[str]) -> bool:
     if numbers and all(kind_of(cell, ".") is Cell.NUMBER for cell in numbers):
         raise UnreadableError(
             f"The text “{numbers[0]}” may be a decimal or a thousand.",
-            "Store it as a number, or give --decimal . or --decimal ,",
+            "Store it as a number, or say which the decimal mark is (--decimal . or --decimal ,).",
         )
     return bool(numbers)
 

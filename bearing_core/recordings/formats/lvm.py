@@ -16,6 +16,9 @@ from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.units import spell_unit
 
 Segment = dict[str, Any]
+# A logger that runs without a break writes its buffer at least this often.
+_LONGEST_BUFFER_S = 2
+_SHORTEST_CAPTURE = 2048
 
 
 def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
@@ -27,8 +30,25 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
     check_values(content.count("\t") + content.count("\n"))
     file = lvm_read.read_str(_with_decimal_mark(content))
     segments = [file[number] for number in range(file["Segments"]) if len(file[number]["data"])]
-    runs = groupby(segments, lambda s: (s["Channel names"], repr(s.get("Delta_X"))))
-    return [_sheet(list(run), f"part {number}") for number, (_, run) in enumerate(runs, 1)]
+    alike = groupby(segments, lambda s: (s["Channel names"], repr(s.get("Delta_X"))))
+    runs = [run for _, blocks in alike for run in _runs(list(blocks))]
+    return [_sheet(run, f"part {number}") for number, run in enumerate(runs, 1)]
+
+
+def _runs(segments: list[Segment]) -> list[list[Segment]]:
+    """With no times to show that they follow on, long blocks are separate captures."""
+    first = segments[0]
+    timed = first["Channel names"][0] == "X_Value" and np.isfinite(first["data"][:, 0]).any()
+    step = next((step for step in first.get("Delta_X", []) if 0 < step < 1), 0)
+    block = next((int(count) for count in first.get("Samples", []) if count > 0), 0)
+    uneven = any(len(segment["data"]) % max(block, 1) for segment in segments)
+    if timed or uneven or block < _SHORTEST_CAPTURE or block * step <= _LONGEST_BUFFER_S:
+        return [segments]
+    return [
+        [{**segment, "data": segment["data"][start : start + block]}]
+        for segment in segments
+        for start in range(0, len(segment["data"]), block)
+    ]
 
 
 def _with_decimal_mark(content: str) -> str:

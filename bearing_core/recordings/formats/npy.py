@@ -12,7 +12,7 @@ from bearing_core.recordings.formats import Hints
 from bearing_core.recordings.formats.variables import Variable, sheet_of
 from bearing_core.recordings.limits import UnreadableError
 from bearing_core.recordings.sheet import Sheet
-from bearing_core.recordings.sources import check_member
+from bearing_core.recordings.zips import check_member
 
 
 def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:

@@ -1,0 +1,58 @@
+"""One member of a zip, unpacked in memory and never to disk."""
+
+import io
+import struct
+import threading
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from typing import IO
+from uuid import UUID, uuid4
+
+from cachetools import LRUCache, cached
+
+from bearing_core.recordings import limits
+from bearing_core.recordings.limits import UnreadableError
+
+Opener = Callable[[], IO[bytes]]
+# A member's own header ends with the lengths of the two fields that lie before its data.
+_LOCAL_HEADER = struct.Struct("<26xHH")
+
+
+def check_member(member: zipfile.ZipInfo) -> None:
+    limits.check_bytes(member.file_size)
+    if member.flag_bits & 1:
+        raise UnreadableError("It is locked with a password.", "Unpack it first.")
+    # Python unpacks bzip2 and LZMA with no bound on the output.
+    if member.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise UnreadableError("It is packed by a method other than deflate.", "Unpack it first.")
+
+
+def _unpacked(open_zip: Opener, member: zipfile.ZipInfo) -> bytes:
+    """Without `ZipFile`, which would read the list of all members again for each of them."""
+    check_member(member)
+    with open_zip() as stream:
+        stream.seek(member.header_offset)
+        stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
+        with zipfile.ZipExtFile(stream, "r", member) as packed:  # type: ignore[call-overload]
+            return packed.read(member.file_size)
+
+
+def _open_member(open_zip: Opener, member: zipfile.ZipInfo) -> IO[bytes]:
+    return io.BytesIO(_unpacked(open_zip, member))
+
+
+@cached(LRUCache(1), lambda token, *_: token, threading.Lock())
+def _unpacked_once(token: UUID, open_zip: Opener, member: zipfile.ZipInfo) -> bytes:
+    return _unpacked(open_zip, member)
+
+
+def _open_inner_zip(token: UUID, open_zip: Opener, member: zipfile.ZipInfo) -> IO[bytes]:
+    return io.BytesIO(_unpacked_once(token, open_zip, member))
+
+
+def opener(open_zip: Opener, member: zipfile.ZipInfo) -> Opener:
+    """The last zip inside a zip stays unpacked, since its members are opened one after another."""
+    if member.filename.lower().endswith(".zip"):
+        return partial(_open_inner_zip, uuid4(), open_zip, member)
+    return partial(_open_member, open_zip, member)
