@@ -14,7 +14,7 @@ from bearing_core.analysis.space import Space
 from bearing_core.clustering import Suggestion
 from bearing_core.errors import FileError
 from bearing_core.features import FeatureTable, plan_windows
-from bearing_core.features.extract import FAMILIES, Cache, extract_planned
+from bearing_core.features.extract import STANDARD_FAMILIES, Cache, extract_planned
 from bearing_core.recordings import Reading, Recording
 from bearing_core.threads import one_thread
 
@@ -50,7 +50,7 @@ class Pipeline:
                 rate=settings.rate,
             )
             progress = partial(report, "Computing features")
-            return extract_planned(planned, tuple(FAMILIES), cache=self._cache, progress=progress)
+            return extract_planned(planned, STANDARD_FAMILIES, cache=self._cache, progress=progress)
 
         return self._tables.get((settings.window_length, settings.channels, settings.rate), extract)
 

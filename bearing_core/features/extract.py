@@ -1,6 +1,7 @@
 """From recordings to a feature table."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
 
@@ -9,18 +10,39 @@ import pandas as pd
 
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
 from bearing_core.errors import FileError
-from bearing_core.features.feature import DEFINITIONS_VERSION, Feature
-from bearing_core.features.plan import Planned, WindowPlan, plan_windows
+from bearing_core.features.feature import DEFINITIONS_VERSION, Family, Feature
+from bearing_core.features.plan import NO_SPEED, Planned, WindowPlan, plan_like, plan_windows
+from bearing_core.features.impacts import IMPACTS, RHYTHM, SIGNATURE
+from bearing_core.features.shape import ORDER_BANDS, SHAPE
 from bearing_core.features.spectrum import SPECTRUM
-from bearing_core.features.table import FeatureTable
+from bearing_core.features.table import FeatureTable, Origin
 from bearing_core.features.time_domain import POWER, TIME
 from bearing_core.features.wavelets import WAVELET
 from bearing_core.features.windows import cut_windows
 from bearing_core.recordings.recording import Recording
 from bearing_core.threads import one_thread
 
-FAMILIES = {"time": TIME, "spectrum": SPECTRUM, "wavelet": WAVELET, "power": POWER}
+FAMILIES = {
+    "time": TIME,
+    "spectrum": SPECTRUM,
+    "wavelet": WAVELET,
+    "power": POWER,
+    "shape": SHAPE,
+    "orders": ORDER_BANDS,
+    "impacts": IMPACTS,
+    "rhythm": RHYTHM,
+    "signature": SIGNATURE,
+}
 PUBLISHED_FAMILIES = ("time", "spectrum", "wavelet")
+# The published features, and the one that the EFDSE study adds.
+STANDARD_FAMILIES = (*PUBLISHED_FAMILIES, "power")
+_MISSING = {
+    "rpm": NO_SPEED,
+    "orders": (
+        "Its bearing is not known, and the features of this analysis need its fault orders.",
+        "Give the bearing on the Recordings page, or with --bearing or --orders.",
+    ),
+}
 # Blocks of this many samples stay in the processor's cache.
 BLOCK_SAMPLES = 64_000
 
@@ -59,6 +81,20 @@ def extract_features(
     return extract_planned(planned, families, progress=progress)
 
 
+def extract_like(
+    recordings: Sequence[Recording],
+    plan: WindowPlan,
+    features: Sequence[Feature],
+    *,
+    cache: Cache | None = None,
+    progress: Progress | None = None,
+) -> FeatureTable:
+    """A table of new recordings that holds these `features` of an earlier table with this plan."""
+    needed = {feature.family for feature in features}
+    families = [family for family in FAMILIES if family in needed]
+    return extract_planned(plan_like(recordings, plan), families, cache=cache, progress=progress)
+
+
 def extract_planned(
     planned: Planned,
     families: Sequence[str],
@@ -71,17 +107,18 @@ def extract_planned(
     cache = dict[str, Measured]() if cache is None else cache
     keys, usable, set_aside = [], [], list(planned.set_aside)
     for done, recording in enumerate(planned.recordings, start=1):
-        content = recording.digest, recording.channels, recording.fs
-        keys.append(digest_of(DEFINITIONS_VERSION, *content, plan, tuple(families)))
-        measured = cache.get(keys[-1])
-        if measured is None:
-            with one_thread():
-                measured = cache[keys[-1]] = measure(recording, plan, families)
-        if len(measured.values):
+        keys.append(key_of(recording, plan, families))
+        try:
+            measured = cache.get(keys[-1])
+            if measured is None:
+                with one_thread():
+                    measured = cache[keys[-1]] = measure(recording, plan, families)
+            if not len(measured.values):
+                cause = "It has no whole window that is free of gaps and varies on every channel."
+                raise FileError(recording.name, cause, "Check its sensors and channels.")
             usable.append((recording, measured))
-        else:
-            cause = "It has no whole window that is free of gaps and varies on every channel."
-            set_aside.append(FileError(recording.name, cause, "Check its sensors and channels."))
+        except FileError as error:
+            set_aside.append(error)
         if progress:
             progress(done, len(planned.recordings))
     if not usable:
@@ -98,45 +135,71 @@ def extract_planned(
         simulated=any(recording.simulated for recording, _ in usable),
         set_aside=tuple(set_aside),
         notes=planned.notes + _condition_notes(usable),
+        origins={
+            each.name: Origin(each.digest, each.fs, each.rpm, each.orders) for each, _ in usable
+        },
     )
 
 
 def describe(plan: WindowPlan, families: Sequence[str]) -> tuple[Feature, ...]:
+    """Features for any machine belong to no channel: each is the highest among the channels."""
+    channels = [""] if plan.any_machine else [channel.name for channel in plan.channels]
     return tuple(
         feature
-        for channel in plan.channels
+        for channel in channels
         for family in families
-        for feature in FAMILIES[family].describe(plan, channel.name)
+        for feature in FAMILIES[family].describe(plan, channel)
     )
 
 
+def key_of(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> str:
+    """A digest of all that `measure` depends on."""
+    content = recording.digest, recording.channels, recording.fs, plan.turns and recording.rpm
+    facts = [getattr(recording, fact) for family in families for fact in FAMILIES[family].needs]
+    return digest_of(DEFINITIONS_VERSION, *content, facts, plan, tuple(families))
+
+
 def measure(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> Measured:
-    windows = cut_windows(recording, plan)
-    step = max(1, BLOCK_SAMPLES // plan.length)
-    blocks = [
-        np.hstack(
-            [
-                FAMILIES[family].compute(channel[start : start + step], plan)
-                for channel in windows.samples
-                for family in families
-            ],
-            dtype=np.float32,
+    """Raises `FileError` if the recording lacks what the plan or a family needs."""
+    own = plan.for_recording(recording)
+    if "shape" in families and 2 * own.top_hz > own.fs:
+        raise FileError(
+            recording.name,
+            f"It is sampled too slowly for this analysis, which looks up to {own.top_hz:,.0f} Hz.",
+            "Lower the analysis rate to include it.",
         )
-        for start in range(0, len(windows.numbers), step)
-    ]
+    computations = [_computation(FAMILIES[family], recording, own) for family in families]
+    windows = cut_windows(recording, own)
+    step = max(1, BLOCK_SAMPLES // own.length)
+    blocks = []
+    for start in range(0, len(windows.numbers), step):
+        channels = [
+            np.hstack([compute(block) for compute in computations], dtype=np.float32)
+            for block in windows.samples[:, start : start + step]
+        ]
+        blocks.append(np.max(channels, axis=0) if plan.any_machine else np.hstack(channels))
     values = np.vstack(blocks) if blocks else np.empty((0, 0), np.float32)
     finite = np.all(np.isfinite(values), axis=1)
     n_unusable = windows.n_unusable + int((~finite).sum())
     return Measured(values[finite], windows.numbers[finite], windows.clipped[finite], n_unusable)
 
 
+def _computation(
+    family: Family, recording: Recording, plan: WindowPlan
+) -> Callable[[Floats], Floats]:
+    facts = {fact: getattr(recording, fact) for fact in family.needs}
+    if missing := [fact for fact, value in facts.items() if not value]:
+        raise FileError(recording.name, *_MISSING[missing[0]])
+    return partial(family.compute, plan=plan, **facts)
+
+
 def _windows(usable: Sequence[tuple[Recording, Measured]], plan: WindowPlan) -> pd.DataFrame:
     owners = [recording for recording, measured in usable for _ in measured.numbers]
-    numbers = np.concatenate([measured.numbers for _, measured in usable])
+    plans = [(plan.for_recording(recording), measured) for recording, measured in usable]
     return pd.DataFrame(
         {
             "file": [recording.name for recording in owners],
-            "start_s": numbers * plan.length / plan.fs,
+            "start_s": np.concatenate([each.numbers * own.length / own.fs for own, each in plans]),
             "label": pd.Series([recording.label for recording in owners], dtype=object),
             "clipped": np.concatenate([measured.clipped for _, measured in usable]),
         }

@@ -39,14 +39,17 @@ class Statistic(NamedTuple):
         """This statistic of one channel, or of the `part` of it that covers `band_hz`."""
         name = "_".join(filter(None, [family, part, self.key]))
         where = [f"{band_hz[0]:,.0f}–{band_hz[1]:,.0f} Hz"] if band_hz else []
-        title = " · ".join([channel, *where, self.title])
-        return Feature(
-            f"{name}:{channel}", title, family, channel, band_hz, self.positive, self.amplitude
-        )
+        title = " · ".join(filter(None, [channel, *where, self.title]))
+        name = f"{name}:{channel}" if channel else name
+        return Feature(name, title, family, channel, band_hz, self.positive, self.amplitude)
 
 
 class Family(NamedTuple):
-    """`compute` turns (n_windows, length) into one column for each feature of `describe`."""
+    """`compute` turns (n_windows, length) into one column for each feature of `describe`.
+
+    It takes the windows, their plan, and by name those facts of the recording that it `needs`.
+    """
 
     describe: Callable[[WindowPlan, str], list[Feature]]
-    compute: Callable[[Floats, WindowPlan], Floats]
+    compute: Callable[..., Floats]
+    needs: tuple[str, ...] = ()

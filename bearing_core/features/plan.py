@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.fft import prev_fast_len
 
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.recordings.recording import METRES_PER_S2, Channel, Recording
@@ -25,13 +26,41 @@ CLEAN_BAND = 0.4
 
 @dataclass(frozen=True)
 class WindowPlan:
-    """How recordings are cut. Features above `top_hz` are left out."""
+    """How recordings are cut. Features above `top_hz` are left out.
+
+    A plan for `any_machine` takes each recording at its own rate and with its own channels, and
+    `fs` and `length` are only the usual ones. Its windows last `turns` of the shaft, if that is set.
+    """
 
     fs: float
     length: int
     channels: tuple[Channel, ...]
     top_hz: float
     any_single_channel: bool = False
+    any_machine: bool = False
+    turns: int | None = None
+
+    def for_recording(self, recording: Recording) -> "WindowPlan":
+        """The rate, length and channels at which this recording is cut."""
+        if not self.any_machine:
+            return self
+        fs = rate_of(recording)
+        if self.turns and not recording.rpm:
+            raise FileError(recording.name, *NO_SPEED)
+        seconds = self.length / self.fs
+        if self.turns and recording.rpm:
+            seconds = self.turns * 60 / recording.rpm
+        length = max(SHORTEST_WINDOW, round(seconds * fs))
+        if 2 * recording.n_samples < length:
+            raise FileError(
+                recording.name,
+                f"It lasts {recording.n_samples / fs:.3g} s, and a window takes {seconds:.3g} s.",
+                "Use a longer recording, and check its speed and sampling rate.",
+            )
+        rows = self.rows_in(recording) or range(len(recording.channels))
+        channels = tuple(recording.channels[row] for row in rows)
+        length = prev_fast_len(min(length, recording.n_samples), real=True)
+        return WindowPlan(fs, length, channels, self.top_hz)
 
     def rows_in(self, recording: Recording) -> list[int] | None:
         """Where the plan's channels are in a recording, or None if one is missing."""
@@ -55,6 +84,10 @@ def same_rate(first: float, second: float) -> bool:
     return abs(first / second - 1) <= SAME_RATE
 
 
+def round_length(samples: float) -> int:
+    return min(ROUND_LENGTHS, key=lambda candidate: abs(np.log(candidate / samples)))
+
+
 def rate_of(recording: Recording) -> float:
     if recording.fs is None:
         raise FileError(recording.name, *_NO_RATE)
@@ -69,14 +102,7 @@ def plan_windows(
     rate: float | None = None,
 ) -> Planned:
     """Let the majority decide what is not given, and set aside recordings that cannot follow."""
-    if not recordings:
-        raise DataError("There are no recordings. Load at least one.")
-    if length is not None and length < SHORTEST_WINDOW:
-        raise SettingError(f"A window needs at least {SHORTEST_WINDOW} samples, not {length}.")
-    if rate is not None and not 0 < rate < np.inf:
-        raise SettingError(f"The analysis rate must be above 0 Hz, not {rate}.")
-    sieve = _Sieve(recordings)
-    _require_rates(sieve)
+    sieve = _checked(recordings, length, rate)
     fs = rate or _majority_floor([rate_of(recording) for recording in sieve.kept])
     sieve.keep(
         lambda recording: rate_of(recording) >= NEAR_ENOUGH * fs,
@@ -93,6 +119,94 @@ def plan_windows(
     return Planned(plan, tuple(sieve.kept), tuple(sieve.set_aside), notes)
 
 
+def plan_any_machine(
+    recordings: Sequence[Recording],
+    *,
+    turns: int | None,
+    seconds: float,
+    length: int | None = None,
+    channels: Sequence[str] | None = None,
+    rate: float | None = None,
+) -> Planned:
+    """Windows of so many `turns`, or else `seconds`, or as long as the majority can give.
+
+    A `length` in samples is taken at the usual rate and speed.
+    """
+    sieve = _checked(recordings, length, rate)
+    fs = rate or _majority_floor([rate_of(recording) for recording in sieve.kept])
+    durations = [recording.n_samples / rate_of(recording) for recording in sieve.kept]
+    seconds = length / fs if length else min(seconds, _majority_floor(durations))
+    if turns:
+        sieve.keep(lambda recording: bool(recording.rpm), *NO_SPEED)
+        speeds = [(recording.rpm or 0) / 60 for recording in sieve.kept]
+        held = [(each.rpm or 0) / 60 * each.n_samples / rate_of(each) for each in sieve.kept]
+        usual_hz = float(np.median(speeds))
+        turns = round(seconds * usual_hz) if length else min(turns, int(_majority_floor(held)))
+        turns = max(1, turns)
+        seconds = turns / usual_hz
+    names, _ = _settle_channels(sieve if channels else _Sieve(sieve.kept), channels)
+    plan = WindowPlan(
+        float(fs),
+        max(SHORTEST_WINDOW, round(seconds * fs)),
+        tuple(map(Channel, names)),
+        CLEAN_BAND * fs,
+        any_machine=True,
+        turns=turns,
+    )
+    return Planned(plan, tuple(sieve.kept), tuple(sieve.set_aside), ())
+
+
+def plan_like(recordings: Sequence[Recording], plan: WindowPlan) -> Planned:
+    """New recordings under an earlier plan: converted to its rate and units, or set aside."""
+    sieve = _checked(recordings, None, None)
+    if plan.any_machine:
+        return Planned(plan, tuple(sieve.kept), tuple(sieve.set_aside), ())
+    sieve.keep(
+        lambda recording: (
+            same_rate(rate_of(recording), plan.fs) or CLEAN_BAND * rate_of(recording) >= plan.top_hz
+        ),
+        f"It is sampled too slowly for this analysis, which looks up to {plan.top_hz:,.0f} Hz.",
+        f"Record at {plan.fs:,.0f} Hz, or make the analysis again at a lower rate.",
+    )
+    sieve.keep(
+        lambda recording: plan.rows_in(recording) is not None,
+        f"It lacks the channels of the analysis ({', '.join(c.name for c in plan.channels)}).",
+        "Use the same sensors, or make an analysis for recognising faults on other machines.",
+    )
+
+    def units(recording: Recording) -> list[tuple[str | None, str | None]]:
+        pairs = zip(plan.rows_in(recording) or (), plan.channels, strict=True)
+        both = [(recording.channels[row].unit, channel.unit) for row, channel in pairs]
+        return [(own, wanted) for own, wanted in both if own != wanted]
+
+    wanted = ", ".join(sorted({channel.unit for channel in plan.channels if channel.unit}))
+    sieve.keep(
+        lambda recording: all(
+            None in pair or set(pair) <= set(METRES_PER_S2) for pair in units(recording)
+        ),
+        f"Its unit cannot be converted to that of the analysis ({wanted}).",
+        "Convert it with the sensor's sensitivity first.",
+    )
+    notes = [
+        f"Resampled from {rate_of(each):,.0f} Hz to the {plan.fs:,.0f} Hz of the analysis."
+        for each in sieve.kept
+        if not same_rate(rate_of(each), plan.fs)
+    ]
+    notes += [
+        f"Converted from {own} to {unit}."
+        if own and unit
+        else f"Only the {'recording' if own else 'analysis'} states a unit ({own or unit}), "
+        "so both are taken to be in it."
+        for each in sieve.kept
+        for own, unit in units(each)
+    ]
+    return Planned(plan, tuple(sieve.kept), tuple(sieve.set_aside), tuple(dict.fromkeys(notes)))
+
+
+NO_SPEED = (
+    "Its shaft speed is not known, and the features of this analysis need it.",
+    "Give it on the Recordings page, with --rpm, or in a labels file.",
+)
 _NO_RATE = (
     "Its sampling rate is not known.",
     "Give it on the Recordings page, with --fs, or in a labels file.",
@@ -113,7 +227,15 @@ class _Sieve:
             raise self.set_aside[-1]
 
 
-def _require_rates(sieve: _Sieve) -> None:
+def _checked(recordings: Sequence[Recording], length: int | None, rate: float | None) -> _Sieve:
+    """The recordings whose rate is known, once what was asked for is found to make sense."""
+    if not recordings:
+        raise DataError("There are no recordings. Load at least one.")
+    if length is not None and length < SHORTEST_WINDOW:
+        raise SettingError(f"A window needs at least {SHORTEST_WINDOW} samples, not {length}.")
+    if rate is not None and not 0 < rate < np.inf:
+        raise SettingError(f"The analysis rate must be above 0 Hz, not {rate}.")
+    sieve = _Sieve(recordings)
     unknown = [recording.name for recording in sieve.kept if recording.fs is None]
     if len(unknown) > 1 and 2 * len(unknown) >= len(sieve.kept):
         raise FileError(
@@ -122,6 +244,7 @@ def _require_rates(sieve: _Sieve) -> None:
             _NO_RATE[1],
         )
     sieve.keep(lambda recording: recording.fs is not None, *_NO_RATE)
+    return sieve
 
 
 def _majority_floor(values: Sequence[float]) -> float:
@@ -140,8 +263,8 @@ def _settle_length(sieve: _Sieve, fs: float, length: int | None) -> int:
         ordinary = [each for each in sieve.kept if available(each) >= NEAR_ENOUGH * usual]
         speeds = [recording.rpm for recording in ordinary if recording.rpm]
         turns = SHAFT_TURNS * 60 / min(speeds) * fs if speeds else PUBLISHED_LENGTH
-        wanted = min(ROUND_LENGTHS, key=lambda candidate: abs(np.log(candidate / turns)))
-        length = max(SHORTEST_WINDOW, min(wanted, min(map(available, ordinary)) // 16 * 16))
+        longest = min(map(available, ordinary)) // 16 * 16
+        length = max(SHORTEST_WINDOW, min(round_length(turns), longest))
     sieve.keep(
         lambda recording: available(recording) >= length,
         f"It is shorter than one window of {length:,} samples.",

@@ -1,17 +1,28 @@
 """Features of many windows, with where each window came from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
+from bearing_core.bearings import FaultOrders
 from bearing_core.errors import DataError, FileError, SettingError
-from bearing_core.features.feature import Feature
+from bearing_core.features.feature import DEFINITIONS_VERSION, Feature
 from bearing_core.features.plan import WindowPlan
 from bearing_core.recordings import ReadyTable, guess_healthy
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What is remembered of a recording, to know it again and to read it as before."""
+
+    digest: str
+    fs: float | None = None
+    rpm: float | None = None
+    orders: FaultOrders | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +44,8 @@ class FeatureTable:
     set_aside: tuple[FileError, ...] = ()
     notes: tuple[str, ...] = ()
     stated_healthy: str | None = None
+    origins: Mapping[str, Origin] = field(default_factory=dict)
+    definitions_version: int = DEFINITIONS_VERSION
 
     @classmethod
     def from_ready(cls, tables: Sequence[ReadyTable], *, simulated: bool = False) -> "FeatureTable":
