@@ -4,9 +4,8 @@ import streamlit as st
 
 from bearing_core.features import FeatureTable
 from pages.parts import workspace
-from pages.parts.library import overview, pending, problems, questions, shelves
+from pages.parts.library import overview, problems, questions, shelves
 
-pending.finish()
 here = workspace.current()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Recordings")

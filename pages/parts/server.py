@@ -13,9 +13,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from pages.parts.workspace import COOKIE, new_token
+from pages.parts import memory, workspace
+from pages.parts.workspace import COOKIE, new_token, token_in
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
+UPLOAD_PATH = "/_stcore/upload_file/"
 COOKIE_SECONDS = 30 * 24 * 3600
 # Whatever a file's name may hold, the page can load nothing from another host.
 CONTENT_POLICY = (
@@ -35,7 +37,7 @@ ROUTES = (Route("/tune", _to_landing_page), Mount("/lens/assets", StaticFiles(di
 
 
 class Guard:
-    """Refuses other sites' requests, and gives each browser its workspace cookie."""
+    """Refuses other sites' requests and uploads past the limit, and gives browsers their cookie."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -47,6 +49,10 @@ class Guard:
         if not _from_this_app(connection):
             refusal = PlainTextResponse("Bearing Lens answers only its own pages.", 403)
             return await (refusal if scope["type"] == "http" else WebSocketClose(1008))(
+                scope, receive, send
+            )
+        if _is_upload(connection) and not _has_room(connection):
+            return await PlainTextResponse("There is no room for this file.", 413)(
                 scope, receive, send
             )
 
@@ -66,13 +72,26 @@ def _from_this_app(connection: HTTPConnection) -> bool:
     return origin is None or urlsplit(origin).netloc == connection.headers.get("host")
 
 
+def _is_upload(connection: HTTPConnection) -> bool:
+    return connection.scope.get("method") == "PUT" and UPLOAD_PATH in connection.url.path
+
+
+def _has_room(connection: HTTPConnection) -> bool:
+    here = workspace.existing(token_in(connection.cookies))
+    length = connection.headers.get("content-length", "")
+    # The widget counts a megabyte as 2²⁰ bytes, and the request wraps the file in a form.
+    if here is None or not length.isdecimal() or int(length) > 1.05 * memory.largest_upload() + 2e6:
+        return False
+    return here.arrivals.admit(int(length), here.room())
+
+
 def _add_headers(connection: HTTPConnection, headers: MutableHeaders) -> None:
     if connection.url.path.startswith("/lens/"):
         headers["Cache-Control"] = "no-cache"  # so that an upgrade never meets stale scripts
     if not headers.get("content-type", "").startswith("text/html"):
         return
     headers["Content-Security-Policy"] = CONTENT_POLICY
-    cookie = SimpleCookie({COOKIE: connection.cookies.get(COOKIE) or new_token()})
+    cookie = SimpleCookie({COOKIE: token_in(connection.cookies) or new_token()})
     cookie[COOKIE].update(
         {"path": "/", "httponly": "true", "samesite": "Lax", "max-age": str(COOKIE_SECONDS)}
     )

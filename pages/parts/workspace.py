@@ -1,10 +1,11 @@
 """Each browser's data and settings. They live on the server, so a reload loses nothing."""
 
+import re
 import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -20,11 +21,11 @@ from bearing_core.features.cache import DiskCache
 from bearing_core.features.extract import Measured
 from bearing_core.recordings import Reading, ReadOptions
 from bearing_core.recordings.simulator import simulate_rig
-from bearing_core.recordings.sources import Finder
 from bearing_core.storage import cache_folder
 from pages.parts import memory
 from pages.parts.board import Board
 from pages.parts.library.carrying import carried
+from pages.parts.library.given import library_of
 from pages.parts.library.library import Library
 
 COOKIE = "bearing_lens_workspace"
@@ -32,7 +33,7 @@ MAIN_BOARD = "tune"
 RIG_TITLE, OWN_TITLE = "Two-bearing rig", "Your recordings"
 # Shelves: the simulated rig, the user's files, and an analysis or example that a page opened.
 RIG, OWN, OPENED = "rig", "own", "opened"
-MOST_WITHOUT_FILES = 200
+MOST_WITHOUT_UPLOADS = 200
 IDLE_HOURS = 12
 FEATURE_CACHE_BYTES = 300_000_000
 
@@ -77,7 +78,7 @@ class Workspace:
     kept: dict[str, Any] = field(default_factory=dict)
     pending: deque[Callable[[Report], None]] = field(default_factory=deque)
     notices: list[str] = field(default_factory=list)
-    arriving_bytes: int = 0
+    arrivals: memory.Arrivals = field(default_factory=memory.Arrivals)
     last_seen: float = field(default_factory=time.monotonic)
     lock: threading.RLock = field(default_factory=threading.RLock)
     _shelved_boards: dict[str, Board] = field(default_factory=dict)
@@ -101,7 +102,19 @@ class Workspace:
 
     @property
     def n_bytes(self) -> int:
-        return sum(library.n_bytes for library in list(self.shelves.values()))
+        """Features count twice: in the cache, and in the table that is made from it."""
+        held = sum(each.n_bytes for each in list(self.shelves.values()) if each is not opening())
+        return held + 2 * int(self._features.currsize)
+
+    @property
+    def holds_uploads(self) -> bool:
+        shelves = dict(self.shelves)
+        return OPENED in shelves or any(library.uploads for library in shelves.values())
+
+    @property
+    def touched(self) -> bool:
+        edited = any(library.edits for library in list(self.shelves.values()))
+        return edited or bool(self.board.history)
 
     def shelf(self, name: str) -> Library:
         return self.shelves.get(name) or Library(OWN_TITLE)
@@ -137,6 +150,8 @@ class Workspace:
             new = change(self.shelf(name))
             data = new.data
             self._shelve(name, new)
+            if not any(each.data is not None for key, each in self.shelves.items() if key != RIG):
+                self._features = _feature_cache()
             board = self.board if name == self.in_use else self._shelved_boards.pop(name, None)
             if data is None:
                 if name == self.in_use:
@@ -152,24 +167,26 @@ class Workspace:
         """The most bytes that may still be added, once long unused workspaces have made way."""
         with _lock:
             others = [each for each in _workspaces.values() if each is not self]
-            held = sum(each.n_bytes + each.arriving_bytes for each in others if not _is_idle(each))
+            held = sum(
+                each.n_bytes + each.arrivals.n_bytes for each in others if not _is_idle(each)
+            )
         return max(0, min(memory.workspace_bytes(), memory.total_bytes() - held) - self.n_bytes)
 
-    def require_room(self, n_bytes: int) -> None:
-        if n_bytes <= 0:
-            return
-        if n_bytes > (room := self.room()):
-            crowded = room < memory.workspace_bytes() - self.n_bytes
-            raise memory.NoRoomError(
-                f"There is no room for these files: they need {memory.in_words(n_bytes)}, and "
-                f"{memory.in_words(room)} is free. Nothing was changed. Load fewer, or remove some"
-                + (", or try later: other visitors fill the server." if crowded else " first.")
-            )
-        _clear_idle(n_bytes, self)
+    def no_room(self, n_bytes: int) -> memory.NoRoomError:
+        room = self.room()
+        crowded = room < memory.workspace_bytes() - self.n_bytes
+        return memory.NoRoomError(
+            f"There is no room for these files: they need at least {memory.in_words(n_bytes)}, and "
+            f"{memory.in_words(room)} is free. Nothing was changed. Load fewer, or remove some"
+            + (", or try later: other visitors fill the server." if crowded else " first.")
+        )
 
     def _shelve(self, name: str, library: Library) -> None:
         with _lock:
-            self.require_room(library.n_bytes - self.shelf(name).n_bytes)
+            if (more := library.n_bytes - self.shelf(name).n_bytes) > 0:
+                if more > self.room():
+                    raise self.no_room(more)
+                _clear_idle(more, self)
             self.shelves[name] = library
 
     def _put_in_use(self, name: str, board: Board) -> None:
@@ -178,8 +195,9 @@ class Workspace:
 
     def _pipeline(self, data: Data) -> Pipeline:
         """Features of recordings seen before are not computed again."""
-        if _opening and data is _opening[0].data:
-            return _opening[1]
+        for shared in (rig_pipeline(), *(_opening[1:] if _opening else ())):
+            if (isinstance(data, list) and data == shared.data) or data is shared.data:
+                return shared
         return Pipeline(data, self._features)
 
     def _following(self, old: Board, data: Data) -> Board:
@@ -192,19 +210,13 @@ _workspaces: dict[str, Workspace] = {}
 _cleared: deque[str] = deque(maxlen=10_000)
 _lock = threading.RLock()
 _opening: tuple[Library, Pipeline] | None = None
-# Zips that the command was given stay open for as long as the app runs.
-_given = Finder()
 
 
 def open_on(reading: Reading, paths: Sequence[Path], options: ReadOptions) -> None:
-    """Make every new workspace start on the recordings that the command was given.
-
-    The files are listed now, so visitors never reach one that is put beside them later.
-    """
+    """Make every new workspace start on the recordings that the command was given."""
     global _opening
-    _given.add_paths(paths)
     title = paths[0].resolve().name if len(paths) == 1 else OWN_TITLE
-    library = Library(title, {source.name: source for source in _given.sources}, options, reading)
+    library = library_of(reading, paths, options, title)
     _opening = library, Pipeline(library.data or [])
 
 
@@ -215,6 +227,12 @@ def opening() -> Library | None:
 
 def new_token() -> str:
     return secrets.token_urlsafe(32)
+
+
+def token_in(cookies: Mapping[str, str]) -> str | None:
+    """Only what `new_token` could have made, so that no two browsers meet on a blank."""
+    token = cookies.get(COOKIE)
+    return token if isinstance(token, str) and re.fullmatch(r"[\w-]{43}", token) else None
 
 
 def existing(token: str | None) -> Workspace | None:
@@ -231,8 +249,7 @@ def current() -> Workspace:
 
 
 def current_token() -> str:
-    cookie = st.context.cookies.get(COOKIE)
-    return cookie if isinstance(cookie, str) else st.session_state.setdefault(COOKIE, new_token())
+    return token_in(st.context.cookies) or st.session_state.setdefault(COOKIE, new_token())
 
 
 def admit(token: str) -> Workspace:
@@ -245,18 +262,13 @@ def admit(token: str) -> Workspace:
         if token in _cleared:
             _cleared.remove(token)
             workspace.notices.append(
-                f"Your recordings had not been used for {IDLE_HOURS} hours, and were cleared to "
-                "make room for others. Load them again."
+                "The server ran out of room while you were away, and your recordings and "
+                "settings were cleared. Load them again."
             )
-        light = [key for key, each in _workspaces.items() if not _holds_work(each)]
-        if len(light) >= MOST_WITHOUT_FILES:
-            del _workspaces[min(light, key=lambda key: _workspaces[key].last_seen)]
+        light = [key for key, each in _workspaces.items() if not each.holds_uploads]
+        if len(light) >= MOST_WITHOUT_UPLOADS:
+            _clear(min(light, key=lambda k: (_workspaces[k].touched, _workspaces[k].last_seen)))
         return _workspaces.setdefault(token, workspace)
-
-
-def _holds_work(workspace: Workspace) -> bool:
-    libraries = list(workspace.shelves.values())
-    return any(each is not opening() and (each.n_bytes or each.edits) for each in libraries)
 
 
 def _is_idle(workspace: Workspace) -> bool:
@@ -270,5 +282,10 @@ def _clear_idle(n_bytes: int, asking: Workspace) -> None:
         for token, each in sorted(_workspaces.items(), key=lambda item: item[1].last_seen):
             if excess > 0 and each is not asking and each.n_bytes and _is_idle(each):
                 excess -= each.n_bytes
-                del _workspaces[token]
-                _cleared.append(token)
+                _clear(token)
+
+
+def _clear(token: str) -> None:
+    workspace = _workspaces.pop(token)
+    if workspace.holds_uploads or workspace.touched:
+        _cleared.append(token)

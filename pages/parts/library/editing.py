@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from bearing_core.errors import SettingError
-from bearing_core.recordings.sources import printable
+from bearing_core.recordings.sheet import printable
 from pages.parts import workspace
 from pages.parts.library.library import Edits
 

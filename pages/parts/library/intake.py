@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from bearing_core.analysis.pipeline import Report
-from pages.parts import workspace
+from bearing_core.recordings.sources import clean_name, from_bytes
+from pages.parts import memory, workspace
 from pages.parts.library import problems, questions
-from pages.parts.library.library import Library, Upload
-from pages.parts.library.pending import finish, queue_reading
+from pages.parts.library.library import Library
+from pages.parts.library.pending import queue_reading
 from pages.parts.text import counted
 
 FORMATS = "MAT, CSV and other text, xlsx, WAV, NPY, Parquet, TDMS, LVM, UFF, or a zip of them"
@@ -19,27 +21,30 @@ SAVED_SUFFIX = ".lens"
 
 
 def uploader(shelf: str, label: str, *, folder: bool = False, help: str | None = None) -> None:
-    """A widget that hands its files to a shelf and is then empty again."""
+    several = "directory" if folder else True
+    _widget(f"{shelf}_{several}", shelf, label, accept_multiple_files=several, help=help)
+
+
+def saved_uploader(label: str) -> None:
+    _widget("saved", workspace.OWN, label, type=SAVED_SUFFIX)
+
+
+def _widget(place: str, shelf: str, label: str, **options: Any) -> None:
+    """An uploader that hands its files to a shelf, and is then empty again."""
     rounds = st.session_state.setdefault("upload_rounds", {})
-    place = f"upload_{'folder' if folder else 'files'}_{shelf}"
-    key = f"{place}_{rounds.get(place, 0)}"
+    key = f"upload_{place}_{rounds.get(place, 0)}"
 
     def take() -> None:
         rounds[place] = rounds.get(place, 0) + 1
-        _queue_uploads(shelf, st.session_state[key] or [])
+        files = st.session_state[key] or []
+        _queue_uploads(shelf, files if isinstance(files, list) else [files])
 
-    st.file_uploader(
-        label,
-        accept_multiple_files="directory" if folder else True,
-        key=key,
-        on_change=take,
-        help=help,
-    )
+    megabytes = memory.largest_upload() // 10**6 or 1
+    st.file_uploader(label, key=key, on_change=take, max_upload_size=megabytes, **options)
 
 
 def side_library(shelf: str, label: str) -> Library:
     """Files kept apart from the set in use: their uploader, questions and problems."""
-    finish()
     here = workspace.current()
     uploader(shelf, label, help=f"{FORMATS}.")
     library = here.shelf(shelf)
@@ -59,20 +64,23 @@ def side_library(shelf: str, label: str) -> Library:
 
 
 def _queue_uploads(shelf: str, files: Sequence[UploadedFile]) -> None:
-    here = workspace.current()
-    uploads = [Upload.of(file.name, file.getvalue()) for file in files]
-    saved = [each for each in uploads if each.suffix == SAVED_SUFFIX and shelf == workspace.OWN]
-    if others := [each for each in uploads if each not in saved]:
-        queue_reading(shelf, lambda library, progress: library.adding(others, progress))
-    here.pending.extend(partial(_open_saved, each) for each in saved)
-    here.arriving_bytes = 0
+    here, recordings = workspace.current(), []
+    if turned_away := here.arrivals.close():
+        here.notices.append(str(here.no_room(turned_away)))
+    for file in [] if turned_away else files:
+        if file.name.lower().endswith(SAVED_SUFFIX):
+            here.pending.append(partial(_open_saved, clean_name(file.name), file.getvalue()))
+        else:
+            recordings.append(from_bytes(clean_name(file.name), file.getvalue()))
+    if recordings:
+        queue_reading(shelf, lambda library, progress: library.adding(recordings, progress))
     # Streamlit would hold the files until the tab closes, even once they are removed here.
     if (context := get_script_run_ctx()) is not None:
         for file in files:
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
 
-def _open_saved(upload: Upload, report: Report) -> None:
+def _open_saved(name: str, content: bytes, report: Report) -> None:
     from pages.parts.diagnose.opening import open_saved
 
-    open_saved(upload.name, upload.content)
+    open_saved(name, content)

@@ -1,10 +1,9 @@
 """A set of files, how they were read, and what the user has changed about them."""
 
-import io
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import count
 from pathlib import PurePosixPath
 from typing import Any
@@ -13,22 +12,14 @@ from bearing_core.analysis.pipeline import Data
 from bearing_core.errors import DataError, FileError
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import Layout, Question, Reading, ReadOptions, ReadyTable, Recording
+from bearing_core.recordings.limits import MAX_TOTAL_VALUES
 from bearing_core.recordings.reading import Progress, read_sources
-from bearing_core.recordings.sources import Source, clean_name
+from bearing_core.recordings.sources import Source, blamed_on
 
 # For each recording's name, the facts that differ from what was read.
 Edits = Mapping[str, Mapping[str, Any]]
 VALUE_BYTES = 8
 _PART_STARTS = re.compile(r" \[|(?<=\.zip)/", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Upload(Source):
-    content: bytes = field(repr=False, kw_only=True)
-
-    @classmethod
-    def of(cls, name: str, content: bytes) -> "Upload":
-        return cls(clean_name(name), len(content), partial(io.BytesIO, content), content=content)
 
 
 def origins(name: str) -> set[str]:
@@ -41,7 +32,8 @@ class Library:
     """Every change gives a new library, so a failed one loses nothing and a shared one is safe.
 
     `removed` names what is left out of files that also hold something else. `fixed` is data that
-    came with no files, such as a saved analysis's.
+    came with no files, such as a saved analysis's. `fills` are the facts that the command line
+    gave for its own files, where they state none.
     """
 
     title: str
@@ -52,6 +44,7 @@ class Library:
     removed: frozenset[str] = frozenset()
     prefers_tables: bool = False
     fixed: FeatureTable | None = None
+    fills: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, data: Data, title: str) -> "Library":
@@ -62,7 +55,7 @@ class Library:
     @cached_property
     def recordings(self) -> list[Recording]:
         return [
-            replace(recording, **self.edits.get(recording.name, {}))
+            replace(recording, **facts) if (facts := self.edits.get(recording.name)) else recording
             for recording in self.reading.recordings
             if recording.name not in self.removed
         ]
@@ -103,22 +96,32 @@ class Library:
         for question in self.reading.layouts:
             answered = {"fs", "time_unit"} if without_rate.isdisjoint(question.files) else set()
             asks = {key: words for key, words in question.asks.items() if key not in answered}
-            if files := tuple(file for file in question.files if file in present):
+            meant = without_rate if asks.keys() == {"fs"} else present
+            if files := tuple(file for file in question.files if file in meant):
                 layouts.append(replace(question, files=files, asks=asks))
         return layouts
 
     @cached_property
+    def uploads(self) -> dict[str, Source]:
+        return {name: file for name, file in self.files.items() if not file.on_disk}
+
+    @cached_property
     def n_bytes(self) -> int:
         """Uploads, and the values read from them. Files on disk are read as they are needed."""
-        uploads = {name: file.size for name, file in self.files.items() if isinstance(file, Upload)}
         n_values = sum(
             recording.n_samples * len(recording.channels)
             for recording in self.reading.recordings
-            if not uploads.keys().isdisjoint(origins(recording.name))
+            if self._is_uploaded(recording)
         )
         n_values += sum(table.values.size for table in self.reading.tables)
         fixed = self.fixed.values.nbytes if self.fixed else 0
-        return sum(uploads.values()) + VALUE_BYTES * n_values + fixed
+        return sum(file.size for file in self.uploads.values()) + VALUE_BYTES * n_values + fixed
+
+    def within(self, room: int) -> "Library":
+        """With reading bounded, so that a small zip cannot unpack to more than fits."""
+        on_disk = max((file.size for file in self.files.values() if file.on_disk), default=0)
+        most = min(MAX_TOTAL_VALUES, (self.n_bytes + room) // VALUE_BYTES + on_disk)
+        return replace(self, options=replace(self.options, most_values=most))
 
     def adding(self, new: Iterable[Source], progress: Progress | None = None) -> "Library":
         """Another file of the same name is kept apart, unless the first gave no samples."""
@@ -141,8 +144,16 @@ class Library:
     def answering(
         self, question: Question, answer: Layout, progress: Progress | None = None
     ) -> "Library":
-        options = self.options.answering(question, answer)
-        return replace(self, options=options)._read(self, progress)
+        """A rate that was asked for holds for these files only: later ones may be another rig's."""
+        rate = answer.fs if "fs" in question.asks else None
+        layout = replace(answer, fs=None) if rate else answer
+        library = self
+        if layout != self.options.answers.get(question.shape, Layout()):
+            options = self.options.answering(question, layout)
+            library = replace(self, options=options)._read(self, progress)
+        files = set(question.files)
+        unrated = [r.name for r in library.recordings if r.fs is None and files & origins(r.name)]
+        return library.editing({name: {"fs": rate} for name in unrated if rate})
 
     def editing(self, changes: Edits) -> "Library":
         if unknown := changes.keys() - {recording.name for recording in self.recordings}:
@@ -172,8 +183,11 @@ class Library:
             skipped=[error for error in self.reading.skipped if stays(error.file)],
             notes=[note for note in self.notes if note.partition(": ")[0] not in removed | gone],
         )
+        shapes = {each.shape for each in self.reading.layouts if any(map(stays, each.files))}
+        answers = {shape: each for shape, each in self.options.answers.items() if shape in shapes}
         return replace(
             self,
+            options=replace(self.options, answers=answers),
             files={name: file for name, file in self.files.items() if name not in gone},
             reading=reading,
             edits={name: facts for name, facts in self.edits.items() if name not in removed},
@@ -183,7 +197,17 @@ class Library:
     def _read(self, before: "Library", progress: Progress | None) -> "Library":
         """All files are read together, since folders and labels files speak of each other."""
         reading = read_sources(self.files.values(), self.options, progress)
+        reading.recordings = [self._filled(recording) for recording in reading.recordings]
         return replace(self, reading=reading, edits=before._edits_that_stand(reading))
+
+    def _filled(self, recording: Recording) -> Recording:
+        if self._is_uploaded(recording):
+            return recording
+        unknown = {fact: v for fact, v in self.fills.items() if getattr(recording, fact) is None}
+        return replace(recording, **unknown)
+
+    def _is_uploaded(self, recording: Recording) -> bool:
+        return any(origin in self.uploads for origin in origins(recording.name))
 
     def _edits_that_stand(self, reading: Reading) -> Edits:
         """A labels file or an answer is newer than an edit. More recordings overrule nothing."""
@@ -206,4 +230,7 @@ class Library:
 
 
 def _same(known: Source | None, new: Source) -> bool:
-    return isinstance(known, Upload) and isinstance(new, Upload) and known.content == new.content
+    if known is None or known.size != new.size:
+        return False
+    with blamed_on(new.name), known.open() as one, new.open() as other:
+        return one.read() == other.read()

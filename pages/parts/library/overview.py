@@ -35,10 +35,6 @@ def show_recordings(recordings: list[Recording]) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         table.show(recordings)
-        st.caption(
-            "Double-click a label, rate or speed to change it. Or drop a labels file above: a CSV "
-            "with the columns `file` and any of `label`, `fs`, `rpm`."
-        )
     with right:
         signal.show(recordings)
     windows.show_controls(recordings, outcome)

@@ -18,7 +18,8 @@ def queue_reading(shelf: str, change: Callable[[Library, Progress], Library]) ->
     here = workspace.current()
 
     def read(report: Report) -> None:
-        here.update(shelf, lambda library: change(library, partial(report, "Reading files")))
+        progress = partial(report, "Reading files")
+        here.update(shelf, lambda library: change(library.within(here.room()), progress))
         if shelf == workspace.OWN:
             here.switch(shelf)
 

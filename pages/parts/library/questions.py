@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from bearing_core.errors import SettingError
 from bearing_core.recordings import NO_COLUMN, TIME_UNITS, Layout, Question
 from bearing_core.recordings.sheet import listed
 from pages.parts import workspace
@@ -45,20 +46,26 @@ def show_settled(shelf: str) -> None:
 
 
 def _form(shelf: str, question: Question) -> None:
-    earlier = workspace.current().shelf(shelf).options.answers.get(question.shape, Layout())
+    library = workspace.current().shelf(shelf)
+    earlier = library.options.answers.get(question.shape, Layout())
     shown = earlier.over(question.proposed)
+    if "fs" in question.asks:
+        rates = [facts["fs"] for facts in library.edits.values() if facts.get("fs")]
+        shown = replace(shown, fs=rates[-1] if rates else None)
     # A form is made anew whenever the reading that it shows has changed.
     key = f"answer_{shelf}_{question.shape}_{hash(shown)}"
     asked = [name for name in FIELDS if name in question.asks]
     asked += ["fs"] * ("time_unit" in asked and "fs" not in asked)
     others = [name for name in FIELDS if name not in asked]
     with st.form(key, border=bool(asked)):
-        if asked:
-            st.markdown(f":orange[:material/help:] **{plain(' '.join(question.asks.values()))}**")
-        st.caption(f"For {counted(len(question.files), 'file')}: {plain(listed(question.files))}")
-        choices, preview = st.columns([3, 2], gap="medium")
-        preview.dataframe(question.preview.astype(str), hide_index=True, height=180, row_height=28)
-        with choices:
+        choices, preview = st.columns(2, gap="medium")
+        rows = question.preview.map(_cell)
+        preview.dataframe(rows, width="content", height=205, hide_index=True, row_height=28)
+        with choices, st.container(gap="xsmall"):
+            if asked:
+                words = plain(" ".join(question.asks.values()))
+                st.markdown(f":orange[:material/help:] **{words}**")
+            st.caption(f"{counted(len(question.files), 'file')}: {plain(listed(question.files))}")
             _fields(asked or others, question, shown, key)
             if asked:
                 with st.expander("Other choices", type="compact"):
@@ -68,7 +75,7 @@ def _form(shelf: str, question: Question) -> None:
                     "Read them this way",
                     type="primary" if asked else "secondary",
                     on_click=_answer,
-                    args=(shelf, question, earlier, key),
+                    args=(shelf, question, earlier, shown, key),
                 )
                 if earlier != Layout():
                     st.form_submit_button(
@@ -77,6 +84,10 @@ def _form(shelf: str, question: Question) -> None:
                         on_click=_queue,
                         args=(shelf, question, Layout()),
                     )
+
+
+def _cell(value: object) -> str:
+    return f"{value:.8g}".replace("nan", "") if isinstance(value, float) else str(value)[:80]
 
 
 def _fields(names: list[str], question: Question, shown: Layout, key: str) -> None:
@@ -114,9 +125,8 @@ def _field(name: str, question: Question, value: Any, key: str) -> None:
         )
 
 
-def _answer(shelf: str, question: Question, earlier: Layout, key: str) -> None:
+def _answer(shelf: str, question: Question, earlier: Layout, shown: Layout, key: str) -> None:
     """Only what was asked or changed is fixed, so that the rest can follow from it."""
-    shown = earlier.over(question.proposed)
     given = {name: st.session_state[f"{key}_{name}"] for name in FIELDS}
     given["signals"] = tuple(given["signals"]) or None
     chosen = {
@@ -126,6 +136,8 @@ def _answer(shelf: str, question: Question, earlier: Layout, key: str) -> None:
     }
     with noticed():
         answer = replace(earlier, **chosen)
+        if answer == earlier and question.asks:
+            raise SettingError(f"Fill in the answer first: {' '.join(question.asks.values())}")
         if "along" in chosen and answer.along != shown.along:
             # The other choices name columns that are rows now.
             answer = Layout(kind=answer.kind, along=answer.along, fs=answer.fs)

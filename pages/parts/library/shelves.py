@@ -1,6 +1,8 @@
 """Where data comes from: uploads, the CWRU site, the command line, and the simulated rig."""
 
 import os
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,7 +11,7 @@ from bearing_core.errors import BearingLensError
 from bearing_core.recordings import CWRU_SETS, download_cwru
 from bearing_core.recordings.download import CWRU_URL
 from bearing_core.recordings.reading import Progress
-from bearing_core.recordings.sources import from_path
+from bearing_core.recordings.sources import Source, from_path
 from pages.parts import frame, memory, workspace
 from pages.parts.library import intake
 from pages.parts.library.library import Library
@@ -54,7 +56,9 @@ def show_sources() -> None:
         _download(chosen)
     here, given = workspace.current(), workspace.opening()
     if given is not None and not given.files.keys() <= here.shelf(OWN).files.keys():
-        st.button("Bring back the recordings that the app started on", on_click=_restore)
+        st.button(
+            "Bring back the recordings that the app started on", on_click=_restore, args=(given,)
+        )
 
 
 def _cwru_buttons() -> str | None:
@@ -87,9 +91,8 @@ def _download(name: str) -> None:
         with st.spinner("Fetching from CWRU…"), frame.progress() as report:
             paths = download_cwru(name, partial(report, "Downloading"), url)
             sources = [from_path(path, path.name) for path in paths]
-            empty = Library(f"CWRU {CWRU[name][0].lower()}")
-            if here.shelf(name).files.keys() != {source.name for source in sources}:
-                here.update(name, lambda _: empty.adding(sources, partial(report, "Reading files")))
+            title, progress = f"CWRU {CWRU[name][0].lower()}", partial(report, "Reading files")
+            here.update(name, lambda old: _completed(replace(old, title=title), sources, progress))
     except BearingLensError as error:
         st.error(plain(error), icon=":material/cloud_off:")
     else:
@@ -97,12 +100,17 @@ def _download(name: str) -> None:
         st.rerun()
 
 
-def _restore() -> None:
-    given = workspace.opening()
-    assert given is not None
-
+def _restore(given: Library) -> None:
     def restored(library: Library, progress: Progress) -> Library:
-        missing = [file for name, file in given.files.items() if name not in library.files]
-        return library.adding(missing, progress) if library.files else given
+        if not library.files:
+            return given
+        answers = {**given.options.answers, **library.options.answers}
+        answered = replace(library, options=replace(library.options, answers=answers))
+        return _completed(answered, given.files.values(), progress)
 
     queue_reading(OWN, restored)
+
+
+def _completed(library: Library, files: Iterable[Source], progress: Progress) -> Library:
+    missing = [file for file in files if file.name not in library.files]
+    return library.adding(missing, progress) if missing else library

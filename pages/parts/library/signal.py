@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from bearing_core.errors import FileError
 from bearing_core.figures.signals import MOST_POINTS, spectrum_figure, waveform_figure
 from bearing_core.recordings import Recording
-from pages.parts import frame
+from pages.parts import frame, workspace
 from pages.parts.text import plain
 
 HEIGHT = 185
@@ -21,23 +22,34 @@ def show(recordings: Sequence[Recording]) -> None:
     recording = by_name[left.selectbox("Recording", by_name, label_visibility="collapsed")]
     name = right.selectbox("Channel", recording.channel_names, label_visibility="collapsed")
     row = recording.channel_names.index(name)
-    try:
-        samples = recording.samples[row]
-    except FileError as error:
-        st.error(plain(error), icon=":material/error:")
-        return
     plots = st.container(gap=None)
-    fs, unit = recording.fs, recording.channels[row].unit
     start, stop = _stretch(recording)
-    shown = samples[start:stop]
-    figures = [waveform_figure(shown, fs, unit=unit, start_s=start / (fs or 1))]
-    if fs:
-        figures.append(spectrum_figure(shown, fs, unit=unit))
     with plots:
+        try:
+            with st.spinner("Reading the recording…"):
+                figures = _figures(recording, row, start, stop)
+        except FileError as error:
+            st.error(plain(error), icon=":material/error:")
+            return
         for figure in figures:
-            frame.chart(figure.update_layout(height=HEIGHT, margin_t=8))
-        if not fs:
+            frame.chart(figure)
+        if not recording.fs:
             st.caption("The spectrum needs the sampling rate.")
+
+
+def _figures(recording: Recording, row: int, start: int, stop: int) -> list[go.Figure]:
+    """The latest are kept, since a long file on disk would be read again at every click."""
+    kept, fs, unit = workspace.current().kept, recording.fs, recording.channels[row].unit
+    subject = recording.digest, fs, unit, row, start, stop
+    drawn, figures = kept.get("signal_figures", (None, []))
+    if drawn != subject:
+        shown = recording.samples[row, start:stop]
+        figures = [waveform_figure(shown, fs, unit=unit, start_s=start / (fs or 1))]
+        figures += [spectrum_figure(shown, fs, unit=unit)] if fs else []
+        for figure in figures:
+            figure.update_layout(height=HEIGHT, margin_t=8, xaxis_title_standoff=4)
+        kept["signal_figures"] = subject, figures
+    return figures
 
 
 def _stretch(recording: Recording) -> tuple[int, int]:

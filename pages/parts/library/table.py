@@ -1,7 +1,9 @@
 """The table of what was read, with its facts open to editing, one by one or in bulk."""
 
+import weakref
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -14,8 +16,9 @@ from pages.parts.library.library import Edits
 from pages.parts.library.pending import noticed
 from pages.parts.text import counted, plain
 
-ROW_HEIGHT, MOST_ROWS = 30, 13
+ROW_HEIGHT, MOST_ROWS = 28, 13
 FACTS = ("label", "fs", "rpm")
+LABELS_HINT = " Or drop a CSV above, with the columns `file` and any of `label`, `fs`, `rpm`."
 _COLUMNS = {
     "ticked": st.column_config.CheckboxColumn("✓", width=36, help="Tick to edit or remove several"),
     "file": st.column_config.TextColumn("File", disabled=True),
@@ -70,7 +73,7 @@ def show(recordings: Sequence[Recording]) -> None:
     found = [each for each in recordings if wanted in f"{each.name} {each.label or ''}".casefold()]
     names = [recording.name for recording in found]
     rows = _rows(found)
-    key = f"facts_{hash((*names, st.session_state.get('facts_round')))}"
+    key = _editor_key(names)
     edited = st.data_editor(
         rows,
         key=key,
@@ -94,6 +97,20 @@ def show(recordings: Sequence[Recording]) -> None:
                 st.caption("Their edits go too. Your files on disk are not touched.")
                 label = f"Remove {counted(len(chosen), 'recording')}"
                 st.button(label, type="primary", on_click=remove, args=(chosen,))
+    st.caption(
+        "Double-click a label, rate or speed to change it."
+        + LABELS_HINT * (workspace.current().in_use == workspace.OWN)
+    )
+    with st.container(horizontal=True, gap="medium"):
+        st.download_button(
+            "Save as a labels file",
+            partial(_as_labels_file, recordings),
+            "labels.csv",
+            "text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+            type="tertiary",
+        )
         if workspace.current().library.edits:
             st.button("Undo my edits", icon=":material/undo:", type="tertiary", on_click=_forget)
 
@@ -128,7 +145,10 @@ def _take_edits(key: str, recordings: Sequence[Recording]) -> None:
         if (facts := {f: cells[f] for f in FACTS if f in cells and cells[f] != vars(recording)[f]})
     }
     if changes:
-        _apply(changes, redraw=False)
+        del st.session_state["facts_shown"]  # A refused value must not stay in its cell.
+        with noticed():
+            edit_facts(changes)
+            st.session_state["facts_shown"] = weakref.ref(workspace.current().library)
 
 
 def _bulk_form(names: list[str]) -> None:
@@ -148,20 +168,26 @@ def _bulk_form(names: list[str]) -> None:
             st.form_submit_button("Clear labels", on_click=_apply, args=(unlabelled,))
 
 
-def _apply(changes: Edits, redraw: bool = True) -> None:
+def _apply(changes: Edits) -> None:
     with noticed():
         edit_facts(changes)
-        if not redraw:
-            return
-    _redraw()
 
 
 def _forget() -> None:
     here = workspace.current()
     here.update(here.in_use, lambda library: replace(library, edits={}))
-    _redraw()
 
 
-def _redraw() -> None:
-    """A new editor, which holds no cell that was typed before."""
-    st.session_state["facts_round"] = st.session_state.get("facts_round", 0) + 1
+def _editor_key(names: list[str]) -> str:
+    """The editor keeps typed cells over its data, so any other change needs a new editor."""
+    library, state = workspace.current().library, st.session_state
+    if "facts_shown" not in state or state["facts_shown"]() is not library:
+        state["facts_shown"] = weakref.ref(library)
+        state["facts_round"] = state.get("facts_round", 0) + 1
+    return f"facts_{state['facts_round']}_{hash(tuple(names))}"
+
+
+def _as_labels_file(recordings: Sequence[Recording]) -> str:
+    from bearing_core.cli.outputs import csv_text
+
+    return csv_text(_rows(recordings)[["file", *FACTS]])
