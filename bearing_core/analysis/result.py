@@ -171,7 +171,7 @@ class Analysis:
 
     @cached_property
     def novelty(self) -> NoveltyReference | None:
-        """What new recordings are measured against. A ready table of features has none."""
+        """The levels that new recordings are measured against, if the table has levels."""
         table = self.space.table
         return fit_novelty(table) if any(each.amplitude for each in table.features) else None
 

@@ -1,6 +1,6 @@
 """Naming a fault from the signal alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +17,7 @@ from bearing_core.features.envelope import (
     find_drift,
     low_spectrum,
 )
+from bearing_core.recordings import Recording
 
 _MIN_TURNS = 4
 # Long enough to part a 6203's orders from the shaft's, short enough for a speed to hold.
@@ -68,6 +69,20 @@ def name_fault(
         if retry and retry.faults:
             return retry
     return max(verdicts, key=lambda verdict: (len(verdict.faults), verdict.strength))
+
+
+def verdict_on(recording: Recording, channels: Sequence[str] = ()) -> Verdict:
+    """`name_fault` for a recording, on all channels or some. Its name and label play no part."""
+    facts, names = (recording.fs, recording.rpm, recording.orders), recording.channel_names
+    if missing := [name for name in channels if name not in names]:
+        cause = f"It has no channel called {missing[0]}. Choose from {', '.join(names)}."
+        return replace(_obstructed(cause), known=False)
+    if None in facts:  # the samples may have to be read from disk, to no purpose
+        return name_fault([], *facts)
+    samples = recording.samples
+    if channels:  # blanked and not dropped, so that the evidence counts rows as the recording does
+        samples = np.where(np.isin(names, channels)[:, None], samples, np.nan)
+    return name_fault(samples, *facts)
 
 
 def _obstructed(cause: str) -> Verdict:

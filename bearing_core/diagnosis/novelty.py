@@ -11,6 +11,7 @@ from sklearn.metrics.pairwise import euclidean_distances
 from bearing_core.arrays import Floats
 from bearing_core.diagnosis.levels import level_names, levels_by_file
 from bearing_core.features import FeatureTable
+from bearing_core.features.plan import CLEAN_BAND, same_rate
 
 MAX_PROTOTYPES = 1000
 # Averaging this many windows removes most of their noise, and still follows a change of state.
@@ -39,12 +40,22 @@ class NoveltyReference:
     def judge(self, table: FeatureTable) -> pd.DataFrame:
         """A row for each file: `distance_db` to the nearest thing trained on, and `novel`."""
         prototypes = self.prototypes.astype(np.float64)
+        features = [table.features[column] for column in table.columns_of(self.feature_names)]
+        tops = np.array([feature.band_hz[1] if feature.band_hz else 0 for feature in features])
         distances = {}
         for file, levels in levels_by_file(table, self.feature_names):
-            blocks = _Blocks.of(levels)
-            distances[file] = blocks.distance(blocks.gaps(prototypes), self.window_variance)
+            kept = tops <= _clean_hz(table, file)
+            blocks = _Blocks.of(levels[:, kept])
+            gaps = blocks.gaps(prototypes[:, kept])
+            distances[file] = blocks.distance(gaps, self.window_variance)
         distance = pd.Series(distances).rename_axis("file")
         return pd.DataFrame({"distance_db": distance, "novel": distance > self.threshold_db})
+
+
+def _clean_hz(table: FeatureTable, file: str) -> float:
+    """Above this, a resampled recording's levels would show the filter and not the machine."""
+    plan, own = table.plan, table.origins[file].fs
+    return CLEAN_BAND * plan.fs if plan and own and not same_rate(own, plan.fs) else np.inf
 
 
 @dataclass(frozen=True)
@@ -78,7 +89,7 @@ def fit_novelty(table: FeatureTable) -> NoveltyReference:
     class is passed over, since its distance would be that between two states. Without labels, one
     farther than the default threshold from all others is taken to be alone.
     """
-    names = level_names(table)
+    names = level_names(table.features)
     recordings = {file: _Blocks.of(levels) for file, levels in levels_by_file(table, names)}
     variances = [blocks.variance for blocks in recordings.values() if blocks.size > 1]
     window_variance = float(np.median(variances)) if variances else 0.0

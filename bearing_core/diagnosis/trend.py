@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from natsort import natsorted, ns
 
 from bearing_core.arrays import Floats, Ints, Mask
-from bearing_core.diagnosis.levels import level_names, levels_by_file
+from bearing_core.diagnosis.history import History
 from bearing_core.errors import DataError, SettingError
-from bearing_core.features import FeatureTable
 
 MIN_BASELINE = 5
 GOOD_BASELINE = 20
@@ -34,17 +32,27 @@ class Trend:
     threshold: float
 
     @property
+    def dated(self) -> bool:
+        return bool(self.rows["time"].notna().all())
+
+    @property
     def first_alarm(self) -> int | None:
         """Its place in `rows`."""
         alarms = np.flatnonzero(self.rows["alarm"])
         return int(alarms[0]) if len(alarms) else None
+
+    def alarmed_files(self, most: int = 9) -> list[str]:
+        """Up to `most` of the recordings under alarm, spread from the first to the last."""
+        files = self.rows["file"][self.rows["alarm"]].tolist()
+        places = np.linspace(0, len(files) - 1, min(most, len(files))).round().astype(int)
+        return [files[place] for place in places]
 
     @property
     def reading(self) -> str:
         running = self.rows[~self.rows["stopped"]]
         if self.first_alarm is not None:
             first = self.rows.iloc[self.first_alarm]
-            when = f"at {first.file}" if pd.isna(first.time) else f"on {first.time:%Y-%m-%d %H:%M}"
+            when = f"on {first.time:%Y-%m-%d %H:%M}" if self.dated else f"at {first.file}"
             since = "is still on" if running["alarm"].iloc[-1] else "has since cleared"
             sentences = [f"The alarm first came {when}, and {since}."]
         elif (running.index >= self.baseline[1]).sum() < IN_A_ROW:
@@ -60,22 +68,19 @@ class Trend:
         return " ".join(sentences)
 
 
-def follow_trend(table: FeatureTable, baseline: tuple[int, int] | None = None) -> Trend:
-    """Order one machine's recordings in time, and raise an alarm where their levels stay high.
+def follow_trend(history: History, baseline: tuple[int, int] | None = None) -> Trend:
+    """Raise an alarm where one machine's levels stay high.
 
     The deviation is the rms, over features, of each level's rise in baseline standard deviations.
     Falls count as 0. By default the baseline is the start of the series, after any run-in.
     """
-    names = level_names(table)
-    means = {file: levels.mean(axis=0) for file, levels in levels_by_file(table, names)}
-    rows = _in_time_order(table)
-    levels = np.array([means[file] for file in rows["file"]])
+    rows, levels = history.rows, history.levels
     if baseline and not 0 <= baseline[0] < baseline[1] <= len(rows):
         raise SettingError(
             f"The baseline must be a stretch within recordings 1 to {len(rows)}, "
             f"not {baseline[0] + 1} to {baseline[1]}."
         )
-    stopped = _stopped(levels[:, [name.startswith("time_rms:") for name in names]], baseline)
+    stopped = history.still | _quiet(history.rms_db, baseline)
     running = np.flatnonzero(~stopped)
     if baseline:
         healthy = running[(running >= baseline[0]) & (running < baseline[1])]
@@ -100,18 +105,7 @@ def follow_trend(table: FeatureTable, baseline: tuple[int, int] | None = None) -
     )
 
 
-def _in_time_order(table: FeatureTable) -> pd.DataFrame:
-    files = natsorted(table.facts.index, alg=ns.PATH | ns.IGNORECASE)
-    times = table.facts.reindex(index=files, columns=["time"])["time"]
-    if times.isna().any():
-        return pd.DataFrame({"file": files, "time": pd.NaT})
-    rows = pd.DataFrame({"file": files, "time": times.to_numpy()})
-    return rows.sort_values(
-        "time", key=lambda time: pd.to_datetime(time, utc=True), kind="stable", ignore_index=True
-    )
-
-
-def _stopped(rms_db: Floats, baseline: tuple[int, int] | None) -> Mask:
+def _quiet(rms_db: Floats, baseline: tuple[int, int] | None) -> Mask:
     """Far below the healthy running level. Late levels are no guide, as damage raises them."""
     if not rms_db.size:
         return np.zeros(len(rms_db), dtype=bool)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -64,6 +64,20 @@ class Verdict:
     def fault(self) -> str:
         """`inner`, `outer`, `ball`, `cage`, several joined by `+`, `none` or `unknown`."""
         return _code(self.faults, self.known)
+
+    @property
+    def name(self) -> str:
+        if self.obstacle:
+            return "Not searched"
+        return _named(self.faults) or "No fault found"
+
+    def without_spectra(self) -> "Verdict":
+        """All but the curves, small enough to keep for thousands of recordings."""
+        bare = [
+            replace(each, spectrum=replace(each.spectrum, amplitudes=np.empty(0)))
+            for each in self.evidence
+        ]
+        return replace(self, evidence=tuple(bare))
 
     @property
     def strength(self) -> float:

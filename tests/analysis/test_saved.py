@@ -3,7 +3,6 @@ import json
 import zipfile
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -115,8 +114,7 @@ def test_raw_files_are_known_again_by_their_checksums(analysis):
     opened = OpenedPipeline(from_bytes(to_bytes(analysis)))
     renamed = replace(RIG[0], name="moved.wav", fs=None, rpm=None, orders=None)
     impostor = replace(simulate_rig(1)[0], name=RIG[1].name)
-    assert opened.attach([renamed, impostor]) == 1
-    (found,) = opened.recordings.values()
+    (found,) = opened.recognise([renamed, impostor]).values()
     assert (found.name, found.fs, found.orders) == (RIG[0].name, RIG[0].fs, RIG[0].orders)
 
 

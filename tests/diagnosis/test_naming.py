@@ -1,16 +1,16 @@
-from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.signal import iirpeak, lfilter
 
-from bearing_core.bearings import PRESETS
-from bearing_core.diagnosis import name_fault, pool_verdicts
+from bearing_core.diagnosis import name_fault, pool_verdicts, verdict_on
 from bearing_core.errors import SettingError
-from bearing_core.recordings import read
+from bearing_core.recordings import orders_of_bearing
 from bearing_core.recordings.simulator import ORDERS, simulate_recording, simulate_rig
+from benchmarks.diagnosis import SPEED_ERRORS, naming, public_records
 
-DRIVE_END, FAN_END, MFPT, IMS, _ = (geometry.orders for geometry in PRESETS.values())
+DRIVE_END, FAN_END, IMS = map(orders_of_bearing, ("6205", "6203", "ZA-2115"))
 FS, RPM, SHAFT_HZ = 25_600, 1740, 29
 TIME = np.arange(2 * FS) / FS
 NOISE = np.random.default_rng(0).standard_normal(len(TIME))
@@ -22,14 +22,10 @@ def knocking(hz, drift=0.0):
     return NOISE + lfilter(*iirpeak(3500, 12, FS), 100 * np.diff(count, prepend=0))
 
 
-def verdict_on(recording, speed_error=0.0):
-    return name_fault(recording.samples, recording.fs, recording.rpm * (1 + speed_error), ORDERS)
-
-
-@pytest.mark.parametrize("speed_error", [-0.02, 0, 0.02])
+@pytest.mark.parametrize("speed_error", SPEED_ERRORS)
 def test_every_simulated_state_is_named_double_faults_included(speed_error):
     for recording in simulate_rig()[::15]:
-        verdict = verdict_on(recording, speed_error)
+        verdict = verdict_on(replace(recording, rpm=recording.rpm * (1 + speed_error)))
         assert verdict.fault == recording.label.replace(" ", "").replace("healthy", "none")
         assert verdict.rpm == pytest.approx(recording.rpm, rel=0.007)
 
@@ -135,36 +131,24 @@ def test_a_cluster_takes_the_faults_of_its_majority():
     assert pool_verdicts(verdicts, [0, 0, 0, 1]).fault == "unknown"
 
 
+def test_a_recording_is_judged_by_its_signal_and_on_the_channels_asked_for():
+    both = replace(simulate_recording(["inner", "outer"], rpm=1200), name="ball", label="healthy")
+    assert verdict_on(both).fault == "inner+outer"
+    assert {each.channel for each in verdict_on(both, ["bearing 2"]).evidence} == {1}
+    assert "no channel called DE" in verdict_on(both, ["DE"]).reading
+    assert verdict_on(replace(both, orders=None, load=None)).fault == "unknown"
+
+
 @pytest.fixture(scope="module")
 def real(data):
-    """Samples, rate, speed, orders and the true fault of each public record."""
-    cases = []
-    for each in read(data / "cwru"):
-        truth = each.label.split()[0]
-        bearings = {"drive end": [DRIVE_END], "fan end": [FAN_END], "none": [DRIVE_END, FAN_END]}
-        for orders in bearings[each.tags["faulty bearing"]]:
-            cases.append((each.samples, each.fs, each.rpm, orders, truth))
-    for each in read(data / "hit_sm", fs=51_200):
-        truth = {"I": "inner", "O": "outer", "N": "healthy"}[each.name[0]]
-        rpm = int(each.name.removesuffix(".mat").split("_")[1])
-        cases.append((each.samples, each.fs, rpm, DRIVE_END, truth))
-    for each in read(data / "mfpt"):
-        cases.append((each.samples, each.fs, each.rpm, MFPT, each.name[:5].lower()))
-    early = sorted((data / "ims").glob("2004.02.1[2-5]*"))[::12]
-    return cases + [
-        (each.samples, each.fs, 2000, IMS, "healthy") for each in read(early, fs=20_480)
-    ]
+    return public_records(every_ims=12)
 
 
-@pytest.mark.parametrize("speed_error", [-0.02, 0, 0.02])
+@pytest.mark.parametrize("speed_error", SPEED_ERRORS)
 def test_real_records(real, speed_error):
-    outcomes = Counter(
-        (truth, name_fault(samples, fs, rpm * (1 + speed_error), orders).fault)
-        for samples, fs, rpm, orders, truth in real
-    )
-    truths = Counter(case[-1] for case in real)
-    assert (truths["inner"] + truths["outer"], truths["ball"]) == (56, 16)
-    wrong = sum(count for (truth, named), count in outcomes.items() if named not in (truth, "none"))
-    assert outcomes["inner", "inner"] + outcomes["outer", "outer"] >= 0.9 * 56
-    assert wrong <= 0.05 * 72
-    assert outcomes["healthy", "none"] == truths["healthy"]
+    found = naming(real, speed_error)
+    assert (found.races, found.balls) == (56, 16)
+    assert found.races_right >= 0.9 * 56
+    assert found.wrong <= 0.05 * 72
+    assert found.healthy > 10
+    assert found.healthy_named == 0

@@ -1,14 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
+from bearing_core.analysis import Settings
 from bearing_core.diagnosis import fit_novelty, novelty
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable, extract_features
-from bearing_core.recordings import ReadyTable, Recording, read
-from tests.support import DRIVE_END
+from bearing_core.recordings import ReadyTable, Recording
+from benchmarks.diagnosis import held_out
 
 
 def table_of(*states, windows=16, seed=0):
@@ -65,20 +65,10 @@ def test_a_table_without_levels_is_refused():
 
 @pytest.mark.parametrize("labelled", [True, False])
 def test_cwru_flags_unseen_race_faults_and_passes_unseen_loads(data, labelled):
-    table = extract_features(read(DRIVE_END))
-    labels, loads = table.windows["label"], table.fact("load")
-
-    def flagged(*held_out):
-        judged = []
-        for rows in held_out:
-            training = table.take(~rows.to_numpy())
-            reference = fit_novelty(training if labelled else training.without_labels())
-            judged.append(reference.judge(table.take(rows.to_numpy())))
-        return pd.concat(judged)["novel"]
-
-    races = [label for label in table.classes if label.startswith(("inner", "outer"))]
-    unseen_class = flagged(*(labels == label for label in races))
-    unseen_load = flagged(*((loads == load) & (labels != "healthy") for load in loads.unique()))
-    assert (len(unseen_class), len(unseen_load)) == (24, 36)
-    assert unseen_class.mean() >= 0.9
-    assert unseen_load.mean() <= 0.1
+    unseen = held_out(Settings(use_labels=labelled, n_clusters=None if labelled else 10))
+    races, loads = unseen["race class"], unseen["load"]
+    assert (len(races), len(loads)) == (24, 36)
+    assert races["novel"].mean() >= 0.9
+    assert loads["novel"].mean() <= 0.1
+    assert not any(frame["state"].str.contains("healthy").any() for frame in unseen.values())
+    assert not labelled or np.mean(loads["state"] == loads["label"]) >= 0.9

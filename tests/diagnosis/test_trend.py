@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
-from bearing_core.bearings import PRESETS
-from bearing_core.diagnosis import follow_trend, name_fault, pool_verdicts
+from bearing_core.diagnosis import follow_trend, history_of, measure_history
 from bearing_core.errors import DataError, SettingError
 from bearing_core.features import extract_features
-from bearing_core.recordings import Recording, read
+from bearing_core.recordings import Recording
+from benchmarks.diagnosis import ims_trend
 
 
 def series(gains):
@@ -20,7 +20,7 @@ def series(gains):
 
 
 def trend_of(gains, baseline=None):
-    return follow_trend(extract_features(series(gains)[::-1]), baseline)
+    return follow_trend(measure_history(series(gains)[::-1]), baseline)
 
 
 def test_the_alarm_takes_three_in_a_row_and_deviation_rises_with_damage():
@@ -36,9 +36,9 @@ def test_times_come_before_names_if_every_recording_has_one():
         replace(each, recorded_at=datetime(2020, 1, 1) - timedelta(hours=n))
         for n, each in enumerate(series([1] * 12))
     ]
-    assert follow_trend(extract_features(dated)).rows["file"][0] == "run 11"
+    assert follow_trend(measure_history(dated)).rows["file"][0] == "run 11"
     dated[3] = replace(dated[3], recorded_at=None)
-    assert follow_trend(extract_features(dated)).rows["file"][0] == "run 0"
+    assert follow_trend(measure_history(dated)).rows["file"][0] == "run 0"
 
 
 def test_a_stop_is_shown_and_neither_spoils_the_baseline_nor_breaks_the_alarm():
@@ -82,11 +82,22 @@ def test_too_little_to_go_on_is_refused():
         trend_of([1] * 12, (5, 20))
 
 
+def test_a_flat_recording_or_a_speed_of_0_is_a_stop():
+    recordings = series([1] * 10 + [0, 1, 1])
+    recordings[11] = replace(recordings[11], rpm=0.0)
+    stopped = follow_trend(measure_history(recordings)).rows["stopped"]
+    assert np.flatnonzero(stopped).tolist() == [10, 11]
+
+
+def test_a_table_gives_the_same_history_as_its_recordings():
+    recordings = series([1, 2, 3])
+    measured, tabled = measure_history(recordings), history_of(extract_features(recordings))
+    assert measured.names == tabled.names
+    np.testing.assert_array_equal(measured.levels, tabled.levels)
+    assert np.diff(measured.rms_db[:2, 0]) == pytest.approx(20 * np.log10(2), abs=0.2)
+
+
 def test_the_ims_run_to_failure(data):
-    recordings = {each.name: each for each in read(data / "ims", fs=20_480, rpm=2000)}
-    trend = follow_trend(extract_features(list(recordings.values())))
+    trend, fault = ims_trend()
     assert datetime(2004, 2, 16) <= trend.rows["time"][trend.first_alarm] < datetime(2004, 2, 16, 8)
-    orders = PRESETS["ZA-2115 (IMS)"].orders
-    alarmed = [recordings[file] for file in trend.rows.query("alarm")["file"][::10]]
-    verdicts = [name_fault(each.samples, each.fs, each.rpm, orders) for each in alarmed]
-    assert pool_verdicts(verdicts).name == "Outer race"
+    assert fault == "outer"

@@ -11,15 +11,11 @@ from bearing_core.recordings import Recording
 
 
 class OpenedPipeline(Pipeline):
-    """The saved settings give the saved result. Others are run on the saved features.
-
-    `recordings` holds the raw files that have been brought back, by their saved names.
-    """
+    """The saved settings give the saved result. Others are run on the saved features."""
 
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(analysis.space.table)
         self.analysis = analysis
-        self.recordings: dict[str, Recording] = {}
 
     def space(self, settings: Settings, report: Report = silent) -> Space:
         saved = self.analysis.settings
@@ -32,22 +28,20 @@ class OpenedPipeline(Pipeline):
         saved = self.analysis
         return saved if settings == saved.settings else super().run(settings, report)
 
-    def attach(self, recordings: Sequence[Recording]) -> int:
-        """Take the recordings whose checksums were saved, whatever they are called now.
+    def recognise(self, recordings: Sequence[Recording]) -> dict[str, Recording]:
+        """The recordings whose checksums were saved, under their saved names and rates.
 
-        Each gets back its name, rate, speed and orders. Returns how many were recognised.
+        A speed or orders that one lacks are the saved ones.
         """
         offered = {recording.digest: recording for recording in recordings}
-        found = {
+        return {
             name: replace(
                 same,
                 name=name,
                 fs=origin.fs,
-                rpm=origin.rpm or same.rpm,
-                orders=origin.orders or same.orders,
+                rpm=same.rpm or origin.rpm,
+                orders=same.orders or origin.orders,
             )
             for name, origin in self.analysis.space.table.origins.items()
             if (same := offered.get(origin.digest))
         }
-        self.recordings = self.recordings | found
-        return len(found)

@@ -1,0 +1,146 @@
+"""New recordings under a tuned analysis: the same windows, features and scaling, and no refit."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import pairwise_distances_argmin_min
+
+from bearing_core.analysis.names import state_names
+from bearing_core.analysis.result import Analysis
+from bearing_core.arrays import Floats
+from bearing_core.errors import DataError, FileError
+from bearing_core.features import FeatureTable
+from bearing_core.features.extract import Cache, Progress, extract_like
+from bearing_core.features.feature import DEFINITIONS_VERSION
+from bearing_core.recordings import Recording
+from bearing_core.threads import one_thread
+
+NOVEL = "novel"
+NO_CLUSTER = "no cluster"
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Where one recording falls. `memberships` has its windows' mean for each cluster.
+
+    `state` names the clusters that hold most of it, `membership` is how far it belongs to them,
+    and `cluster` is the foremost, or -1. A `novel` recording has the state `NOVEL`, wherever it
+    falls. `strangeness` is its distance from all that was trained on, as a multiple of the limit.
+    """
+
+    file: str
+    state: str
+    membership: float
+    novel: bool
+    cluster: int
+    memberships: Floats
+    place: tuple[float, float]
+    strangeness: float
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    """`refused` lists the recordings that the analysis cannot serve, each with its reason."""
+
+    placements: tuple[Placement, ...]
+    refused: tuple[FileError, ...] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for each in self.placements for note in each.notes))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each recording: its state, its place on the map, and its memberships."""
+        plain = ["file", "state", "membership", "novel", "strangeness", "cluster"]
+        rows = [[*(getattr(each, name) for name in plain), *each.place] for each in self.placements]
+        memberships = pd.DataFrame([each.memberships for each in self.placements])
+        return pd.DataFrame(rows, columns=[*plain, "map_x", "map_y"]).join(
+            memberships.add_prefix("membership_")
+        )
+
+
+class Applier:
+    """An analysis made ready for new recordings, which it takes one at a time."""
+
+    def __init__(self, analysis: Analysis, cache: Cache | None = None) -> None:
+        table = analysis.space.table
+        if table.plan is None:
+            raise DataError(
+                "This analysis was made from a table of features, so it cannot measure "
+                "recordings. Make one from the recordings themselves."
+            )
+        self._analysis, self._cache = analysis, cache
+        self._plan, self._novelty = table.plan, analysis.novelty
+        self._names = np.array(state_names(analysis), dtype=object)
+        levels = self._novelty.feature_names if self._novelty else ()
+        judged = [table.features[column] for column in table.columns_of(levels)]
+        self._features = (*analysis.space.selection.sources, *judged)
+
+    def apply(self, recordings: Sequence[Recording], progress: Progress | None = None) -> Applied:
+        placements, refused = [], []
+        for done, recording in enumerate(recordings, start=1):
+            try:
+                placements.append(self.place(recording))
+            except FileError as error:
+                refused.append(error)
+            if progress:
+                progress(done, len(recordings))
+        return Applied(tuple(placements), tuple(refused))
+
+    def place(self, recording: Recording) -> Placement:
+        """Raises `FileError` if its rate, channels or unit cannot be made the analysis's own."""
+        if self._analysis.space.table.definitions_version != DEFINITIONS_VERSION:
+            raise DataError(
+                "This analysis was saved by a release that computes features differently, so new "
+                "recordings cannot be compared with it. Make it again from its recordings."
+            )
+        table = extract_like([recording], self._plan, self._features, cache=self._cache)
+        return self.place_table(table)[0]
+
+    def place_table(self, table: FeatureTable) -> list[Placement]:
+        """The recordings of a table that has the analysis's features."""
+        space, model = self._analysis.space, self._analysis.model
+        with one_thread():
+            X = space.selection.transform(table)
+            shares, points = model.membership(X), space.plane.place(X)
+            strangeness = self._strangeness(table, X)
+        placements = []
+        for file, rows in table.windows.groupby("file", sort=False).indices.items():
+            cluster, state, membership = self._state(shares[rows])
+            novel = strangeness[file] > 1
+            x, y = np.median(points[rows], axis=0).tolist()
+            placements.append(
+                Placement(
+                    file=str(file),
+                    state=NOVEL if novel else state,
+                    membership=membership,
+                    novel=bool(novel),
+                    cluster=cluster,
+                    memberships=shares[rows].mean(axis=0),
+                    place=(x, y),
+                    strangeness=float(strangeness[file]),
+                    notes=table.notes,
+                )
+            )
+        return placements
+
+    def _strangeness(self, table: FeatureTable, X: Floats) -> pd.Series:
+        """For each file. Levels mean nothing on another machine, so there X itself is judged."""
+        if self._novelty:
+            return self._novelty.judge(table)["distance_db"] / self._novelty.threshold_db
+        known = self._analysis.space.X
+        gaps = pairwise_distances_argmin_min(X, known)[1] / self._analysis.problem.spread
+        return pd.Series(gaps).groupby(table.windows["file"]).median()
+
+    def _state(self, shares: Floats) -> tuple[int, str, float]:
+        """Clusters that share a name count together."""
+        clustered = shares[shares.sum(axis=1) > 0]
+        if 2 * len(clustered) <= len(shares):
+            return -1, NO_CLUSTER, 0.0
+        state = Counter(self._names[clustered.argmax(axis=1)]).most_common(1)[0][0]
+        own = np.where(self._names == state, shares.mean(axis=0), 0)
+        return int(own.argmax()), state, min(float(own.sum()), 1.0)

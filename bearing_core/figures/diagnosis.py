@@ -1,0 +1,117 @@
+"""The evidence for a fault, and new recordings on an analysis's map."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from bearing_core.analysis import Analysis
+from bearing_core.analysis.applying import Placement
+from bearing_core.analysis.names import state_names
+from bearing_core.arrays import Floats
+from bearing_core.bearings import PART_NAMES
+from bearing_core.clustering.indices import sample_rows
+from bearing_core.diagnosis import Evidence
+from bearing_core.figures.signals import peak_preserving, spectrum_figure
+from bearing_core.figures.style import ACCENT, NEUTRAL, colour, literal, new_figure, shape
+
+ALERT = "#E5484D"
+MOST_WINDOWS_DRAWN, MOST_STATES_WRITTEN = 1500, 16
+
+
+def envelope_figure(evidence: Evidence, height: int = 290) -> go.Figure:
+    """The envelope spectrum, with the fault's harmonics and sidebands marked behind it."""
+    spectrum, part = evidence.spectrum, PART_NAMES[evidence.fault]
+    top_hz = 1.12 * max((*evidence.harmonics_hz, *evidence.sidebands_hz))
+    percent = 100 * spectrum.amplitudes[spectrum.frequencies <= top_hz]
+    ceiling, shown = 1.12 * float(percent.max()), peak_preserving(percent)
+    figure = new_figure(height, xaxis_title="Frequency (Hz)", yaxis_title="Envelope (% of mean)")
+    marks = (
+        (f"{part.capitalize()} harmonics", evidence.harmonics_hz, ceiling, "solid", 7, 0.3),
+        ("Sidebands", evidence.sidebands_hz, 0.8 * ceiling, "dot", 1.5, 0.8),
+    )
+    for name, frequencies, reach, dash, width, opacity in marks:
+        if frequencies:
+            figure.add_scatter(
+                x=[each for hz in frequencies for each in (hz, hz, None)],
+                y=[0, reach, None] * len(frequencies),
+                mode="lines",
+                name=name,
+                line={"color": ALERT, "width": width, "dash": dash},
+                opacity=opacity,
+                hoverinfo="skip",
+            )
+    for number, hz in enumerate(evidence.harmonics_hz, start=1):
+        text = f"{number}× · {hz:,.1f} Hz" if number == 1 else f"{number}×"
+        figure.add_annotation(x=hz, y=ceiling, text=text, showarrow=False, yanchor="bottom")
+    figure.add_scatter(
+        x=spectrum.frequencies[shown],
+        y=percent[shown],
+        mode="lines",
+        line={"color": ACCENT, "width": 1.3},
+        showlegend=False,
+        hovertemplate="%{x:,.1f} Hz · %{y:.1f}%<extra></extra>",
+    )
+    figure.update_xaxes(range=[0, top_hz])
+    return figure.update_layout(showlegend=True, yaxis_range=[0, 1.12 * ceiling])
+
+
+def band_figure(samples: Floats, fs: float, band_hz: tuple[float, float]) -> go.Figure:
+    """The signal's own spectrum, with the band that the envelope came from shaded."""
+    figure = spectrum_figure(samples, fs)
+    figure.add_vrect(*band_hz, fillcolor=ALERT, opacity=0.14, line_width=0, layer="below")
+    figure.update_yaxes(type="log", title="Spectrum", showticklabels=False, showgrid=False)
+    figure.update_xaxes(title=None, ticksuffix=" Hz", tickformat=",", range=[0, fs / 2])
+    return figure.update_layout(height=100, margin_t=0)
+
+
+def map_figure(analysis: Analysis, slots: Sequence[int], height: int = 440) -> go.Figure:
+    """The analysis's windows, faint, with each cluster's state written at its centre."""
+    plane, labels = analysis.space.plane, analysis.labels
+    figure = new_figure(height)
+    rows = sample_rows(len(labels), MOST_WINDOWS_DRAWN)
+    for cluster in np.unique(labels[rows]):
+        x, y = plane.points[rows[labels[rows] == cluster]].T
+        slot = slots[cluster] if cluster >= 0 else -1
+        marker = {"color": colour(slot), "symbol": shape(slot), "size": 6, "opacity": 0.3}
+        figure.add_scatter(
+            x=x, y=y, mode="markers", marker=marker, hoverinfo="skip", showlegend=False
+        )
+    if analysis.n_clusters <= MOST_STATES_WRITTEN:
+        for name, (x, y) in zip(state_names(analysis), analysis.centre_places, strict=True):
+            figure.add_annotation(x=x, y=y, text=literal(name), showarrow=False, yshift=24)
+    if plane.stress is None:
+        titles = [literal(axis.title) for axis in analysis.space.selection.axes]
+        return figure.update_layout(dict(zip(("xaxis_title", "yaxis_title"), titles, strict=False)))
+    return figure.update_xaxes(visible=False).update_yaxes(visible=False, scaleanchor="x")
+
+
+def add_placements(
+    figure: go.Figure,
+    placements: Sequence[Placement],
+    slots: Sequence[int],
+    chosen: Placement | None = None,
+) -> go.Figure:
+    """A novel recording is a cross, and takes no cluster's colour. The `chosen` one is ringed."""
+    if chosen:
+        x, y = chosen.place
+        ring = {"symbol": "circle-open", "size": 30, "color": ACCENT, "line_width": 2}
+        figure.add_scatter(x=[x], y=[y], marker=ring, hoverinfo="skip", showlegend=False)
+    for novel, name in ((False, "Like a known state"), (True, "Novel")):
+        if group := [each for each in placements if each.novel == novel]:
+            colours = [colour(slots[each.cluster] if each.cluster >= 0 else -1) for each in group]
+            figure.add_scatter(
+                x=[each.place[0] for each in group],
+                y=[each.place[1] for each in group],
+                mode="markers",
+                name=name,
+                marker={
+                    "symbol": "x" if novel else "circle",
+                    "color": ALERT if novel else colours,
+                    "size": 15,
+                    "line": {"width": 2, "color": NEUTRAL if not novel else ALERT},
+                },
+                hovertext=[f"{literal(each.file)}<br>{literal(each.state)}" for each in group],
+                hoverinfo="text",
+            )
+    return figure.update_layout(showlegend=True)

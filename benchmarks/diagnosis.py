@@ -1,0 +1,140 @@
+"""Fault naming, novelty, unseen loads and the trend, on the public recordings and the rig."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from bearing_core.analysis import Pipeline, Settings
+from bearing_core.analysis.applying import Applier
+from bearing_core.diagnosis import Trend, follow_trend, measure_history, pool_verdicts, verdict_on
+from bearing_core.features.extract import Measured
+from bearing_core.recordings import Recording, orders_of_bearing, read
+from bearing_core.recordings.simulator import simulate_rig
+from tests.support import DATA, DRIVE_END
+
+SPEED_ERRORS = (-0.02, 0.0, 0.02)
+_CWRU_BEARINGS = {"drive end": ["6205"], "fan end": ["6203"], "none": ["6205", "6203"]}
+
+
+class Naming(NamedTuple):
+    """Counts of records. Any fault named beside the true one makes a record wrong."""
+
+    races: int
+    races_right: int
+    balls: int
+    balls_right: int
+    wrong: int
+    healthy: int
+    healthy_named: int
+
+
+def ims_run() -> list[Recording]:
+    run = read(DATA / "ims", fs=20_480, rpm=2000)
+    return [replace(each, orders=orders_of_bearing("ZA-2115")) for each in run]
+
+
+def public_records(every_ims: int = 1) -> list[Recording]:
+    """Each labelled with its true fault, as `Verdict.fault` spells it.
+
+    Healthy 97 is searched as either bearing. IMS counts as healthy before 16 February.
+    """
+
+    def case(recording: Recording, bearing: str, truth: str) -> Recording:
+        fault = "none" if truth == "healthy" else truth
+        return replace(recording, orders=orders_of_bearing(bearing), label=fault)
+
+    cases = [
+        case(each, bearing, str(each.label).split()[0])
+        for each in read(DATA / "cwru")
+        for bearing in _CWRU_BEARINGS[each.tags["faulty bearing"]]
+    ]
+    for each in read(DATA / "hit_sm", fs=51_200, from_names=True):
+        cases.append(case(each, "6205", {"I": "inner", "O": "outer", "N": "none"}[each.name[0]]))
+    cases += [case(each, "NICE", each.name[:5].lower()) for each in read(DATA / "mfpt")]
+    early = [replace(each, label="none") for each in ims_run() if each.name < "2004.02.16"]
+    return cases + early[::every_ims]
+
+
+def outcomes(cases: Iterable[Recording], speed_error: float) -> Counter[tuple[str, str]]:
+    """How often each true fault got each verdict."""
+    return Counter(
+        (
+            str(each.label).replace(" ", "").replace("healthy", "none"),
+            verdict_on(replace(each, label=None, rpm=(each.rpm or 0) * (1 + speed_error))).fault,
+        )
+        for each in cases
+    )
+
+
+def naming(cases: Sequence[Recording], speed_error: float) -> Naming:
+    found, truths = outcomes(cases, speed_error), Counter(each.label for each in cases)
+    return Naming(
+        races=truths["inner"] + truths["outer"],
+        races_right=found["inner", "inner"] + found["outer", "outer"],
+        balls=truths["ball"],
+        balls_right=found["ball", "ball"],
+        wrong=sum(n for pair, n in found.items() if "none" not in pair and pair[0] != pair[1]),
+        healthy=truths["none"],
+        healthy_named=truths["none"] - found["none", "none"],
+    )
+
+
+def held_out(settings: Settings) -> dict[str, pd.DataFrame]:
+    """The ten drive-end classes: each fault class, then each load, applied to the rest's analysis.
+
+    The one healthy record always trains.
+    """
+    recordings, cache = read(DRIVE_END), dict[str, Measured]()
+    faulty = [each for each in recordings if each.label != "healthy"]
+
+    def applied(groups: Sequence[str]) -> pd.DataFrame:
+        frames = []
+        for group in dict.fromkeys(groups):
+            new = [each for each, own in zip(faulty, groups, strict=True) if own == group]
+            known = Pipeline([each for each in recordings if each not in new], cache)
+            frame = Applier(known.run(settings), cache).apply(new).to_frame()
+            frames.append(frame.assign(label=[each.label for each in new]))
+        return pd.concat(frames, ignore_index=True)
+
+    classes = applied([str(each.label) for each in faulty])
+    balls = classes["label"].str.startswith("ball")
+    return {
+        "race class": classes[~balls],
+        "ball class": classes[balls],
+        "load": applied([each.tags["load"] for each in faulty]),
+    }
+
+
+def ims_trend() -> tuple[Trend, str]:
+    """The run's trend, and the fault named under its alarm."""
+    run = {each.name: each for each in ims_run()}
+    trend = follow_trend(measure_history(list(run.values())))
+    verdicts = [verdict_on(run[file]) for file in trend.alarmed_files()]
+    return trend, pool_verdicts(verdicts).fault
+
+
+def main() -> None:
+    cases, rig = public_records(), simulate_rig()
+    for error in SPEED_ERRORS:
+        print(f"Speed {error:+.0%}: {naming(cases, error)}", flush=True)
+        found = outcomes(rig, error)
+        misses = {pair: count for pair, count in found.items() if pair[0] != pair[1]}
+        print(f"  Simulated rig: {len(rig) - sum(misses.values())} of {len(rig)} right. {misses}")
+    for use_labels in (True, False):
+        for what, frame in held_out(Settings(use_labels=use_labels)).items():
+            right = f", {sum(frame['state'] == frame['label'])} in their own state"
+            print(
+                f"Unseen {what}, {'with' if use_labels else 'without'} labels: "
+                f"{frame['novel'].sum()} of {len(frame)} novel"
+                f"{right if use_labels and what == 'load' else ''}",
+                flush=True,
+            )
+    trend, fault = ims_trend()
+    print(f"IMS: {trend.reading} Fault: {fault}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""Saving the analysis on show, opening a saved one, and getting its raw files back."""
+
+from functools import partial
+from pathlib import PurePosixPath
+
+import streamlit as st
+
+from bearing_core.analysis.saved import SUFFIX, OpenedPipeline, from_bytes, to_bytes
+from bearing_core.analysis.saved.file import MOST_BYTES
+from bearing_core.features import FeatureTable
+from bearing_core.recordings import Recording
+from bearing_core.recordings.sources import printable
+from pages.parts import workspace
+from pages.parts.board import Board
+from pages.parts.diagnose.names import named, rename
+from pages.parts.library.intake import saved_uploader, side_library
+from pages.parts.text import counted
+
+# The shelf for the raw files of an opened analysis.
+RAW = "raw"
+
+
+def save_and_open() -> None:
+    """A button with both behind it. Nothing is computed until one is used."""
+    board = workspace.current().board
+    with st.popover("Save or open", icon=":material/save:", type="tertiary"):
+        st.download_button(
+            "Save this analysis",
+            partial(_saved, board),
+            f"analysis{SUFFIX}",
+            "application/zip",
+            on_click="ignore",
+            icon=":material/download:",
+            type="primary",
+        )
+        st.caption("It holds the features, the model and your names, but not the raw signals.")
+        saved_uploader("Open a saved analysis")
+
+
+def _saved(board: Board) -> bytes:
+    return to_bytes(named(board, board.settled().analysis))
+
+
+def open_saved(name: str, content: bytes) -> None:
+    """Put a saved analysis in use. The user's own recordings stay on their shelf."""
+    here = workspace.current()
+    room = here.room() + here.shelf(workspace.OPENED).n_bytes
+    analysis = from_bytes(content, name, min(room, MOST_BYTES))
+    title = printable(PurePosixPath(name).name)
+    here.use_pipeline(OpenedPipeline(analysis), title, analysis.settings)
+    for cluster, given in analysis.names.items():
+        rename(here.board, analysis, cluster, given)
+
+
+def recordings_of(board: Board) -> dict[str, Recording]:
+    """The signals behind a board, by name. An opened analysis looks for its own on every shelf."""
+    pipeline = board.pipeline
+    if isinstance(pipeline, OpenedPipeline):
+        here = workspace.current()
+        shelves = (workspace.RIG, workspace.OWN, RAW)
+        return pipeline.recognise(
+            [each for name in shelves for each in here.shelf(name).recordings]
+        )
+    data = pipeline.data
+    return {} if isinstance(data, FeatureTable) else {each.name: each for each in data}
+
+
+def ask_for_files(board: Board) -> None:
+    """In place of a waveform that is not at hand."""
+    table = board.pipeline.data
+    if not (isinstance(table, FeatureTable) and table.origins):
+        st.info("Only a table of features is loaded. Load recordings to see their signals.")
+        return
+    n_found, n_wanted = len(recordings_of(board)), len(table.origins)
+    st.info(
+        "A saved analysis holds no signals. Add its recordings to see them: they are known by "
+        f"their checksums, under any name. Found: {n_found:,} of {counted(n_wanted, 'recording')}."
+    )
+    side_library(RAW, "The analysis's recordings")
+    if len(recordings_of(board)) != n_found:
+        st.rerun()

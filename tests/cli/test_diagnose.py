@@ -1,0 +1,94 @@
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from bearing_core.analysis.saved import load
+from bearing_core.cli import main
+from bearing_core.recordings.simulator import ORDERS, simulate_recording
+
+RIG = ("--fs", 50_000, "--rpm", 1200)
+BEARING = ("--orders", f"{ORDERS.inner},{ORDERS.outer},{ORDERS.ball}")
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
+
+
+def table(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def write(path, faults=(), gain=1.0, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.save(path, gain * simulate_recording(faults, rpm=1200, **options).samples[0])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    root = tmp_path_factory.mktemp("pump")
+    for seed in range(4):
+        write(root / "known" / "healthy" / f"{seed}.npy", seed=seed)
+        write(root / "known" / "worn" / f"{seed}.npy", ["outer"], seed=seed)
+    write(root / "new" / "a.npy", seed=9)
+    write(root / "new" / "b_healthy.npy", ["outer"], seed=9)
+    write(root / "new" / "c.npy", ["inner"], severity=3, seed=9)
+    assert run("analyze", root / "known", *RIG, "--out", root).exit_code == 0
+    return root
+
+
+def test_analyze_writes_a_file_that_gives_its_own_windows(folder):
+    opened = load(folder / "analysis.lens").to_frame()
+    pd.testing.assert_frame_equal(opened, pd.read_csv(folder / "windows.csv"), check_dtype=False)
+
+
+def test_faults_are_named_without_a_model(folder, tmp_path):
+    run("diagnose", folder / "new", *RIG, *BEARING, "--out", tmp_path)
+    rows = table(tmp_path / "recordings.csv")
+    assert list(rows) == ["file", "state", "membership", "novel", "fault"]
+    assert rows["fault"].tolist() == ["none", "outer", "inner"]
+    assert (rows[["state", "membership", "novel"]] == "").all(axis=None)
+    assert "Outer race" in table(tmp_path / "evidence.csv")["reading"][1]
+
+
+def test_a_model_gives_states_and_flags_what_it_never_saw(folder, tmp_path):
+    model = "--model", folder / "analysis.lens"
+    result = run("diagnose", folder / "new", *RIG, *model, "--out", tmp_path)
+    rows = table(tmp_path / "recordings.csv")
+    assert rows["state"].tolist() == ["healthy", "worn", "novel"]
+    assert rows["novel"].tolist() == ["false", "false", "true"]
+    assert set(rows["fault"]) == {"unknown"}
+    assert "--orders" in result.stderr
+    assert {"map_x", "membership_1"} <= set(table(tmp_path / "memberships.csv"))
+
+
+@pytest.mark.parametrize(
+    ("model", "fs", "words"),
+    [
+        ("analysis.lens", 8000, "sampled too slowly"),
+        ("windows.csv", 50_000, "not a saved analysis"),
+    ],
+)
+def test_bad_input_gets_one_message_and_no_result(folder, tmp_path, model, fs, words):
+    result = run(
+        "diagnose", folder / "new", "--fs", fs, "--model", folder / model, "--out", tmp_path
+    )
+    assert result.exit_code == 1
+    assert words in result.stderr
+    assert not any(tmp_path.iterdir())
+
+
+def test_trend_orders_alarms_names_and_takes_a_baseline(tmp_path):
+    for day in range(1, 17):
+        faults = ["outer"] * (day > 12)
+        write(tmp_path / "run" / f"day{day}.npy", faults, 0.02 if day == 9 else 1, seed=day)
+    result = run("trend", tmp_path / "run", *RIG, *BEARING, "--out", tmp_path)
+    rows = table(tmp_path / "trend.csv").set_index("file")
+    assert list(rows) == ["deviation", "alarm", "stopped"]
+    assert list(rows.index) == [f"day{day}.npy" for day in range(1, 17)]
+    assert list(rows.query("alarm == 'true'").index) == ["day15.npy", "day16.npy"]
+    assert list(rows.query("stopped == 'true'").index) == ["day9.npy"]
+    assert "Outer race" in result.stdout
+    moved = run("trend", tmp_path / "run", *RIG, "--baseline", 10, 16, "--out", tmp_path)
+    assert "recordings 10 to 16" in moved.stdout
+    assert set(table(tmp_path / "trend.csv")["alarm"]) == {"false"}
