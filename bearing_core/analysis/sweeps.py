@@ -111,7 +111,11 @@ class Sweeps:
         most = min(max(COUNTS_ALWAYS_TRIED, wanted), MOST_CLUSTERS, max(2, len(problem.X) // 2))
         counts = set(range(2, most + 1))
         if len(counts) > MOST_COUNTS:
-            counts &= {*np.geomspace(2, most, STEPS).round().tolist(), *near, problem.n_classes}
+            counts &= {
+                *np.geomspace(2, most, STEPS).round().astype(int).tolist(),
+                *near,
+                problem.n_classes,
+            }
         return sorted(counts | {present} - {0} if near else counts)
 
     def _values(self, parameter: Parameter, present: float, progress: Progress) -> list[float]:

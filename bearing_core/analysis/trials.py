@@ -14,6 +14,7 @@ from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.base import has_collapsed
 from bearing_core.clustering.indices import within_sum_of_squares
 from bearing_core.errors import DataError
+from bearing_core.recordings.sheet import listed
 from bearing_core.stability import Stability, Verdict
 
 # Anchored scores this close change places from one seed to the next.
@@ -21,6 +22,7 @@ TIE = 0.02
 # With less than this between its best and worst, Jaccard gives the outlines nothing to follow.
 FLAT_OVERLAP = 0.05
 MUCH_NOISE = 0.1
+MOST_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +123,7 @@ class Sweep:
         best = table.index[table["anchored"] >= table["anchored"].max() - TIE]
         if len(best) == len(table) > 1:
             return f"The clusters are about as stable at any {self.parameter.symbol} tried."
-        values = listed(f"{value:.6g}" for value in best)
+        values = listed((f"{value:.6g}" for value in best), MOST_NAMED)
         return f"The clusters are most stable at {self.parameter.symbol} = {values}."
 
     @property
@@ -182,7 +184,7 @@ class Ranking:
         elif len(best) == len(table):
             lead = f"The algorithms are too close to rank: all are within {TIE} of {top:.2f}."
         else:
-            lead = f"{listed(best)} are the most stable, within {TIE} of {top:.2f}."
+            lead = f"{listed(best, MOST_NAMED)} are the most stable, within {TIE} of {top:.2f}."
         return " ".join([lead, *_second_opinions(table, best)])
 
 
@@ -196,11 +198,11 @@ def _second_opinions(table: pd.DataFrame, best: pd.Index) -> Iterable[str]:
             if len(favourites.intersection(best)):
                 yield f"{name} agrees."
             elif len(favourites):
-                yield f"{name} prefers {listed(favourites)}."
+                yield f"{name} prefers {listed(favourites, MOST_NAMED)}."
     if table["clusters"].nunique() > 1:
         yield "Their numbers of clusters differ, and more clusters lower the sum of squares."
     if len(noisy := table.index[table["noise"] >= MUCH_NOISE]):
-        yield f"Leaving many windows out as noise flatters {listed(noisy)}."
+        yield f"Leaving many windows out as noise flatters {listed(noisy, MOST_NAMED)}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,6 +217,10 @@ class Sensitivity:
         """The furthest that the headline moves from its usual value."""
         return max(abs(scores.mean - self.usual.mean) for scores in varied.values())
 
+    def cluster_shift(self, varied: Mapping[float, Scores]) -> float:
+        """The furthest that any one cluster's anchored score moves."""
+        return max(np.abs(each.anchored - self.usual.anchored).max() for each in varied.values())
+
     @property
     def changed_verdicts(self) -> Ints:
         """The clusters whose verdict is another on some image."""
@@ -225,10 +231,12 @@ class Sensitivity:
     def reading(self) -> str:
         changed = self.changed_verdicts
         outcome = f"The verdict changes for {clusters_named(changed)}." if len(changed) else ""
+        most = max(map(self.cluster_shift, (self.by_image_size, self.by_clip)))
         return (
             "Halving or doubling the image size moves the mean anchored score by up to "
             f"{self.shift(self.by_image_size):.3f}, and the clipping distance by up to "
-            f"{self.shift(self.by_clip):.3f}. {outcome or 'No verdict changes.'}"
+            f"{self.shift(self.by_clip):.3f}. A single cluster moves by up to {most:.2f}. "
+            f"{outcome or 'No verdict changes.'}"
         )
 
 
@@ -238,13 +246,8 @@ def rank_correlation(first: pd.Series, second: pd.Series) -> float:
     return float(first.corr(second, method="spearman")) if varied else 0.0
 
 
-def listed(items: Iterable[object]) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def clusters_named(clusters: Ints) -> str:
-    return f"cluster{'s' if len(clusters) > 1 else ''} {listed(clusters)}"
+    return f"cluster{'s' if len(clusters) > 1 else ''} {listed(map(str, clusters), MOST_NAMED)}"
 
 
 def _frame(trials: Sequence[Trial], index: Sequence[object]) -> pd.DataFrame:

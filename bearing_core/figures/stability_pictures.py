@@ -21,7 +21,7 @@ FULL, SUBSET = "All windows", "The subset"
 _BARE = {"showticklabels": False, "showgrid": False, "zeroline": False, "ticks": ""}
 
 
-def wobble_figure(result: Stability, slots: Sequence[int], height: int = 460) -> go.Figure:
+def wobble_figure(result: Stability, slots: Sequence[int], height: int = 420) -> go.Figure:
     """Each cluster's outline on all windows, over its outline in every repeat.
 
     `slots` has a palette slot for each cluster number, here and in the other figures.
@@ -34,9 +34,9 @@ def wobble_figure(result: Stability, slots: Sequence[int], height: int = 460) ->
         words = f"Cluster {cluster}: {result.verdicts[place]}, {result.anchored[place]:.2f}"
         figure.add_trace(_lines((curve[::2] for curve in again), tint(slot, 0.35), 1))
         figure.add_trace(_lines([whole], colour(slot), 2.5, hoverinfo="text", text=words))
-        x, y = whole[whole[:, 1].argmax()]
-        font = {"color": colour(slot), "size": 14, "weight": 700}
-        figure.add_annotation(x=x, y=y, text=str(cluster), showarrow=False, yshift=11, font=font)
+        x, y = np.median(points[result.labels == place], axis=0)
+        tag = {"font_color": "black", "bgcolor": tint(slot, 0.8), "borderpad": 2}
+        figure.add_annotation(x=x, y=y, text=f"<b> {cluster} </b>", showarrow=False, **tag)
     return figure.update_xaxes(**_BARE).update_yaxes(**_BARE, scaleanchor="x")
 
 
@@ -64,20 +64,20 @@ def steps_figure(
         for column, traces in enumerate(panels, start=1):
             grid.add_traces(traces, rows=row, cols=column)
             box, number = whole if column == 1 else view, 4 * (row - 1) + column
-            frame = _BARE | {"showline": True, "mirror": True, "linecolor": tint(-1, 0.35)}
-            grid.layout[f"xaxis{number}"].update(frame, range=box[:, 0])
+            grid.layout[f"xaxis{number}"].update(_BARE, range=box[:, 0])
             anchor = f"x{number}" if number > 1 else "x"
-            grid.layout[f"yaxis{number}"].update(frame, range=box[:, 1], scaleanchor=anchor)
+            grid.layout[f"yaxis{number}"].update(_BARE, range=box[:, 1], scaleanchor=anchor)
     grid.layout["yaxis"].title = f"{FULL} ({len(pictures.full.rows):,})"
     grid.layout["yaxis5"].title = f"{SUBSET} ({len(pictures.subset.rows):,})"
-    return styled(grid.update_annotations(font_size=14), 480, showlegend=False)
+    grid.update_annotations(font_size=14, yshift=4)
+    return styled(grid, 480, showlegend=False, plot_bgcolor=tint(-1, 0.08))
 
 
 def outlines_figure(pictures: Pictures, slot: int) -> go.Figure:
     """The two outlines. The slider runs in the browser, over curves that are all sent with it."""
     full, subset = pictures.full, pictures.subset
     most = len(full.descriptors)
-    figure = new_figure(400, title={"text": "5 · Outlines", "font": {"size": 14, "weight": 400}})
+    figure = _step_figure("5 · Outlines")
     figure.add_trace(_lines([full.outline, subset.outline], tint(-1, 0.5), 1, name="Traced edges"))
     filled = {"fill": "toself", "fillcolor": tint(slot, 0.15)}
     figure.add_trace(_lines([full.curve()], colour(slot), 3, name=FULL, **filled))
@@ -88,7 +88,7 @@ def outlines_figure(pictures: Pictures, slot: int) -> go.Figure:
             "method": "update",
             "args": [
                 _coordinates([full.curve(harmonics), subset.curve(harmonics)]),
-                {"annotations[0].text": _score_at(full, subset, harmonics)},
+                {"annotations[1].text": _score_at(full, subset, harmonics)},
                 [1, 2],
             ],
         }
@@ -111,15 +111,12 @@ def outlines_figure(pictures: Pictures, slot: int) -> go.Figure:
     view = _view(pictures)
     figure.update_xaxes(**_BARE, range=view[:, 0])
     figure.update_yaxes(**_BARE, range=view[:, 1], scaleanchor="x")
-    return figure.update_layout(sliders=[slider], legend={"x": 1, "xanchor": "right"})
+    return figure.update_layout(sliders=[slider])
 
 
 def descriptors_figure(pictures: Pictures, slot: int) -> go.Figure:
     """The two sets of descriptors, whose correlation is the shape score."""
-    title = {"text": "6 · Fourier descriptors", "font": {"size": 14, "weight": 400}}
-    figure = new_figure(
-        400, title=title, hovermode="x unified", legend={"x": 1, "xanchor": "right"}
-    )
+    figure = _step_figure("6 · Fourier descriptors", hovermode="x unified")
     for name, drawing, fill in (
         (FULL, pictures.full, colour(slot)),
         (SUBSET, pictures.subset, NEUTRAL),
@@ -132,6 +129,12 @@ def descriptors_figure(pictures: Pictures, slot: int) -> go.Figure:
 
 def tint(slot: int, opacity: float) -> str:
     return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour(slot)), opacity)
+
+
+def _step_figure(title: str, **layout: Any) -> go.Figure:
+    figure = new_figure(400, legend={"x": 1, "xanchor": "right"}, margin_t=48, **layout)
+    above = {"xref": "paper", "yref": "paper", "x": 0, "y": 1.02, "yanchor": "bottom"}
+    return figure.add_annotation(above, text=title, font_size=14, showarrow=False)
 
 
 def _score_at(full: Drawing, subset: Drawing, harmonics: int) -> str:

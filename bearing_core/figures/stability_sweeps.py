@@ -153,7 +153,7 @@ def jaccard_figure(sweep: Sweep) -> go.Figure:
             mode="markers",
             marker=marker,
             customdata=table["value"],
-            hovertemplate=f"{sweep.parameter.symbol} = %{{customdata}}: %{{y:.2f}}, Jaccard %{{x:.2f}}",
+            hovertemplate=sweep.parameter.symbol + " = %{customdata}: %{y:.2f}, Jaccard %{x:.2f}",
         )
     figure.update_xaxes(title="Jaccard", tickformat=".2f")
     return figure.update_yaxes(_SCORE_AXIS, title="Outline score")

@@ -29,7 +29,7 @@ def show(shown: Shown, result: Stability) -> None:
     with right:
         frame.chart(descriptors_figure(pictures, slot), key="descriptors")
         st.caption(
-            f"Their correlation is the shape score, here {result.shape_repeats[repeat, place]:.2f}. "
+            f"Their correlation is the shape score: {result.shape_repeats[repeat, place]:.2f}. "
             "The first descriptor is always 2 and dwarfs the rest, so this score is seldom low."
         )
 

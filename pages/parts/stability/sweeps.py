@@ -13,17 +13,17 @@ from bearing_core.figures.stability_sweeps import (
 )
 from pages.parts import frame, workspace
 from pages.parts.board import Shown
-from pages.parts.stability.waiting import waited_for
+from pages.parts.stability.waiting import Waiting
 
 # Each holds a few numbers a cluster, and one visit to the page makes about 60.
 STEPS_REMEMBERED = 1000
 
 
-def show(shown: Shown, by_recording: bool, *, scored: bool) -> None:
+def show(shown: Shown, wait: Waiting, by_recording: bool, *, scored: bool) -> None:
     memory = workspace.current().kept.setdefault("sweeps", LRUCache(STEPS_REMEMBERED))
     sweeps = Sweeps(shown.analysis, by_recording, memory)
-    by_count = _other_settings(sweeps)
-    _algorithms(sweeps)
+    by_count = _other_settings(sweeps, wait)
+    _algorithms(sweeps, wait)
     st.subheader("Can the score be trusted?", anchor=False)
     left, right = st.columns(2, gap="medium")
     with left:
@@ -33,13 +33,13 @@ def show(shown: Shown, by_recording: bool, *, scored: bool) -> None:
             st.caption("A point for each cluster at each c. Jaccard uses no plane and no image.")
     if scored:
         with right:
-            sensitivity = waited_for(sweeps.sensitivity)
+            sensitivity = wait(sweeps.sensitivity)
             st.markdown(sensitivity.reading)
             frame.chart(sensitivity_figure(sensitivity, shown.slots), key="sensitivity")
-            st.caption("The clipping distance is a share of the plane's longer side.")
+            st.caption("The clipping distance is a share of the windows' extent in the plane.")
 
 
-def _other_settings(sweeps: Sweeps) -> Sweep:
+def _other_settings(sweeps: Sweeps, wait: Waiting) -> Sweep:
     method = sweeps.analysis.settings.method
     st.subheader("Would other settings be more stable?", anchor=False)
     if sweeps.parameter is None:
@@ -49,14 +49,14 @@ def _other_settings(sweeps: Sweeps) -> Sweep:
             f"c is the main parameter of {method.title}, so {sweeps.parameter.symbol} is swept too."
         )
     else:
-        note = f"{method.title} is not told c: each c has the {sweeps.parameter.symbol} that gives it, if any does."
+        note = f"{method.title} is not told c, so each c gets a fitting {sweeps.parameter.symbol}."
     st.caption(f"Click a point to take its setting to Tune. {note}")
     columns = st.columns(2 if sweeps.parameter else 1, gap="medium")
     with columns[0]:
-        by_count = waited_for(sweeps.against_count)
+        by_count = wait(sweeps.against_count)
         _clickable(by_count, "sweep-count")
     with columns[-1]:
-        if (by_parameter := waited_for(sweeps.against_parameter)) is not None:
+        if (by_parameter := wait(sweeps.against_parameter)) is not None:
             _clickable(by_parameter, "sweep-parameter")
     return by_count
 
@@ -71,12 +71,12 @@ def _clickable(sweep: Sweep, key: str) -> None:
         st.switch_page("pages/tune.py")
 
 
-def _algorithms(sweeps: Sweeps) -> None:
+def _algorithms(sweeps: Sweeps, wait: Waiting) -> None:
     st.subheader("Which algorithm is the most stable?", anchor=False)
     st.caption(
         f"{sweeps.analysis.settings.method.title} runs as you tuned it, and the others with "
         "suggested settings, for the same number of clusters where they can."
     )
-    ranking = waited_for(sweeps.ranking)
+    ranking = wait(sweeps.ranking)
     st.markdown(ranking.reading)
     frame.chart(ranking_figure(ranking), key="ranking")

@@ -12,7 +12,7 @@ from bearing_core.figures.stability_pictures import wobble_figure
 from bearing_core.stability import Stability
 from pages.parts import frame, workspace
 from pages.parts.board import Shown
-from pages.parts.stability.waiting import waited_for
+from pages.parts.stability.waiting import Waiting
 from pages.parts.text import counted, plain, swatch
 
 BADGES = {"stable": "green", "fairly stable": "blue", "unstable": "orange", "dissolved": "red"}
@@ -50,11 +50,11 @@ def heading(shown: Shown) -> bool:
     return choice == RECORDINGS
 
 
-def show(shown: Shown, by_recording: bool) -> Stability | None:
+def show(shown: Shown, wait: Waiting, by_recording: bool) -> Stability | None:
     """Returns the scores, unless these clusters cannot have any."""
     analysis = shown.analysis
     try:
-        result = waited_for(
+        result = wait(
             lambda report: analysis.stability(
                 by_recording=by_recording, progress=partial(report, "Clustering subsets")
             )
@@ -74,13 +74,13 @@ def show(shown: Shown, by_recording: bool) -> Stability | None:
             height=520 if long else "content",
         )
         st.caption("What the scores mean", help=SCORES_HELP, width="content")
+        _plane(shown, result)
     with right:
         frame.chart(wobble_figure(result, shown.slots), key="wobble")
         st.caption(
             "Thick lines outline the clusters of all windows, and thin lines those of each subset. "
             "The wider they fan out, the less stable the cluster."
         )
-        _plane(shown, result)
     return result
 
 
@@ -114,7 +114,14 @@ def _headline(shown: Shown, result: Stability, by_recording: bool) -> None:
 
 
 def _table(shown: Shown, result: Stability) -> pd.DataFrame:
-    names = [f"{swatch(shown.slots[cluster])}&nbsp;**{cluster}**" for cluster in result.clusters]
+    classes = {}
+    if agreement := shown.analysis.agreement:
+        owners = zip(agreement.own[0], agreement.classes, strict=True)
+        classes = {cluster: f" :gray[:small[{plain(name)}]]" for cluster, name in owners}
+    names = [
+        f"{swatch(shown.slots[cluster])}&nbsp;**{cluster}**{classes.get(cluster, '')}"
+        for cluster in result.clusters
+    ]
     verdicts = [
         f":{BADGES[verdict]}-badge[{verdict.capitalize()}] :small[{reading.partition(': ')[2]}]"
         for verdict, reading in zip(result.verdicts, result.readings, strict=True)

@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+from tests.browser.driving import settled
+
+
+def test_the_harmonics_slider_redraws_while_it_is_held(page, app_url):
+    page.goto(f"{app_url}/stability")
+    chart = page.locator(".st-key-outlines")
+    expect(chart).to_contain_text("Harmonics: 15")
+    grip, rail = chart.locator(".slider-grip-rect"), chart.locator(".slider-rail-rect")
+    curve = chart.locator(".js-line").last
+    grip.hover()
+    before, box = curve.get_attribute("d"), rail.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"], steps=8)
+    expect(chart).to_contain_text("Harmonics: 1 ·")
+    expect(curve).not_to_have_attribute("d", before)
+    page.mouse.up()
+
+
+def test_a_click_on_the_sweep_takes_that_c_to_tune(page, app_url):
+    page.goto(f"{app_url}/stability")
+    expect(page.get_by_test_id("stTable").locator("tbody tr")).to_have_count(7)
+    points = page.locator(".st-key-sweep-count .scatterlayer .point")
+    points.nth(2).scroll_into_view_if_needed()
+    points.nth(2).click(force=True, delay=50)
+    settled(page)
+    expect(page.get_by_role("textbox", name="Clusters, typed")).to_have_value("4")
+    page.go_back()
+    expect(page.get_by_test_id("stTable").locator("tbody tr")).to_have_count(4)

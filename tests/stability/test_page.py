@@ -1,0 +1,76 @@
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from bearing_core.analysis import Settings
+from bearing_core.clustering import ALGORITHMS
+from bearing_core.stability import efdse
+from pages.parts import workspace
+from tests.stability.tables import table_of, three_blobs
+from tests.support import ROOT
+
+PLAIN = Settings(selection="all", scaling="linear")
+# The cases share what the sweeps remember, as they would for one visitor.
+HERE = workspace.Workspace()
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    monkeypatch.setattr(workspace, "current", lambda: HERE)
+    # Fewer repeats and steps: the numbers are tested with the sweeps.
+    monkeypatch.setattr("bearing_core.analysis.result.efdse", partial(efdse, n_repeats=2))
+    monkeypatch.setattr("bearing_core.analysis.sweeps.STEPS", 3)
+    monkeypatch.setattr("bearing_core.analysis.sweeps.COUNTS_ALWAYS_TRIED", 4)
+    HERE.kept.pop("resample", None)
+
+    def visit(table, **changes):
+        HERE.use(table, "Test", replace(PLAIN, **changes))
+        page = AppTest.from_file(ROOT / "pages" / "stability.py", default_timeout=300).run()
+        assert not page.exception
+        assert page.subheader[-1].value == "Can the score be trusted?"
+        assert " nan" not in words_on(page)
+        return page
+
+    return visit
+
+
+def words_on(page):
+    return " ".join(each.value for each in (*page.markdown, *page.caption, *page.warning))
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_algorithm_gets_a_verdict_for_each_cluster(visit, algorithm):
+    page = visit(three_blobs(18, names=None), algorithm=algorithm, n_clusters=3)
+    table, result = page.table[0].value, HERE.board.settled().analysis.stability()
+    assert [cell[:4] for cell in table["Anchored"]] == [f"{s:.2f}" for s in result.anchored]
+    assert len(page.get("plotly_chart")) == (8 if algorithm in ("kmeans", "clara") else 9)
+    assert page.segmented_control[0].disabled  # there is one file
+
+
+def test_with_no_cluster_the_sweeps_still_show_a_way_out(visit):
+    page = visit(three_blobs(18, names=None), algorithm="dbscan", parameters={"radius": 1e-9})
+    assert "Every window is noise" in page.warning[0].value
+    assert not page.table and "stable at" in words_on(page)
+
+
+def test_one_cluster_is_not_praised(visit):
+    page = visit(three_blobs(18, names=None), n_clusters=1)
+    assert "A single cluster is stable almost for free" in words_on(page)
+
+
+@pytest.mark.parametrize("X", [np.eye(3), np.arange(6.0)[:, None]], ids=["3 rows", "1 feature"])
+def test_the_smallest_tables_have_a_page(visit, X):
+    assert "Which algorithm" in visit(table_of(X)).subheader[-2].value
+
+
+def test_a_cluster_from_one_recording_fails_when_whole_recordings_are_left_out(visit):
+    page = visit(three_blobs(12, names=("![x](y)", "b", "c"), n_files=3), algorithm="clara")
+    assert "![x](y)" not in page.table[0].value.to_string()
+    assert "rests on little data" not in "".join(page.table[0].value["Verdict"])
+    page.segmented_control[0].set_value("Whole recordings").run()
+    assert not page.exception
+    assert page.table[0].value["Verdict"].str.contains("rests on little data").any()
+    assert "three quarters of the 3 recordings" in words_on(page)
