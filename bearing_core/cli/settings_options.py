@@ -86,7 +86,9 @@ _CLUSTERING_OPTIONS = {
 }
 
 
-def _as_settings(options: dict[str, Callable[[Command], Command]]) -> Callable[[Command], Command]:
+def _as_settings(
+    options: dict[str, Callable[[Command], Command]], *, for_several: bool = False
+) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def with_settings(*args: Any, **given: Any) -> Any:
@@ -95,6 +97,8 @@ def _as_settings(options: dict[str, Callable[[Command], Command]]) -> Callable[[
             own = {
                 name: parse_value(name, text) for name, text in texts.items() if text is not None
             }
+            if for_several:  # each algorithm takes the values that it has
+                return command(*args, settings=Settings(**taken), values=own, **given)
             return command(*args, settings=Settings(**taken, parameters=own), **given)
 
         decorated: Command = with_settings
@@ -109,3 +113,5 @@ def _as_settings(options: dict[str, Callable[[Command], Command]]) -> Callable[[
 window_options = _as_settings(_WINDOW_OPTIONS)
 feature_options = _as_settings(_WINDOW_OPTIONS | _FEATURE_OPTIONS)
 analysis_options = _as_settings(_CLUSTERING_OPTIONS | _WINDOW_OPTIONS | _FEATURE_OPTIONS)
+_TUNING = {name: option for name, option in _CLUSTERING_OPTIONS.items() if name != "algorithm"}
+comparison_options = _as_settings(_TUNING | _WINDOW_OPTIONS | _FEATURE_OPTIONS, for_several=True)
