@@ -1,0 +1,85 @@
+"""Results kept on disk, by the digest of what they were computed from. Nothing is pickled."""
+
+import os
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+import numpy as np
+
+from bearing_core.arrays import digest_of
+from bearing_core.storage import atomic_path
+
+T = TypeVar("T")
+
+
+@cache
+def code_digest() -> str:
+    """Identifies the code that computes, so that no result outlives a change to it."""
+    package = Path(__file__).parent
+    parts = ["recordings", "features", "clustering", "projection", "diagnosis", "analysis"]
+    files = [file for part in parts for file in (package / part).rglob("*")]
+    files = [file for file in [*package.iterdir(), *files] if file.suffix in {".py", ".csv"}]
+    return digest_of(*sorted(digest_of(file.read_text(encoding="utf-8")) for file in files))
+
+
+class DiskCache(Generic[T]):
+    """Values of one `kind`: dataclasses, arrays and plain types. Processes may share a folder.
+
+    An entry that is damaged or cannot be written only costs time.
+    """
+
+    def __init__(self, folder: Path, kind: type[T]) -> None:
+        self.folder, self.kind = folder, kind
+
+    def get(self, key: str) -> T | None:
+        path = self._path(key)
+        try:
+            content = memoryview(path.read_bytes())
+            os.utime(path)  # `trim` goes by the time of last use.
+            if content[:4] != _checksum(content[4:]):
+                return None
+            return msgspec.convert(msgspec.msgpack.decode(content[4:]), self.kind, dec_hook=_array)
+        except (OSError, msgspec.DecodeError):
+            return None
+
+    def __setitem__(self, key: str, value: T) -> None:
+        plain = msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=_plain)
+        content = msgspec.msgpack.encode(plain)
+        with suppress(OSError), atomic_path(self._path(key)) as partial:
+            partial.write_bytes(_checksum(content) + content)
+
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{digest_of(code_digest(), self.kind.__name__, key)}.result"
+
+
+def trim(folder: Path, most_bytes: int, *, used_before: float) -> None:
+    """Delete the longest unused entries until the rest fit. Those used since a time all stay."""
+    with suppress(OSError):  # Another run may be trimming too.
+        entries = [(path.stat(), path) for path in folder.glob("*.result")]
+        excess = sum(stat.st_size for stat, _ in entries) - most_bytes
+        for stat, path in sorted(entries, key=lambda entry: entry[0].st_mtime):
+            if excess <= 0 or stat.st_mtime >= used_before:
+                return
+            path.unlink()
+            excess -= stat.st_size
+
+
+def _checksum(content: bytes | memoryview) -> bytes:
+    return zlib.crc32(content).to_bytes(4)
+
+
+def _plain(value: np.ndarray | np.generic) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    return value.dtype.str, value.shape, value.tobytes()
+
+
+def _array(kind: type, plain: Any) -> Any:
+    if kind is object:
+        return plain
+    dtype, shape, content = plain
+    return np.frombuffer(content, dtype).reshape(shape)
