@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 
 from bearing_core.errors import BearingLensError
 from bearing_core.threads import one_thread
-from pages.parts import frame
+from pages.parts import frame, take_away
 from pages.parts.learn.routes import LEARN_ROUTES
 from pages.parts.library import pending
 from pages.parts.live.routes import LIVE_ROUTE
@@ -37,7 +37,9 @@ def main() -> None:
     if page.title == "Tune":
         frame.follow_link()
     if page.title != "Learn":  # lessons have data of their own
-        frame.data_strip()
+        with st.container(horizontal=True, vertical_alignment="center", key="strip"):
+            frame.data_strip()
+            take_away.menu()
     try:
         page.run()
     except BearingLensError as error:

@@ -1,6 +1,9 @@
 from .analysis import Analysis as Analysis
 from .analysis import Settings as Settings
 from .analysis import analyze as analyze
+from .analysis.saved import load as load
+from .bearings import FaultOrders as FaultOrders
+from .bearings import Geometry as Geometry
 from .clustering import CLARA as CLARA
 from .clustering import DBSCAN as DBSCAN
 from .clustering import FCM as FCM
@@ -9,6 +12,8 @@ from .clustering import FNDBSCAN as FNDBSCAN
 from .clustering import GKFP as GKFP
 from .clustering import GustafsonKessel as GustafsonKessel
 from .clustering import KMeans as KMeans
+from .diagnosis import follow_trend as follow_trend
+from .diagnosis import name_fault as name_fault
 from .errors import BearingLensError as BearingLensError
 from .errors import CollapseWarning as CollapseWarning
 from .features import FeatureTable as FeatureTable

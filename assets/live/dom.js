@@ -4,7 +4,7 @@ function fill(node, attributes, children) {
     if (name.startsWith("on")) node[name] = value;
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
-  node.append(...children.flat(2).filter((child) => child != null && child !== false));
+  node.append(...children.flat(Infinity).filter((child) => child != null && child !== false));
   return node;
 }
 

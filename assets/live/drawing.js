@@ -98,7 +98,7 @@ function drawWindows(painter, view, scene, { labels, density, alone }, colouring
   }
 }
 
-function drawCentres(painter, view, { palette }, { centres, slots, ellipses }, theme) {
+function drawCentres(painter, view, { palette }, { centres, slots, ellipses, names }, theme) {
   ellipses.forEach((ellipse, cluster) => {
     const line = [view.pixels(ellipse)];
     painter.lines(line, { stroke: theme.paper, width: 3.5, opacity: 0.7 });
@@ -110,6 +110,22 @@ function drawCentres(painter, view, { palette }, { centres, slots, ellipses }, t
     painter.markers(outline("star", 10), 10, [x, y], { stroke: theme.paper, width: 4.5 });
     painter.markers(outline("star", 10), 10, [x, y], { fill: colourOf(palette, slots[cluster]), stroke: theme.ink, width: 1.3 });
     painter.text(String(cluster), x + 11, y - 8, { size: 13, weight: 700, anchor: "start", halo: true });
+  });
+  if (names) drawNames(painter, centres.map((centre) => view.pixel(centre)), slots.map((slot) => names[slot]));
+}
+
+/** Each name goes under its star or over it, or is left out where both would cover another. */
+function drawNames(painter, stars, names) {
+  const taken = stars.map(([x, y]) => [x + 5, y, 18]);
+  names.forEach((name, cluster) => {
+    if (!name) return;
+    const text = name.length > 28 ? `${name.slice(0, 27)}…` : name;
+    const [[x, y], half] = [stars[cluster], 3.1 * text.length];
+    const clear = (down) => taken.every(([u, v, reach]) => Math.abs(u - x) > reach + half || Math.abs(v - down) > 15);
+    const down = [y + 22, y - 28].find(clear);
+    if (down === undefined) return;
+    taken.push([x, down, half]);
+    painter.text(text, x, down + 4, { size: 12, weight: 600, halo: true });
   });
 }
 

@@ -52,7 +52,7 @@ function each(parameter, session) {
         node.slots = String(picture.slots);
         sliders = picture.slots.map((slot, cluster) => {
           const all = (moved) => sliders.map((slider, other) => (other === cluster ? moved : slider.value));
-          const named = { ...parameter, label: `${parameter.label} of cluster ${cluster}` };
+          const named = { ...parameter, label: `${parameter.label} ${cluster},` };
           return new Slider(named, handFor(session, parameter.name, all), glyph(scene.palette, slot));
         });
         setChildren(node, sliders.map((slider) => slider.node));

@@ -147,7 +147,7 @@ export class SurveyMap {
 
   read(column, row) {
     const { x, xs, y, ys, series } = this.survey;
-    const where = [[x, xs[column]], ...(y ? [[y, ys[row]]] : [])].map(([name, value]) => `${this.parameters[name].symbol} ${tidy(this.parameters[name], value)}`);
+    const where = [[x, xs[column]], ...(y ? [[y, ys[row]]] : [])].map(([name, value]) => `${this.parameters[name].symbol} = ${tidy(this.parameters[name], value)}`);
     const parts = Object.entries(series).map(([name, values], i) => {
       const value = y ? values[row][column] : values[column];
       const text = value === null ? "–" : name === "Noise" ? `${Math.round(100 * value)}%` : threeDigits(value);

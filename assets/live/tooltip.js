@@ -33,7 +33,7 @@ export class Tooltip {
     const { plot, node } = this;
     const { scene, picture } = plot.content;
     const line = ([cluster, slot, share]) =>
-      el("div", { class: "share" }, glyph(scene.palette, slot), `Cluster ${cluster}`, el("b", {}, score(share)));
+      el("div", { class: "share" }, glyph(scene.palette, slot), [`Cluster ${cluster}`, picture.names?.[slot]].filter(Boolean).join(" · "), el("b", {}, score(share)));
     setChildren(
       node,
       el("b", {}, file),

@@ -57,6 +57,7 @@ class Tune {
       this.stale();
       this.session.settle();
     } else if (this.answer) {
+      if (component.data.revision === this.session.revision) this.names = component.data.names;
       this.showPanes();
     }
   }
@@ -70,7 +71,7 @@ class Tune {
   }
 
   frame(answer, scene) {
-    Object.assign(this, { answer, scene });
+    Object.assign(this, { answer, scene, names: answer.names ?? this.names });
     Object.assign(this.node.dataset, { state: "moving", clusters: answer.picture.slots.length });
     const offered = ["cluster", ...(scene.classes.length ? ["class"] : []), ...scene.facts.map((fact) => `fact:${fact}`)];
     if (!offered.includes(this.colourBy)) this.colourBy = "cluster";
@@ -130,6 +131,7 @@ class Tune {
 
   showPanes() {
     const { answer, kept, colourBy } = this;
+    answer.picture.names = this.names;
     this.live.show(answer, this.scene, colourBy);
     if (!kept) return;
     const likeness = answer.likePinned === undefined ? [] : [`ARI to the pinned one ${score(answer.likePinned)}`];

@@ -8,8 +8,10 @@ from typing import Any
 
 from bearing_core.analysis import Analysis, Pipeline, Settings, Space
 from bearing_core.analysis.colours import colour_slots
+from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.clustering import Suggestion
+from bearing_core.diagnosis import Verdict
 
 UNDO_DEPTH = 100
 
@@ -41,6 +43,9 @@ class Board:
         self.activity: tuple[str, int, int] | None = None
         # How each algorithm was last left on the present features.
         self.last_tuned: dict[str, Settings] = {}
+        self.window_names = WindowNames()
+        # Of the recordings that have been searched for faults so far, by name.
+        self.verdicts: dict[str, Verdict] = {}
         self._shown: Shown | None = None
         self._settled: tuple[Settings, Shown] | None = None
         self._advice: tuple[Space, str, Suggestion] | None = None

@@ -4,13 +4,14 @@ import numpy as np
 import streamlit as st
 
 from bearing_core.analysis import profiles
-from bearing_core.features import FeatureTable
 from bearing_core.features.windows import conformed
 from bearing_core.figures.clusters import recording_shares_figure
 from bearing_core.figures.signals import spectrum_figure, waveform_figure
 from bearing_core.figures.style import literal
 from pages.parts import frame
 from pages.parts.board import Board, Shown
+from pages.parts.diagnose import opening, renaming
+from pages.parts.diagnose.names import cluster_names
 from pages.parts.text import counted, plain, swatch
 
 MOST_DESCRIBED, CARDS_IN_A_ROW = 24, 4
@@ -19,11 +20,14 @@ MOST_DESCRIBED, CARDS_IN_A_ROW = 24, 4
 def show(board: Board, shown: Shown) -> None:
     st.subheader("What the clusters are", anchor=False)
     _filter(board, shown)
-    names = ["Distinctive features", "By recording", "Most ambiguous windows"]
-    features, recordings, ambiguous = st.tabs(names, key="details", on_change="rerun")
+    names = ["Distinctive features", "Names", "By recording", "Most ambiguous windows"]
+    features, naming, recordings, ambiguous = st.tabs(names, key="details", on_change="rerun")
     if features.open:
         with features:
-            _traits(shown)
+            _traits(board, shown)
+    if naming.open:
+        with naming:
+            renaming.show(board, shown)
     if recordings.open:
         with recordings:
             shares = profiles.recording_shares(shown.analysis)
@@ -61,9 +65,13 @@ def _filter(board: Board, shown: Shown) -> None:
         st.rerun()
 
 
-def _traits(shown: Shown) -> None:
+def _traits(board: Board, shown: Shown) -> None:
     analysis = shown.analysis
-    st.caption("How each cluster differs from all other windows, in standard deviations.")
+    names = cluster_names(board, analysis)
+    st.caption(
+        "How each cluster differs from all other windows, in standard deviations. A name with a "
+        "question mark is the fault found in its signals, with no look at the labels."
+    )
     sizes = np.bincount(analysis.labels + 1, minlength=analysis.n_clusters + 1)[1:]
     described = np.sort(np.argsort(-sizes, kind="stable")[:MOST_DESCRIBED])
     for first in range(0, len(described), CARDS_IN_A_ROW):
@@ -74,6 +82,8 @@ def _traits(shown: Shown) -> None:
             ]
             with column.container(border=True, height="stretch", gap="xsmall"):
                 name, size = f"Cluster {cluster}", counted(sizes[cluster], "window")
+                if given := names[cluster]:
+                    name += f" · {plain(given.text)}{'?' * given.proposed}"
                 st.markdown(f"{swatch(shown.slots[cluster])} **{name}** &nbsp;:gray[{size}]")
                 st.markdown("  \n".join(f":small[{line}]" for line in lines))
 
@@ -110,16 +120,17 @@ def show_window(board: Board, shown: Shown, row: int) -> None:
 
 
 def _signal(board: Board, shown: Shown, row: int, key: str) -> None:
-    table, data = shown.analysis.space.table, board.pipeline.data
+    table = shown.analysis.space.table
     window, cluster = table.windows.iloc[row], shown.analysis.labels[row]
     where = f"{swatch(shown.slots[cluster])} cluster {cluster}" if cluster >= 0 else "noise"
     label = table.class_codes[row] >= 0 and f" · {plain(window['label'])}"
     st.markdown(f"**{plain(window['file'])}**{label or ''} · {where}")
-    if table.plan is None or isinstance(data, FeatureTable):
-        st.info("Only features are loaded. Add the recordings to see their signals.")
+    recording = opening.recordings_of(board).get(window["file"])
+    if table.plan is None or recording is None:
+        opening.ask_for_files(board)
         return
-    plan, start = table.plan, round(window["start_s"] * table.plan.fs)
-    recording = next(each for each in data if each.name == window["file"])
+    plan = table.plan.for_recording(recording)
+    start = round(window["start_s"] * plan.fs)
     signal = conformed(recording, plan)[:, start : start + plan.length]
     for channel, samples in zip(plan.channels, signal, strict=True):
         left, right = st.columns(2)

@@ -68,13 +68,13 @@ def data_strip() -> None:
         facts.append("only {}: {}".format(*settings.only))
     badge = '<span class="lens-badge">Simulated</span>' if simulated else ""
     words = html.escape(" · ".join(facts))
-    with st.container(horizontal=True, vertical_alignment="center", key="strip"):
-        st.html(
-            f'<div class="lens-strip">{badge}<b>{html.escape(here.title)}</b> {words}</div>',
-            width="content",
-        )
-        if here.on_rig:
-            st.page_link("pages/recordings.py", label="Load your own", icon=":material/upload:")
+    st.html(
+        f'<div class="lens-strip">{badge}<b>{html.escape(here.title)}</b> {words}</div>',
+        width="content",
+    )
+    if here.on_rig:
+        st.page_link("pages/recordings.py", label="Load your own", icon=":material/upload:")
+    st.space("stretch")
 
 
 def follow_link() -> None:

@@ -36,6 +36,8 @@ def frame(board: Board, request: Request) -> Answer:
         "picture": picture_of(shown, request.get("alone")),
         "scores": panels.scores_of(analysis),
     }
+    if not analysis.draft:
+        answer["names"] = panels.names_of(board, shown)
     if request.get("scene") != analysis.space.digest:
         answer["scene"] = scene_of(analysis.space)
     pinned = board.pinned

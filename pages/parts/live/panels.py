@@ -9,7 +9,8 @@ from bearing_core.analysis.links import to_query
 from bearing_core.analysis.profiles import followed_facts
 from bearing_core.clustering import Survey
 from bearing_core.stability import Stability
-from pages.parts.board import Board
+from pages.parts.board import Board, Shown
+from pages.parts.diagnose.names import cluster_names
 
 MOST_TABULATED = 40
 DECLARED = ("name", "label", "symbol", "help", "kind", "scale", "rare")
@@ -43,6 +44,12 @@ def controls_of(board: Board, analysis: Analysis) -> dict[str, Any]:
         "canUndo": bool(board.history),
         "query": to_query(board.settings),
     }
+
+
+def names_of(board: Board, shown: Shown) -> dict[str, str]:
+    """By palette slot, so that a name stays with its cluster in frames in flight."""
+    names = zip(shown.slots, cluster_names(board, shown.analysis), strict=True)
+    return {str(slot): name.text + "?" * name.proposed for slot, name in names if name}
 
 
 def scores_of(analysis: Analysis) -> dict[str, Any]:
@@ -80,7 +87,8 @@ def _tiles(analysis: Analysis) -> list[dict[str, Any]]:
         tiles.append(("Sureness", sureness, scores.read_crispness(sureness), about))
     if (noise := float(np.mean(analysis.labels < 0))) or not analysis.settings.method.weighted:
         about = "The share of windows that belong to no cluster."
-        tiles.append(("Noise", f"{noise:.0%}", "of the windows", about))
+        share = "<1%" if 0 < noise < 0.01 else f"{noise:.0%}"
+        tiles.append(("Noise", share, "of the windows", about))
     if agreement := analysis.agreement:
         about = "Adjusted Rand index against the labels: 1 is a perfect match and 0 is chance."
         tiles.append(("ARI", agreement.ari, scores.read_ari(agreement.ari), about))

@@ -22,6 +22,7 @@ PALETTE = {
 def scene_of(space: Space) -> dict[str, Any]:
     plane, table, selection = space.plane, space.table, space.selection
     timed = table.plan is not None and np.ptp(seconds(table)) > 0
+    scaled = " (scaled)" if selection.scaler and selection.loadings is None else ""
     return {
         "id": space.digest,
         "simulated": table.simulated,
@@ -30,7 +31,7 @@ def scene_of(space: Space) -> dict[str, Any]:
         "grid": plane.fade.shape[::-1],
         "fade": shades(plane.fade),
         "stress": plane.stress,
-        "axes": [axis.title for axis in selection.axes] if plane.stress is None else None,
+        "axes": [axis.title + scaled for axis in selection.axes] if plane.stress is None else None,
         "offered": [{"name": each.name, "title": each.title} for each in selection.offered[:100]],
         "nOffered": len(selection.offered),
         "classes": table.classes,
