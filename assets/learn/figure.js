@@ -1,0 +1,142 @@
+// One picture on a canvas, and the hand on it. All of it is enlarged by the style's --scale.
+import { el, onChangeOnly, setChildren } from "../live/dom.js";
+import { drawAxes, drawPlot } from "../live/drawing.js";
+import { clusterColouring } from "../live/legend.js";
+import { CanvasPainter } from "../live/painters.js";
+import { glyph, themeOf } from "../live/palette.js";
+import { clamp } from "../live/scales.js";
+import { Viewport, wholeView } from "../live/viewport.js";
+import { drawBearing } from "./bearing.js";
+import { Handles } from "./handles.js";
+import { drawCircles, drawMark, turnedView } from "./marks.js";
+
+const CIRCUIT_SECONDS = 14;
+const RADIANS_A_PIXEL = 0.012;
+
+export class Figure {
+  constructor(state, tools, parent) {
+    Object.assign(this, { tools, turns: 0, angles: [0.5, 1.05] });
+    this.canvas = el("canvas", {
+      role: "img",
+      onpointerdown: (event) => this.press(event),
+      onpointermove: (event) => this.move(event),
+      onpointerup: (event) => this.lift(event),
+      onpointercancel: () => (this.pressed = null),
+      onpointerleave: () => this.hover(null),
+    });
+    this.handles = new Handles(state, this);
+    const caption = el("figcaption");
+    this.showCaption = onChangeOnly(({ title, note, keys }) => {
+      const named = keys.map(({ name, colour, shape }) =>
+        el("span", { class: "key" }, glyph({ colours: [colour], shapes: [shape] }, 0), name),
+      );
+      setChildren(caption, el("b", {}, title), named, el("span", { class: "note" }, note));
+    });
+    this.area = el("div", { class: "sheet" }, this.canvas, this.handles.node);
+    this.node = parent.appendChild(el("figure", {}, caption, this.area));
+    this.sizes = new ResizeObserver(() => this.paint());
+    this.sizes.observe(this.area);
+  }
+
+  show(panel) {
+    this.panel = panel;
+    const { title, note, keys } = panel;
+    this.showCaption({ title, note, keys });
+    this.canvas.setAttribute("aria-label", [title, note].filter(Boolean).join(": "));
+    this.handles.show(panel.handles);
+    this.redraw();
+  }
+
+  redraw() {
+    this.request ??= requestAnimationFrame(() => {
+      this.request = null;
+      this.paint();
+    });
+  }
+
+  paint() {
+    if (!this.panel || !this.area.clientWidth || !this.area.clientHeight) return;
+    const { bounds, axes, marks, parts } = this.panel;
+    const theme = themeOf(this.area);
+    this.scale = Number(getComputedStyle(this.area).getPropertyValue("--scale"));
+    const [width, height] = [this.area.clientWidth / this.scale, this.area.clientHeight / this.scale];
+    const painter = new CanvasPainter(this.canvas, width, height, devicePixelRatio * this.scale, theme);
+    const view = (this.view = new Viewport({ bounds, axes }, width, height, wholeView()));
+    if (parts.picture) drawPlot(painter, view, { ...parts, colouring: clusterColouring(parts.picture), theme });
+    painter.clipped(view.box, () => {
+      for (const mark of marks) drawMark(painter, parts.solid ? turnedView(view, this.angles) : view, theme, mark);
+      if (parts.bearing) drawBearing(painter, view, theme, parts.bearing, this.turned(parts.bearing.turnsPerSecond));
+      if (parts.circles) drawCircles(painter, view, theme, parts.circles, this.turned(1 / CIRCUIT_SECONDS));
+      this.tool?.draw(painter, view, theme, this.hovered);
+    });
+    if (axes) drawAxes(painter, view, axes, theme);
+    this.handles.place();
+    this.canvas.dataset.hand = this.tool ? "tool" : parts.solid ? "turn" : this.handles.only ? "point" : "";
+  }
+
+  /** Turns so far of something that keeps turning, and asks for the next frame. */
+  turned(turnsPerSecond) {
+    if (matchMedia("(prefers-reduced-motion)").matches) return 0;
+    const now = performance.now();
+    this.turns += (Math.min(100, now - (this.then ?? now)) / 1000) * turnsPerSecond;
+    this.then = now;
+    this.redraw();
+    return this.turns;
+  }
+
+  get tool() {
+    return this.panel.parts.tools && this.tools.active ? this.tools : null;
+  }
+
+  /** The place under the pointer, held inside the picture's bounds. */
+  placeOf({ clientX, clientY }) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return this.inside(this.view.place([(clientX - left) / this.scale, (clientY - top) / this.scale]));
+  }
+
+  inside([x, y]) {
+    const [x0, x1, y0, y1] = this.panel.bounds;
+    return [clamp(x, x0, x1), clamp(y, y0, y1)];
+  }
+
+  press(event) {
+    if (!this.view || event.button || !event.isPrimary) return;
+    this.canvas.setPointerCapture(event.pointerId);
+    this.pressed = event;
+    this.tool?.press(this.placeOf(event), this.panel);
+  }
+
+  move(event) {
+    if (!this.view || !event.isPrimary) return;
+    const before = this.pressed;
+    this.hover(this.placeOf(event));
+    if (!before) return;
+    this.pressed = event;
+    if (this.tool) {
+      this.tool.drag(this.placeOf(event));
+    } else if (this.panel.parts.solid) {
+      const [round, tilt] = this.angles;
+      const tilted = tilt - RADIANS_A_PIXEL * (event.clientY - before.clientY);
+      this.angles = [round + RADIANS_A_PIXEL * (event.clientX - before.clientX), clamp(tilted, 0, Math.PI)];
+      this.redraw();
+    } else if (event.pointerType !== "touch") {
+      this.handles.only?.moveTo(this.placeOf(event)); // a finger here may be about to scroll
+    }
+  }
+
+  lift(event) {
+    if (this.pressed && !this.tool) this.handles.only?.moveTo(this.placeOf(event));
+    this.pressed = null;
+  }
+
+  hover(place) {
+    this.hovered = place;
+    if (this.panel && this.tool) this.redraw();
+  }
+
+  destroy() {
+    this.sizes.disconnect();
+    cancelAnimationFrame(this.request);
+    this.node.remove();
+  }
+}

@@ -1,0 +1,57 @@
+// The sliders and choices that a lesson asks for.
+import { button, el, setOptions } from "../live/dom.js";
+import { Slider } from "../live/slider.js";
+
+const MOST_BUTTONS = 4;
+
+function slider(control, state) {
+  let held = false;
+  const set = (value) => state.set({ [control.name]: value });
+  // ε's slider runs with the radius, as on the Tune page.
+  const span = control.scale === "radius" ? [...control.span].reverse() : control.span;
+  const knob = new Slider(control, {
+    move(value) {
+      held = true;
+      set(value);
+    },
+    release: () => (held = false),
+    set,
+  });
+  return { node: knob.node, show: (value) => held || knob.show(value, span) };
+}
+
+function choice({ name, label, help, options }, state) {
+  const labelled = (node) => el("div", { class: "choice", title: help }, el("span", { class: "name" }, label), node);
+  if (options.length > MOST_BUTTONS) {
+    const select = el("select", { "aria-label": label, onchange: () => state.set({ [name]: select.value }) });
+    return { node: labelled(select), show: (value) => setOptions(select, options, value) };
+  }
+  const buttons = options.map(([key, text]) => button(text, null, () => state.set({ [name]: key })));
+  return {
+    node: labelled(el("div", { class: "segments", role: "group", "aria-label": label }, buttons)),
+    show: (value) => buttons.forEach((each, i) => each.setAttribute("aria-pressed", options[i][0] === value)),
+  };
+}
+
+export class Knobs {
+  constructor(state) {
+    this.state = state;
+    this.knobs = state.lesson.controls
+      .filter((control) => !control.in_picture)
+      .map((control) => ({ name: control.name, ...(control.kind === "choice" ? choice : slider)(control, state) }));
+    this.node = el("section", { class: "knobs", "aria-label": "Settings" }, this.knobs.map(({ node }) => node));
+  }
+
+  show({ idle }) {
+    for (const { name, node } of this.knobs) {
+      node.classList.toggle("idle", idle.includes(name));
+      node.inert = idle.includes(name);
+    }
+    this.follow();
+  }
+
+  /** Shows the newest values, without waiting for their picture. */
+  follow() {
+    for (const { name, show } of this.knobs) show(this.state.values[name]);
+  }
+}

@@ -1,0 +1,124 @@
+// The Learn page: the lessons' tabs, the link, and presentation mode.
+import { button, el, setChildren } from "../live/dom.js";
+import { LessonView } from "./lesson.js";
+
+const TURNS = { PageDown: 1, PageUp: -1 };
+const COPIED_MS = 1800;
+
+export async function create(host, { lessons }) {
+  const sheet = el("link", { rel: "stylesheet", href: new URL("learn.css", import.meta.url) });
+  await new Promise((done) => host.append(Object.assign(sheet, { onload: done, onerror: done })));
+  return new Learn(host, sheet, lessons);
+}
+
+class Learn {
+  constructor(host, sheet, lessons) {
+    Object.assign(this, { sheet, lessons, left: new Map(), stopped: new AbortController(), path: location.pathname });
+    this.tabs = lessons.map((lesson) =>
+      button([lesson.number && el("b", {}, lesson.number), el("span", {}, lesson.name)], lesson.title, () => this.open(lesson), {
+        "aria-label": `${lesson.number} ${lesson.name}`.trim(),
+      }),
+    );
+    this.seed = el("input", { type: "number", min: 0, max: 9999, onchange: () => this.view.state.set({ seed: this.seed.valueAsNumber || 0 }) });
+    this.copy = button("Copy link", "A link to exactly this view.", () => this.copyLink(), { class: "offstage" });
+    this.presenter = button("Present", "Large plot and type, and nothing else. Page Up and Page Down change the lesson.", () => this.toggle());
+    this.heading = el("h1", { class: "onstage" });
+    const actions = el(
+      "div",
+      { class: "actions" },
+      el("span", { class: "badge", title: "Lessons make up their own data, and never touch yours." }, "Simulated"),
+      el("label", { class: "offstage", title: "Another seed draws another sample." }, "Seed", this.seed),
+      button("Reset", "Back to how this lesson opens.", () => this.view.reset()),
+      this.copy,
+      this.presenter,
+    );
+    this.body = el("div", { class: "body" });
+    this.node = el("div", { class: "learn" }, el("header", {}, el("nav", { "aria-label": "Lessons" }, this.tabs), this.heading, actions), this.body);
+    this.outer = host.appendChild(el("div", { class: "live" }, this.node));
+
+    const { signal } = this.stopped;
+    document.addEventListener("keydown", (event) => this.key(event), { signal });
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.present(false), { signal });
+    this.followLink(Object.fromEntries(new URLSearchParams(location.search)));
+  }
+
+  followLink({ lesson: key, present, ...values }) {
+    const linked = this.lessons.find((lesson) => lesson.key === key);
+    this.open(linked ?? this.lessons[0], linked && values);
+    this.present(present === "1");
+    if (key && !linked) this.view.notice = "The link names no lesson that is here, so this is the first.";
+  }
+
+  /** Each lesson is found as it was left. */
+  open(lesson, values = this.left.get(lesson)) {
+    if (this.view) this.left.set(this.view.lesson, this.view.state.values);
+    this.view?.destroy();
+    this.view = new LessonView(lesson, values, (answer) => {
+      this.query = answer.query;
+      if (!this.seed.matches(":focus")) this.seed.value = answer.values.seed;
+      this.writeLink();
+    });
+    this.tabs.forEach((tab, i) => tab.setAttribute("aria-current", this.lessons[i] === lesson));
+    this.heading.textContent = lesson.title;
+    setChildren(this.body, this.view.node);
+  }
+
+  get link() {
+    return `${location.origin}${this.path}?${this.query}${this.presenting ? "&present=1" : ""}`;
+  }
+
+  /** Browsers refuse to rewrite the address at the rate of a drag. */
+  writeLink() {
+    clearTimeout(this.writing);
+    this.writing = setTimeout(() => {
+      if (this.query && location.pathname === this.path) history.replaceState(history.state, "", this.link);
+    }, 250);
+  }
+
+  async copyLink() {
+    // Over plain HTTP, as in a classroom, there is no clipboard.
+    if (!navigator.clipboard) return prompt("Copy this link", this.link);
+    await navigator.clipboard.writeText(this.link);
+    this.copy.textContent = "Copied";
+    setTimeout(() => (this.copy.textContent = "Copy link"), COPIED_MS);
+  }
+
+  toggle() {
+    this.present(!this.presenting);
+    // The top layer stacks in order of arrival, so the stage must enter it again.
+    if (this.presenting) document.documentElement.requestFullscreen?.().then(() => this.present(this.presenting), () => {});
+  }
+
+  present(on) {
+    this.presenting = on;
+    // A popover lies in the browser's top layer, over all of the app's own frame.
+    this.outer.popover = null;
+    if (on) this.outer.popover = "manual";
+    if (on) this.outer.showPopover();
+    else if (document.fullscreenElement) document.exitFullscreen();
+    this.presenter.textContent = on ? "Leave" : "Present";
+    this.writeLink();
+  }
+
+  key(event) {
+    if (!this.presenting) return;
+    if (event.key === "Escape") this.present(false);
+    if (!TURNS[event.key]) return;
+    event.preventDefault();
+    const next = this.lessons[this.lessons.indexOf(this.view.lesson) + TURNS[event.key]];
+    if (next) this.open(next);
+  }
+
+  /** Streamlit calls this after each rerun, and when the theme changes. */
+  update() {
+    this.view.stage.redraw();
+  }
+
+  destroy() {
+    this.stopped.abort();
+    clearTimeout(this.writing);
+    this.view.destroy();
+    this.outer.remove();
+    this.sheet.remove();
+  }
+}

@@ -1,0 +1,74 @@
+// A lesson's values. One request is in flight at a time, and the newest values go when it returns.
+import { post } from "../live/api.js";
+import { scaleOf, tidy } from "../live/scales.js";
+
+const GLIDE_MS = 1100;
+const QUIET_MS = 500;
+
+export class State {
+  /** The listener has `frame(answer)`, `waiting(on)`, `busy(on)` and `error(words)`. */
+  constructor(lesson, values, listener) {
+    Object.assign(this, { lesson, listener, values: { ...lesson.defaults, ...values }, listening: false });
+    this.controls = Object.fromEntries(lesson.controls.map((control) => [control.name, control]));
+  }
+
+  /** A change by the reader. It ends any glide. */
+  set(changes) {
+    cancelAnimationFrame(this.gliding);
+    this.gliding = null;
+    const cleared = Object.keys(changes).flatMap((name) => this.controls[name].clears);
+    this.send({ ...Object.fromEntries(cleared.map((name) => [name, ""])), ...changes });
+  }
+
+  /** Moves sliders and handles to `target` as a hand would. All else changes at once. */
+  glide(target) {
+    const from = this.values;
+    const began = matchMedia("(prefers-reduced-motion)").matches ? -Infinity : performance.now();
+    const step = () => {
+      const time = Math.min(1, (performance.now() - began) / GLIDE_MS);
+      const share = time * time * (3 - 2 * time);
+      const moved = Object.entries(target).map(([name, to]) => [name, between(this.controls[name], from[name], to, share)]);
+      this.gliding = time < 1 ? requestAnimationFrame(step) : null;
+      this.send(Object.fromEntries(moved));
+    };
+    cancelAnimationFrame(this.gliding);
+    step();
+  }
+
+  send(changes = {}) {
+    this.values = { ...this.values, ...changes };
+    this.stale = true;
+    this.listener.waiting(true);
+    this.pump();
+  }
+
+  async pump() {
+    if (this.asking || !this.stale) return;
+    Object.assign(this, { asking: true, stale: false });
+    const values = Object.fromEntries(Object.keys(this.controls).map((name) => [name, String(this.values[name])]));
+    const slow = setTimeout(() => this.listener.busy(true), QUIET_MS);
+    const answer = await post("/lens/learn", { lesson: this.lesson.key, values, listening: this.listening }, 60_000);
+    clearTimeout(slow);
+    if (this.closed) return;
+    this.asking = false;
+    const latest = !this.stale;
+    if (latest && !answer.error) this.values = answer.values;
+    this.pump();
+    this.listener.busy(false);
+    if (answer.error) this.listener.error(answer.error);
+    else this.listener.frame(answer);
+    this.listener.waiting(!latest || !!this.gliding);
+  }
+
+  close() {
+    this.closed = true;
+    cancelAnimationFrame(this.gliding);
+  }
+}
+
+function between(control, from, to, share) {
+  if (share === 1 || String(from) === String(to)) return to;
+  if (control.kind === "place") return to.map((end, axis) => from[axis] + share * (end - from[axis]));
+  if (control.in_picture || control.kind === "choice") return to;
+  return tidy(control, scaleOf(control.scale, [from, to]).value(share));
+}
