@@ -11,10 +11,12 @@ from cachetools import LRUCache
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
+from bearing_core.analysis.tables import table_for, table_key
 from bearing_core.clustering import Suggestion
 from bearing_core.errors import FileError
-from bearing_core.features import FeatureTable, plan_windows
-from bearing_core.features.extract import STANDARD_FAMILIES, Cache, extract_planned
+from bearing_core.features import FeatureTable
+from bearing_core.features.extract import Cache, extract_planned
+from bearing_core.features.plan import Planned
 from bearing_core.recordings import Reading, Recording
 from bearing_core.threads import one_thread
 
@@ -34,7 +36,8 @@ class Pipeline:
     def __init__(self, data: Data, cache: Cache | None = None) -> None:
         self.data = data
         self._cache = cache
-        self._tables = _Memory(2)
+        self._extracted = _Memory(3)
+        self._tables = _Memory(3)
         self._spaces = _Memory(4)
         self._analyses = _Memory(12)
 
@@ -42,17 +45,16 @@ class Pipeline:
         if isinstance(recordings := self.data, FeatureTable):
             return recordings
 
-        def extract() -> FeatureTable:
-            planned = plan_windows(
-                recordings,
-                length=settings.window_length,
-                channels=settings.channels,
-                rate=settings.rate,
-            )
+        def extract(planned: Planned, families: tuple[str, ...]) -> FeatureTable:
             progress = partial(report, "Computing features")
-            return extract_planned(planned, STANDARD_FAMILIES, cache=self._cache, progress=progress)
+            return self._extracted.get(
+                (planned.plan, families, settings.channels),
+                lambda: extract_planned(planned, families, cache=self._cache, progress=progress),
+            )
 
-        return self._tables.get((settings.window_length, settings.channels, settings.rate), extract)
+        return self._tables.get(
+            table_key(settings), lambda: table_for(recordings, settings, extract)
+        )
 
     def space(self, settings: Settings, report: Report = silent) -> Space:
         def choose() -> Space:

@@ -1,11 +1,12 @@
 """From a table's many features to the few coordinates that are clustered."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bearing_core.analysis.settings import SELECTIONS, Settings
+from bearing_core.analysis.shortlist import mostly_labelled, shortlist
 from bearing_core.arrays import Floats, Ints
 from bearing_core.errors import DataError, SettingError
 from bearing_core.features import (
@@ -18,8 +19,6 @@ from bearing_core.features import (
 )
 
 N_COMPONENTS = 10
-# With fewer windows labelled, features chosen for the labels could hide the other states.
-ENOUGH_LABELLED = 0.75
 PRESETS = {
     "comparison-pair": ("time_rms", "spectrum_band04_rms"),
     "efdse-pair": ("power_par", "time_kurtosis"),
@@ -31,7 +30,8 @@ SELECTORS = {"separation": SeparationSelector, "information-gain": InformationGa
 class Selection:
     """Scale the `sources`, then under PCA mix them by `loadings`. `axes` are the result.
 
-    `offered` are the axes before a pair was taken from them.
+    `offered` are the axes before a pair was taken from them. `reason` says how the sources were
+    narrowed down, if they were.
     """
 
     method: str
@@ -41,6 +41,7 @@ class Selection:
     offered: tuple[Feature, ...]
     loadings: Floats | None = None
     offset: Floats | None = None
+    reason: str = ""
 
     @property
     def used_labels(self) -> bool:
@@ -59,9 +60,20 @@ class Selection:
 
 def fit_selection(table: FeatureTable, settings: Settings) -> Selection:
     """Fit scaling and selection on this table alone."""
-    method = _method_for(table, settings)
-    named = _named(table, settings, method)
-    candidates = [table.features[column] for column in table.columns_of(named)]
+    if settings.selection != "auto" or settings.features:
+        method = "by-hand" if settings.selection == "auto" else settings.selection
+        columns = table.columns_of(_named(table, settings, method))
+        return _fit(table, settings, method, [table.features[column] for column in columns])
+    listed = shortlist(table, settings.n_features)
+    method = "separation" if mostly_labelled(table) else "pca"
+    if len(listed.features) <= settings.n_features and (method == "pca" or not listed.reason):
+        method = "all"
+    return replace(_fit(table, settings, method, listed.features), reason=listed.reason)
+
+
+def _fit(
+    table: FeatureTable, settings: Settings, method: str, candidates: Sequence[Feature]
+) -> Selection:
     scaler, varying = _scaler_for(table, candidates, settings.scaling)
     if method in SELECTORS or method == "pca":
         everything = Selection(method, tuple(candidates), scaler, varying, varying)
@@ -81,17 +93,6 @@ def fit_selection(table: FeatureTable, settings: Settings) -> Selection:
     return Selection(method, axes, _scaler_for(table, axes, settings.scaling)[0], axes, varying)
 
 
-def _method_for(table: FeatureTable, settings: Settings) -> str:
-    if settings.selection != "auto":
-        return settings.selection
-    if settings.features:
-        return "by-hand"
-    if len(table.features) <= settings.n_features:
-        return "all"
-    enough = len(table.classes) > 1 and np.mean(table.class_codes >= 0) >= ENOUGH_LABELLED
-    return "separation" if enough else "pca"
-
-
 def _named(table: FeatureTable, settings: Settings, method: str) -> Sequence[str]:
     if method == "by-hand":
         if not settings.features:
@@ -100,6 +101,11 @@ def _named(table: FeatureTable, settings: Settings, method: str) -> Sequence[str
     if method in PRESETS:
         if table.plan is None:
             raise SettingError("The studies' pairs need recordings. Choose another method.")
+        if table.plan.any_machine:
+            raise SettingError(
+                "The studies' pairs do not carry over to other machines. Choose another method, "
+                "or the purpose of telling these recordings apart."
+            )
         return [f"{name}:{table.plan.channels[0].name}" for name in PRESETS[method]]
     return table.names
 
@@ -118,7 +124,9 @@ def _scaler_for(
 def _components(
     table: FeatureTable, settings: Settings, sources: tuple[Feature, ...], scaled: Floats
 ) -> Selection:
-    pca = PCAReducer(min(N_COMPONENTS, settings.n_features)).fit(scaled)
+    pca = PCAReducer(min(N_COMPONENTS, settings.n_features)).fit(
+        scaled, groups=table.file_codes if table.plan else None
+    )
     offered = tuple(
         Feature(f"pca_{number}", f"Component {number} ({share:.0%} of the variance)", "pca")
         for number, share in enumerate(pca.explained_variance_ratio_, start=1)

@@ -1,6 +1,6 @@
 """The windows as points: what stands still while the clustering sliders move."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,8 @@ class Space:
                 raise SettingError(f"No recording has {value} as its {column}. Remove the filter.")
             table = table.take(rows)
         selection = fit_selection(table, settings)
+        if selection.reason:
+            table = replace(table, notes=(*table.notes, selection.reason))
         return cls(table, selection, selection.transform(table))
 
     @cached_property

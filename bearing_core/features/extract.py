@@ -11,8 +11,8 @@ import pandas as pd
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
 from bearing_core.errors import FileError
 from bearing_core.features.feature import DEFINITIONS_VERSION, Family, Feature
+from bearing_core.features.impacts import IMPACTS, SIGNATURE
 from bearing_core.features.plan import NO_SPEED, Planned, WindowPlan, plan_like, plan_windows
-from bearing_core.features.impacts import IMPACTS, RHYTHM, SIGNATURE
 from bearing_core.features.shape import ORDER_BANDS, SHAPE
 from bearing_core.features.spectrum import SPECTRUM
 from bearing_core.features.table import FeatureTable, Origin
@@ -30,7 +30,6 @@ FAMILIES = {
     "shape": SHAPE,
     "orders": ORDER_BANDS,
     "impacts": IMPACTS,
-    "rhythm": RHYTHM,
     "signature": SIGNATURE,
 }
 PUBLISHED_FAMILIES = ("time", "spectrum", "wavelet")

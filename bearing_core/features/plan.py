@@ -29,7 +29,7 @@ class WindowPlan:
     """How recordings are cut. Features above `top_hz` are left out.
 
     A plan for `any_machine` takes each recording at its own rate and with its own channels, and
-    `fs` and `length` are only the usual ones. Its windows last `turns` of the shaft, if that is set.
+    `fs` and `length` are only the usual ones. Its windows last `turns` of the shaft, if set.
     """
 
     fs: float

@@ -16,6 +16,8 @@ from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.errors import DataError, SettingError
 from bearing_core.features.scaling import PRECISIONS
 
+_FEWEST_PAIRS, _MOST_PAIRS = 8, 4000
+
 
 class _LabelSelector(SelectorMixin, BaseEstimator):
     """Keeps at most `n_features` columns. `chosen_` lists them, the most useful first."""
@@ -86,22 +88,28 @@ class PCAReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     """Principal components of the standardised features, the widest rescaled to span 1.
 
     One common factor keeps weak components weak. The result is `X @ loadings_ + offset_`.
+
+    `groups` gives each row's recording, with rows in order of time. Each feature is then weighted
+    by its correlation between neighbouring windows, so that hundreds of features of mere noise do
+    not drown a few that follow the machine's state.
     """
 
     def __init__(self, n_components: int = 10) -> None:
         self.n_components = n_components
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
+    def fit(self, X: ArrayLike, y: object = None, groups: ArrayLike | None = None) -> Self:
         values = validate_data(self, X, dtype=PRECISIONS, ensure_min_samples=2)
         mean, deviation = values.mean(axis=0), values.std(axis=0)
         deviation[deviation == 0] = 1
         standardised = values - mean
         standardised /= deviation
+        weights = _steadiness(standardised, groups)
+        standardised *= weights
         n_components = min(self.n_components, len(values) - 1, values.shape[1])
         pca = PCA(n_components, svd_solver="randomized", random_state=0, copy=False)
         scores = pca.fit_transform(standardised)
         span = float(np.ptp(scores, axis=0).max()) or 1.0
-        self.loadings_: Floats = pca.components_.T.astype(np.float64) / deviation[:, None] / span
+        self.loadings_: Floats = (pca.components_ * weights / deviation).T.astype(np.float64) / span
         self.offset_: Floats = -mean @ self.loadings_
         self.explained_variance_ratio_: Floats = pca.explained_variance_ratio_
         self._n_features_out = n_components
@@ -111,3 +119,18 @@ class PCAReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         check_is_fitted(self)
         values = validate_data(self, X, dtype=PRECISIONS, reset=False)
         return values @ self.loadings_.astype(values.dtype) + self.offset_
+
+
+def _steadiness(standardised: Floats, groups: ArrayLike | None) -> Floats:
+    """Each feature's correlation between neighbours in a group, or 1 if they are too few."""
+    equal = np.ones(standardised.shape[1], standardised.dtype)
+    if groups is None:
+        return equal
+    groups = np.asarray(groups)
+    pairs = np.flatnonzero(groups[:-1] == groups[1:])
+    if len(pairs) < max(_FEWEST_PAIRS, len(groups) / 4):
+        return equal
+    pairs = pairs[:: len(pairs) // _MOST_PAIRS + 1]
+    correlation = 1 - np.mean((standardised[pairs + 1] - standardised[pairs]) ** 2, axis=0) / 2
+    # Where nothing is steady, this floor leaves all features alike.
+    return np.maximum(correlation, 0.01)

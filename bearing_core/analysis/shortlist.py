@@ -1,0 +1,126 @@
+"""Which of a table's features the automatic selection may choose from."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bearing_core.arrays import Floats, Ints
+from bearing_core.clustering import FCM
+from bearing_core.clustering.indices import overlap_table
+from bearing_core.errors import CollapseWarning
+from bearing_core.features import Feature, FeatureTable
+from bearing_core.features.carrying import left_out_score, speed_shares, speeds_vary
+from bearing_core.features.extract import STANDARD_FAMILIES
+from bearing_core.features.impacts import names_the_part
+
+# With fewer windows labelled, features chosen for the labels could hide the other states.
+ENOUGH_LABELLED = 0.75
+# A later list must name this much more of the left-out windows: a few recordings make noisy scores.
+MARGIN = 0.05
+# A feature follows the speed when that explains more of its variance than this.
+FOLLOWS_SPEED = 0.25
+
+
+class Shortlist(NamedTuple):
+    features: Sequence[Feature]
+    title: str
+    reason: str = ""
+
+
+def mostly_labelled(table: FeatureTable) -> bool:
+    return len(table.classes) > 1 and bool(np.mean(table.class_codes >= 0) >= ENOUGH_LABELLED)
+
+
+def shortlist(table: FeatureTable, n_features: int) -> Shortlist:
+    """With labels, the features that hold on left-out recordings; without, those free of speed."""
+    lists = _lists(table)
+    if not mostly_labelled(table):
+        return _free_of_speed(table, lists[0] if "signature" in _portable(table) else lists[-1])
+    if len(lists) == 1:
+        return lists[0]
+    chosen, scores = holding_best(table, n_features)
+    if not scores:
+        reason = (
+            f"Features come from {chosen.title}. With two recordings or more of each class, "
+            "that choice would be checked on left-out recordings."
+        )
+        return chosen._replace(reason=reason)
+    others = "; ".join(
+        f"{name}: {score:.0%}" for name, score in scores.items() if name != chosen.title
+    )
+    reason = (
+        f"Features come from {chosen.title}, which named {scores[chosen.title]:.0%} of the windows "
+        f"of left-out recordings ({others})."
+    )
+    return chosen._replace(reason=reason)
+
+
+def holding_best(table: FeatureTable, n_features: int) -> tuple[Shortlist, dict[str, float]]:
+    """The first list that no other clearly beats, and every list's score by its title."""
+    lists = _lists(table)
+    scores = {
+        each.title: score
+        for each in lists
+        if (score := left_out_score(table, each.features, n_features, _named_by_clusters))
+        is not None
+    }
+    enough = max(scores.values(), default=0.0) - MARGIN
+    return next(each for each in lists if scores.get(each.title, 0.0) >= enough), scores
+
+
+def _named_by_clusters(taught: Floats, codes: Ints, unseen: Floats) -> Ints:
+    """Features must not only part the classes: clustering, which sees no labels, must find them."""
+    classes, codes, sizes = np.unique(codes, return_inverse=True, return_counts=True)
+    model = FCM(len(classes), n_init=3, tol=1e-4, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=CollapseWarning):
+        model.fit(taught, sample_weight=1 / sizes[codes])
+    counts = overlap_table(codes, model.labels_, len(classes), len(model.cluster_centers_))
+    return classes[(counts / sizes[:, None]).argmax(axis=0)][model.predict(unseen)]
+
+
+def _portable(table: FeatureTable) -> set[str]:
+    """The table's families, if it was made for any machine."""
+    any_machine = table.plan is not None and table.plan.any_machine
+    return {feature.family for feature in table.features} if any_machine else set()
+
+
+def _lists(table: FeatureTable) -> list[Shortlist]:
+    """In order of preference. For any machine, that is the least bound to this one first."""
+
+    def where(title: str, holds: Callable[[Feature], bool]) -> Shortlist:
+        return Shortlist([feature for feature in table.features if holds(feature)], title)
+
+    if "signature" in _portable(table):
+        lists = [
+            where("the fault lines' shares and depths", names_the_part),
+            where("the whole fault signature", lambda each: each.family == "signature"),
+            Shortlist(table.features, "the fault signature and shaft-order bands"),
+        ]
+    elif _portable(table):
+        lists = [
+            where("the strength of impacts", lambda each: each.family == "impacts"),
+            Shortlist(table.features, "impacts and the spectrum's shape"),
+        ]
+    else:
+        standard = {*STANDARD_FAMILIES, "own"}
+        lists = [
+            where("the published set", lambda each: each.family in standard),
+            where("the level-free set", lambda each: each.family not in standard),
+        ]
+    return [each for each in lists if each.features]
+
+
+def _free_of_speed(table: FeatureTable, listed: Shortlist) -> Shortlist:
+    narrowed = len(listed.features) < len(table.features)
+    reason = f"Features come from {listed.title}." * narrowed
+    if "signature" in _portable(table) or not speeds_vary(table.facts.get("speed", ())):
+        return listed._replace(reason=reason)
+    shares = speed_shares(table, listed.features)
+    # Half always stay, since a state may have been recorded at one speed only.
+    free = shares <= max(FOLLOWS_SPEED, np.median(shares))
+    features = [feature for feature, keep in zip(listed.features, free, strict=True) if keep]
+    if not free.all():
+        reason += f" Left out for following the speed: {(~free).sum():,} of {len(free):,} features."
+    return Shortlist(features, listed.title, reason.strip())

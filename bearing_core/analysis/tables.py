@@ -1,0 +1,151 @@
+"""Which windows and which families of features suit a set of recordings and a purpose."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from bearing_core.analysis.settings import Settings
+from bearing_core.analysis.shortlist import MARGIN, holding_best, mostly_labelled
+from bearing_core.features import FeatureTable, plan_windows
+from bearing_core.features.carrying import FEWEST_FOR_SPEED, speeds_vary
+from bearing_core.features.extract import STANDARD_FAMILIES
+from bearing_core.features.plan import Planned, plan_any_machine, rate_of, round_length
+from bearing_core.recordings import Recording
+
+Extract = Callable[[Planned, tuple[str, ...]], FeatureTable]
+
+# A fault's lines stand clear of the shaft's from about 16 turns, and faint ones need more.
+LONG_TURNS, FAULT_TURNS = 16, 32
+# Where the speed is not known: 16 turns at about 1,000 rpm.
+LONG_SECONDS = 1.0
+# Published features that name this much of the left-out windows are kept without a contest.
+HOLDS = 0.85
+# A fact that more recordings lack than this share is not used at all.
+_STRAYS = 0.25
+# The choice of window is not to move with the number of features asked for.
+_N_FEATURES = Settings().n_features
+
+
+def table_key(settings: Settings) -> Hashable:
+    """All that `table_for` reads of the settings."""
+    labels = settings.use_labels or settings.purpose == "faults"
+    return settings.purpose, labels, settings.window_length, settings.channels, settings.rate
+
+
+def plan_of(recordings: Sequence[Recording], settings: Settings) -> Planned:
+    """The plan before any feature is computed. Only its length may yet change, to a longer one."""
+    length, channels, rate = settings.window_length, settings.channels, settings.rate
+    if settings.purpose == "states":
+        return plan_windows(recordings, length=length, channels=channels, rate=rate)
+    turns = FAULT_TURNS if _known(recordings, _STRAYS)[0] else None
+    return plan_any_machine(
+        recordings, turns=turns, seconds=LONG_SECONDS, length=length, channels=channels, rate=rate
+    )
+
+
+def table_for(
+    recordings: Sequence[Recording], settings: Settings, extract: Extract
+) -> FeatureTable:
+    choose = _for_faults if settings.purpose == "faults" else _for_states
+    return choose(recordings, settings, extract)
+
+
+def _for_faults(
+    recordings: Sequence[Recording], settings: Settings, extract: Extract
+) -> FeatureTable:
+    speeds, bearings = _known(recordings, _STRAYS)
+    planned = plan_of(recordings, settings)
+    turns, seconds = planned.plan.turns, planned.plan.length / planned.plan.fs
+    notes = [
+        f"Windows last {f'{turns} shaft turns' if turns else f'{seconds:.3g} s'}. Each recording "
+        "is measured at its own sampling rate, and each feature on its strongest channel."
+    ]
+    if speeds and bearings:
+        families: tuple[str, ...] = ("orders", "signature")
+        if turns and turns < LONG_TURNS:
+            notes.append(f"Recordings of {FAULT_TURNS} turns would show fainter faults.")
+    else:
+        families = ("shape", *["orders"] * speeds, "impacts")
+        notes.append(
+            f"Without {_missing(speeds, bearings)}, features cannot say which part is struck. "
+            "They may hold at other speeds of this machine, but do not rely on them for another "
+            "machine. Give it, and the lines at the fault orders are used, which do carry over."
+        )
+    return _noted(extract(planned, families), *notes)
+
+
+def _for_states(
+    recordings: Sequence[Recording], settings: Settings, extract: Extract
+) -> FeatureTable:
+    """The published windows and features, unless longer, level-free ones hold better."""
+    usual = plan_of(recordings, settings)
+    table = extract(usual, STANDARD_FAMILIES)
+    length = settings.window_length or _long_length(usual)
+    speeds, bearings = _known(usual.recordings, 0)
+    labelled = settings.use_labels and mostly_labelled(table)
+    if not labelled and not speeds and len(usual.recordings) >= FEWEST_FOR_SPEED:
+        return _noted(
+            table,
+            "Shaft speeds are not known. If they differ, clusters may follow them: give the "
+            "speeds, and features that follow speed are left out.",
+        )
+    if length is None:
+        return table
+
+    def level_free() -> FeatureTable:
+        added = ("shape", *["orders"] * speeds, *["signature"] * (speeds and bearings))
+        longer = plan_of(recordings, replace(settings, window_length=length))
+        return extract(longer, (*STANDARD_FAMILIES, *added))
+
+    window = f"Windows are {length:,} samples long, with level-free features beside the published"
+    if not labelled:
+        if not speeds_vary(recording.rpm for recording in usual.recordings):
+            return table
+        return _noted(level_free(), f"{window}, since the speeds differ.")
+    if (score := _score(table)) is None or score >= HOLDS:
+        return table
+    notes = []
+    if (other_score := _score(other := level_free())) and other_score > score + MARGIN:
+        table = other
+        notes.append(
+            f"{window}: they named {other_score:.0%} of the windows of left-out recordings, "
+            f"against {score:.0%} for the published features on {usual.plan.length:,} samples."
+        )
+    if not (speeds and bearings):
+        notes.append(
+            f"Give {_missing(speeds, bearings)} to add the lines at the fault orders, which hold "
+            "best on other bearings and at other speeds."
+        )
+    return _noted(table, *notes)
+
+
+def _long_length(usual: Planned) -> int | None:
+    """A window at least half as long again, which every recording holds twice."""
+    fs, recordings = usual.plan.fs, usual.recordings
+    slowest = min(recording.rpm or 0 for recording in recordings)
+    seconds = LONG_TURNS * 60 / slowest if slowest else LONG_SECONDS
+    shortest = min(recording.n_samples * fs / rate_of(recording) for recording in recordings)
+    length = min(round_length(seconds * fs), int(shortest / 2) // 16 * 16)
+    return length if length >= 1.5 * usual.plan.length else None
+
+
+def _score(table: FeatureTable) -> float | None:
+    chosen, scores = holding_best(table, _N_FEATURES)
+    return scores.get(chosen.title)
+
+
+def _known(recordings: Sequence[Recording], strays: float) -> tuple[bool, bool]:
+    """Whether the speeds, and whether the bearings, are known for all but that share."""
+    most = strays * len(recordings)
+    return (
+        sum(not recording.rpm for recording in recordings) <= most,
+        sum(not recording.orders for recording in recordings) <= most,
+    )
+
+
+def _missing(speeds: bool, bearings: bool) -> str:
+    facts = ["the shaft speed (--rpm)"] * (not speeds)
+    return " and ".join(facts + ["the bearing (--bearing or --orders)"] * (not bearings))
+
+
+def _noted(table: FeatureTable, *notes: str) -> FeatureTable:
+    return replace(table, notes=(*table.notes, *notes)) if notes else table

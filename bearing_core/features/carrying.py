@@ -1,0 +1,104 @@
+"""How far features carry over: to recordings that were left out, and to other speeds."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from bearing_core.arrays import Floats, Ints, Mask
+from bearing_core.features.feature import Feature
+from bearing_core.features.selection import SeparationSelector
+from bearing_core.features.table import FeatureTable
+
+# Speeds further apart than this ratio are more than a motor's slip under load.
+OTHER_SPEED = 1.2
+# Among fewer recordings, any feature may follow the speed by chance.
+FEWEST_FOR_SPEED = 6
+_MOST_WINDOWS, _MOST_FOLDS = 600, 4
+
+# From taught points, their class codes and unseen points, to the class codes given to those.
+Namer = Callable[[Floats, Ints, Floats], Ints]
+
+
+def speeds_vary(speeds: Iterable[float | None]) -> bool:
+    """Whether all the recordings' speeds are known, and differ by more than a stray or two."""
+    values = np.array(list(speeds), dtype=float)
+    if len(values) < FEWEST_FOR_SPEED or not np.all(values > 0):
+        return False
+    low, high = np.quantile(values, [0.1, 0.9], method="nearest")
+    return bool(high > OTHER_SPEED * low)
+
+
+def speed_shares(table: FeatureTable, features: Sequence[Feature]) -> Floats:
+    """The share of each feature's variance that a straight line in log speed explains."""
+    rows = _sample(table, np.ones(len(table.windows), bool))
+    values = _scaled(table, features, rows)
+    values -= values.mean(axis=0)
+    speeds = np.log(table.fact("speed").to_numpy(float)[rows])
+    speeds -= speeds.mean()
+    return (speeds @ values) ** 2 / np.maximum(speeds @ speeds * np.sum(values**2, axis=0), 1e-30)
+
+
+def left_out_score(
+    table: FeatureTable, features: Sequence[Feature], n_features: int, name: Namer
+) -> float | None:
+    """Balanced accuracy on recordings that had no part in choosing the features or naming.
+
+    A class of one recording is always taught and never scored. None says that all are such.
+    """
+    rows = _sample(table, table.class_codes >= 0)
+    values, codes = _scaled(table, features, rows), table.class_codes[rows]
+    folds = _folds(table, rows)
+    if folds.max() < 0:
+        return None
+    right = np.zeros(len(rows))
+    for fold in range(folds.max() + 1):
+        tested = folds == fold
+        taught, labels = values[~tested], codes[~tested]
+        chosen = SeparationSelector(n_features).fit(taught, labels).chosen_
+        right[tested] = name(taught[:, chosen], labels, values[tested][:, chosen]) == codes[tested]
+    scored = folds >= 0
+    return float(pd.Series(right[scored]).groupby(codes[scored]).mean().mean())
+
+
+def _folds(table: FeatureTable, rows: Ints) -> Ints:
+    """Each class's recordings, in order along the axis on which they differ most, cut into folds.
+
+    Like recordings thus leave together. For other machines there is one cut, at the widest gap,
+    which parts a class's bearings if it has several.
+    """
+    values = _scaled(table, table.features, rows)
+    codes, files = table.class_codes[rows], table.file_codes[rows]
+    folds = np.full(len(rows), -1)
+    for code in np.unique(codes):
+        inside = codes == code
+        means = pd.DataFrame(values[inside]).groupby(files[inside]).mean()
+        if (count := len(means)) < 2:
+            continue
+        centred = (means - means.mean()).to_numpy()
+        places = np.linalg.eigh(centred @ centred.T)[1][:, -1]
+        order, ranks = np.argsort(places, kind="stable"), np.arange(count)
+        if table.plan is not None and table.plan.any_machine:
+            numbers = (ranks > np.diff(places[order]).argmax()).astype(int)
+        else:
+            numbers = ranks * min(count, _MOST_FOLDS) // count
+        folds[inside] = pd.Series(numbers, means.index[order]).loc[files[inside]]
+    return folds
+
+
+def _sample(table: FeatureTable, among: Mask) -> Ints:
+    """A few hundred windows: from each class in turn, and within it from each recording."""
+    windows = pd.DataFrame({"file": table.file_codes, "code": table.class_codes})[among]
+    windows = windows.sample(frac=1, random_state=0)
+    for column in ("file", "code"):
+        windows = windows.iloc[np.argsort(windows.groupby(column).cumcount(), kind="stable")]
+    return np.sort(windows.index[: max(_MOST_WINDOWS, 4 * len(table.classes))])
+
+
+def _scaled(table: FeatureTable, features: Sequence[Feature], rows: Ints) -> Floats:
+    """As `LogScaler` scales them, but with constant features kept in their places."""
+    columns = table.columns_of([feature.name for feature in features])
+    values = table.values[np.ix_(rows, columns)].astype(np.float64)
+    positive = [feature.positive for feature in features]
+    values[:, positive] = np.log(np.maximum(values[:, positive], np.finfo(np.float32).tiny))
+    return (values - values.min(axis=0)) / np.maximum(np.ptp(values, axis=0), 1e-6)
