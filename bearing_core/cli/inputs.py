@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
 from bearing_core.bearings import PRESETS, FaultOrders
-from bearing_core.errors import DataError, SettingError
+from bearing_core.caching import DiskCache
+from bearing_core.cli.progress import Bars
+from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.recordings import (
     KINDS,
     TIME_UNITS,
@@ -21,6 +23,7 @@ from bearing_core.recordings import (
     propose_from_names,
     read_paths,
 )
+from bearing_core.recordings.scanning import Outline
 from bearing_core.recordings.sheet import listed, printable
 
 Command = Callable[..., Any]
@@ -90,9 +93,16 @@ class Inputs:
     paths: tuple[Path, ...]
     options: ReadOptions
 
-    def read(self) -> Reading:
-        """Read the paths, say what was skipped or is in doubt, and fail if nothing is left."""
-        reading = read_paths(self.paths, self.options)
+    def read(self, cache: DiskCache[Outline] | None = None, *, mixed: bool = False) -> Reading:
+        """Read the paths, say what was skipped or is in doubt, and fail if nothing is left.
+
+        Tables of features among recordings, such as earlier results, are skipped unless `mixed`.
+        """
+        reading = read_paths(self.paths, self.options, partial(Bars(), "Reading files"), cache)
+        if reading.recordings and not mixed:
+            cause = "It is a table of features among recordings."
+            reading.skipped += [FileError(t.name, cause, "Give it alone.") for t in reading.tables]
+            reading.tables = []
         if not (reading.recordings or reading.tables) and len(reading.skipped) == 1:
             raise reading.skipped[0]
         for error in reading.skipped:

@@ -1,5 +1,6 @@
 """`bearing-lens inspect`: how each file was read."""
 
+from contextlib import closing
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ import numpy as np
 from bearing_core.arrays import Floats
 from bearing_core.cli.inputs import Inputs, reading_options
 from bearing_core.cli.outputs import json_text
+from bearing_core.cli.progress import Bars
 from bearing_core.recordings import ReadyTable, Recording
 from bearing_core.recordings.sheet import listed
 
@@ -19,8 +21,13 @@ _MOST_CHANNELS_SHOWN = 16
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an entry a recording.")
 def inspect(inputs: Inputs, as_json: bool) -> None:
     """Say how each file was read: its rate, length, speed, label and channels."""
-    reading = inputs.read()
-    entries = [*map(_recording_entry, reading.recordings), *map(_table_entry, reading.tables)]
+    reading = inputs.read(mixed=True)
+    entries = []
+    with closing(Bars()) as progress:
+        for recording in reading.recordings:
+            entries.append(_recording_entry(recording))
+            progress("Measuring levels", len(entries), len(reading.recordings))
+    entries += map(_table_entry, reading.tables)
     if as_json:
         click.echo(json_text(entries, ascii_only=True))
     else:

@@ -41,16 +41,24 @@ def _inert(cell: Any) -> Any:
     return f"'{cell}" if runs else cell
 
 
-def write_csv(frame: "pd.DataFrame", path: Path) -> None:
-    """Without the index."""
+def _inert_table(frame: "pd.DataFrame") -> "pd.DataFrame":
     safe = frame.copy(deep=False)
     for place, dtype in enumerate(frame.dtypes):
         if dtype.kind not in "biufcmM":
             cells = [_inert(cell) for cell in frame.iloc[:, place]]
             safe.isetitem(place, np.array(cells, dtype=object))
-    header = [_inert(str(name)) for name in frame.columns]
+    return safe.set_axis([_inert(str(name)) for name in frame.columns], axis="columns")
+
+
+def csv_text(frame: "pd.DataFrame") -> str:
+    """Without the index."""
+    return _inert_table(frame).to_csv(index=False, lineterminator="\r\n")
+
+
+def write_csv(frame: "pd.DataFrame", path: Path) -> None:
+    """Without the index."""
     with writing(path) as partial:
-        safe.to_csv(partial, index=False, header=header, encoding="utf-8", lineterminator="\r\n")
+        _inert_table(frame).to_csv(partial, index=False, encoding="utf-8", lineterminator="\r\n")
 
 
 def _plain(value: Any) -> Any:

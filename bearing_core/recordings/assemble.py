@@ -8,11 +8,13 @@ import numpy as np
 
 from bearing_core.arrays import Floats
 from bearing_core.recordings import timing
+from bearing_core.recordings.axes import is_constant
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError
+from bearing_core.recordings.names import spelled_alike
 from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
-from bearing_core.recordings.roles import Roles, assign_roles, is_constant, label_runs
-from bearing_core.recordings.sheet import Column, Sheet, listed, printable
+from bearing_core.recordings.roles import Roles, assign_roles, label_runs
+from bearing_core.recordings.sheet import Column, Sheet, as_label, listed, printable
 from bearing_core.recordings.units import SECONDS, time_unit_in
 
 _MOST_STRETCHES = 1000
@@ -29,8 +31,8 @@ class Assembled:
     table: ReadyTable | None = None
 
 
-def assemble(name: str, sheet: Sheet, given: Layout, *, rate_given: bool) -> Assembled:
-    roles = assign_roles(sheet, given, has_rate=rate_given or bool(given.fs or sheet.fs))
+def assemble(name: str, sheet: Sheet, given: Layout, fallback_fs: float | None) -> Assembled:
+    roles = assign_roles(sheet, given, has_rate=bool(fallback_fs or given.fs or sheet.fs))
     used = replace(
         given,
         kind=roles.kind,
@@ -47,9 +49,9 @@ def assemble(name: str, sheet: Sheet, given: Layout, *, rate_given: bool) -> Ass
     roles = _oldest_first(roles, result.notes)
     for part, stretch, label in _stretches(roles):
         samples = _samples(stretch)
-        fs = sheet.fs
+        fs = sheet.fs or roles.fs
         if stretch.time is not None:
-            samples, fs = _timed(samples, stretch.time, fs, result)
+            samples, fs = _timed(samples, stretch.time, fs, fallback_fs, result)
         if holes := np.count_nonzero(np.isnan(samples)):
             result.notes.append(f"Missing values, which are left as gaps: {holes:,}.")
         channels = [Channel(printable(column.name), column.unit) for column in stretch.signals]
@@ -68,12 +70,6 @@ def assemble(name: str, sheet: Sheet, given: Layout, *, rate_given: bool) -> Ass
     return result
 
 
-def _text(value: object) -> str | None:
-    if isinstance(value, float):
-        return None if np.isnan(value) else f"{value:.15g}"
-    return printable(str(value)).strip() or None
-
-
 def _table(name: str, roles: Roles, notes: list[str]) -> ReadyTable:
     if not roles.signals or len({len(column.values) for column in roles.signals}) > 1:
         raise UnreadableError(
@@ -89,7 +85,9 @@ def _table(name: str, roles: Roles, notes: list[str]) -> ReadyTable:
         notes.append(f"Rows left out for a missing value: {np.count_nonzero(~whole):,}.")
     labels = roles.label.values[whole] if roles.label else [""] * np.count_nonzero(whole)
     names = tuple(printable(column.name) for column in roles.signals)
-    return ReadyTable(name, names, values[whole], tuple(map(_text, labels)))
+    alike, merged = spelled_alike(list(map(as_label, labels)))
+    notes += merged
+    return ReadyTable(name, names, values[whole], tuple(alike))
 
 
 def _check_signals(roles: Roles) -> None:
@@ -156,7 +154,7 @@ def _stretches(roles: Roles) -> Iterator[tuple[str, Roles, str | None]]:
         )
     for start, stop in pairwise([*starts, len(roles.label.values)]):
         part = f"rows {start + 1}–{stop}" if len(starts) > 1 else ""
-        yield part, _sliced(roles, slice(start, stop)), _text(roles.label.values[start])
+        yield part, _sliced(roles, slice(start, stop)), as_label(roles.label.values[start])
 
 
 def _samples(roles: Roles) -> Floats:
@@ -173,7 +171,11 @@ def _samples(roles: Roles) -> Floats:
 
 
 def _timed(
-    samples: Floats, time: Column, stated: float | None, result: Assembled
+    samples: Floats,
+    time: Column,
+    stated: float | None,
+    fallback_fs: float | None,
+    result: Assembled,
 ) -> tuple[Floats, float | None]:
     """The samples with their gaps opened, and the rate."""
     measured = timing.measure(time.values)
@@ -193,14 +195,16 @@ def _timed(
         result.notes.append(
             f"Sampling is uneven, by up to {measured.drift:.1f} samples. The mean rate is used."
         )
-    unit = _time_unit(time, measured, stated, result.layout)
+    known = _time_unit(time, measured, stated or fallback_fs, result.layout)
+    unit = known or timing.evident_unit(time.values, measured.step)
     result.layout = replace(result.layout, time_unit=unit)
+    question = f"What unit is “{time.name}” in? It rises by {measured.step:.4g} a sample."
     if unit is None:
-        if stated is None:
-            result.asks["time_unit"] = (
-                f"What unit is “{time.name}” in? It rises by {measured.step:.4g} a sample."
-            )
+        if not (stated or result.layout.fs):
+            result.asks["time_unit"] = question
         return samples, stated
+    if not (known or result.layout.fs) and timing.could_be_milliseconds(time.values, measured.step):
+        result.asks["time_unit"] = f"{question} Read as seconds."
     fs = measured.rate(SECONDS[unit])
     if stated and abs(fs / stated - 1) < 0.01:
         return samples, stated
@@ -218,9 +222,4 @@ def _time_unit(
         return "s"
     written = time.unit if time.unit in SECONDS else time_unit_in(time.name) if time.named else None
     fitting = (u for u, s in SECONDS.items() if abs((stated or 0) * measured.step * s - 1) < 0.01)
-    return (
-        layout.time_unit
-        or written
-        or next(fitting, None)
-        or timing.evident_unit(time.values, measured.step)
-    )
+    return layout.time_unit or written or next(fitting, None)

@@ -11,7 +11,7 @@ _RATE = re.compile(
     r"|samplespersec(ond)?|abtast(rate|frequenz)|采样(频)?率"
 )
 _INTERVAL = re.compile(
-    r"dt|delta[tx]|[xt]?increment|tinterval|time(step|increment|interval)"
+    r"dt|ts|delta[tx]|[xt]?increment|tinterval|time(step|increment|interval)"
     r"|sampl(e|ing)(interval|period)"
 )
 _SPEED = re.compile(r"(shaft|motor|rotation|rotational|rotating)?(speed|rpm)|drehzahl|转速")
@@ -26,10 +26,10 @@ _FASTEST_SHAFT_HZ = 1000
 
 def _key(name: str) -> tuple[str, str | None]:
     name, unit = split_unit(name)
-    parts = words(name)
-    if unit and len(parts) > 1 and spell_unit(parts[-1]) == unit:
-        parts.pop()
-    return "".join(parts), unit
+    *start, ending = re.split("[_ ,]+", name)
+    if unit and start and spell_unit(ending) == unit:
+        name = " ".join(start)
+    return "".join(words(name)), unit
 
 
 def _quantity(value: float | str, unit: str | None) -> tuple[float, str | None]:

@@ -1,6 +1,7 @@
 """What the names of files and folders say: labels, speeds and times."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +9,7 @@ from datetime import datetime
 from os.path import commonprefix
 
 from bearing_core.recordings.recording import Recording
+from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.units import words
 
 _HEALTHY = {
@@ -63,6 +65,19 @@ def guess_healthy(labels: Iterable[str | None]) -> str | None:
     names = sorted({label for label in labels if label}, key=lambda name: (len(name), name))
     weak = [name for name in names if _WEAKLY_HEALTHY.fullmatch(name.strip().lower())]
     return next(iter([name for name in names if _is_healthy(name)] + weak), None)
+
+
+def spelled_alike(labels: Sequence[str | None]) -> tuple[list[str | None], list[str]]:
+    """`Normal`, `normal` and `normal.` in their commonest spelling, and a note if any changed."""
+    usual: dict[str, str] = {}
+    spelling = {}
+    for label, _ in Counter(filter(None, labels)).most_common():
+        plain = unicodedata.normalize("NFKC", label).removesuffix(".")
+        # `B` and `b` may well be two classes.
+        spelling[label] = usual.setdefault(plain.casefold() if len(plain) > 1 else plain, label)
+    changed = [f"“{old}” as “{new}”" for old, new in spelling.items() if old != new]
+    notes = [f"Labels that differ only in spelling are one class: {listed(changed)}."]
+    return [label and spelling[label] for label in labels], notes if changed else []
 
 
 def time_in(name: str) -> datetime | None:

@@ -6,22 +6,26 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import starmap
 from pathlib import Path
 
 from bearing_core.bearings import FaultOrders
+from bearing_core.caching import DiskCache
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.recordings import cwru, limits
 from bearing_core.recordings.assemble import Assembled
-from bearing_core.recordings.contents import Part, parts_of, without_traceback
+from bearing_core.recordings.contents import Part
 from bearing_core.recordings.formats import read_sheets
 from bearing_core.recordings.labels import FACTS, LabelsFile
-from bearing_core.recordings.names import accept_proposals, folder_labels, time_in
+from bearing_core.recordings.names import accept_proposals, folder_labels, spelled_alike, time_in
 from bearing_core.recordings.options import Layout, Question, ReadOptions
+from bearing_core.recordings.questions import Shapes
 from bearing_core.recordings.recording import ReadyTable, Recording
-from bearing_core.recordings.reloading import OnDisk
+from bearing_core.recordings.scanning import Outline, scan
 from bearing_core.recordings.sheet import distinct, listed, printable
 from bearing_core.recordings.sources import Finder, Source, blamed_on, from_bytes, from_path
+from bearing_core.workers import spread
 
 AnyPath = str | os.PathLike[str]
 Progress = Callable[[int, int], object]
@@ -33,13 +37,17 @@ class ReadingWarning(UserWarning):
 
 @dataclass
 class Reading:
-    """`layouts` tells how the files of each shape were read, in doubt or not."""
+    """`layouts` tells how the files of each shape were read, in doubt or not.
+
+    `labels_files` names those that were found among the files and applied.
+    """
 
     recordings: list[Recording] = field(default_factory=list)
     tables: list[ReadyTable] = field(default_factory=list)
     skipped: list[FileError] = field(default_factory=list)
     layouts: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    labels_files: list[str] = field(default_factory=list)
 
     @property
     def questions(self) -> list[Question]:
@@ -85,6 +93,7 @@ def read_paths(
     paths: AnyPath | Iterable[AnyPath],
     options: ReadOptions | None = None,
     progress: Progress | None = None,
+    cache: DiskCache[Outline] | None = None,
 ) -> Reading:
     """Read files, folders and zips. A bad file is listed in `skipped` while the others load.
 
@@ -92,7 +101,7 @@ def read_paths(
     """
     finder = Finder()
     finder.add_paths([paths] if isinstance(paths, str | os.PathLike) else paths)
-    return _Reader(finder, options or ReadOptions()).read(progress)
+    return _Reader(finder, options or ReadOptions()).read(progress, cache)
 
 
 def read_uploads(
@@ -124,21 +133,25 @@ class _Reader:
         self.sources = finder.sources
         self.reading = Reading(skipped=finder.skipped)
         self.origins: list[tuple[str, str]] = []  # Each recording's file and shape.
-        self.shapes: dict[str, Question] = {}
-        self.files_of_shape: dict[str, list[str]] = defaultdict(list)
+        self.shapes = Shapes()
+        self.tables: list[tuple[Part, Assembled, ReadyTable]] = []
         self.noted: dict[str, list[str]] = defaultdict(list)
         self.labels_files: list[LabelsFile] = []
         self.values_held = 0
 
-    def read(self, progress: Progress | None) -> Reading:
+    def read(self, progress: Progress | None, cache: DiskCache[Outline] | None = None) -> Reading:
         named_labels = self._named_labels()
+        scans = spread(partial(scan, options=self.options, cache=cache), self.sources)
         for done, source in enumerate(self.sources, 1):
-            try:
-                self._read_file(source)
-            except FileError as error:
-                self.reading.skipped.append(without_traceback(error))
+            parts = self._past_limit(source) or next(scans)
+            if isinstance(parts, FileError):
+                self.reading.skipped.append(parts)
+            else:
+                self._add_file(source, parts)
             if progress:
                 progress(done, len(self.sources))
+        self._add_tables()
+        own_rates = {(recording.digest, recording.fs) for recording in self.reading.recordings}
         self._label(named_labels)
         self._fill_in("fs", "Hz", self.options.fs)
         self._fill_in("rpm", "rpm", self.options.rpm)
@@ -147,7 +160,10 @@ class _Reader:
             for recording in self.reading.recordings
         ]
         self.reading.notes += [f"{listed(names)}: {note}" for note, names in self.noted.items()]
-        self.reading.layouts = self._questions()
+        self.reading.layouts = self.shapes.questions(
+            without_rate=self._shapes_where(lambda each: each.fs is None),
+            rate_unsaid=self._shapes_where(lambda each: (each.digest, each.fs) in own_rates),
+        )
         return self.reading
 
     def _named_labels(self) -> LabelsFile | None:
@@ -168,25 +184,28 @@ class _Reader:
             "Give it the columns file and any of label, fs, rpm, bearing, orders.",
         )
 
-    def _read_file(self, source: Source) -> None:
+    def _past_limit(self, source: Source) -> FileError | None:
         if self.values_held > (most := self.options.most_values):
-            raise FileError(
+            return FileError(
                 source.name,
                 f"The files before it reach the limit of {most:,} values.",
                 "Load fewer at a time.",
             )
-        parts = parts_of(source, self.options)
-        on_disk = OnDisk.of(source, self.options, parts) if source.on_disk else None
+        return None
+
+    def _add_file(self, source: Source, parts: list[Part]) -> None:
         for part in parts:
             if part.listing and self._is_labels_file(source, part.listing):
                 self.labels_files.append(part.listing)
                 continue
-            self.shapes.setdefault(part.question.shape, part.question)
-            self.files_of_shape[part.question.shape].append(part.name)
+            self.shapes.add(part.name, part.preview)
             if isinstance(part.outcome, FileError):
                 self.reading.skipped.append(part.outcome)
+            elif part.outcome.table:
+                self.tables.append((part, part.outcome, part.outcome.table))
+                self.values_held += part.outcome.table.values.size
             else:
-                self._add(source.name, part, part.outcome, on_disk)
+                self._add_recordings(source, part, part.outcome)
 
     def _is_labels_file(self, source: Source, listing: LabelsFile) -> bool:
         """A table of features may also have `file` and `label` columns."""
@@ -194,22 +213,32 @@ class _Reader:
         has_features = len(listing.rows[0].keys() - {"file", *FACTS}) > 1
         return not has_features or listing.mentions(others)
 
-    def _add(self, file: str, part: Part, result: Assembled, on_disk: OnDisk | None) -> None:
-        shape = part.question.shape
-        if on_disk:
-            self.reading.recordings += map(on_disk.released, result.recordings)
-        else:
-            self.reading.recordings += result.recordings
+    def _add_recordings(self, source: Source, part: Part, result: Assembled) -> None:
+        self.reading.recordings += result.recordings
+        if not source.on_disk:
             self.values_held += sum(each.samples.size for each in result.recordings)
-        self.origins += [(file, shape)] * len(result.recordings)
-        if result.table:
-            self.reading.tables.append(result.table)
-            self.values_held += result.table.values.size
+        self.origins += [(source.name, part.preview.shape)] * len(result.recordings)
+        self._tell_of(part, result)
+
+    def _add_tables(self) -> None:
+        """Among recordings, what only might be a table is more likely a recording cut short."""
+        for part, result, table in self.tables:
+            if self.reading.recordings and "kind" in result.asks:
+                cause = f"Its {len(table.values):,} rows do not look like the signals beside it."
+                remedy = "If it is a table of features, load it on its own."
+                self.reading.skipped.append(FileError(part.name, cause, remedy))
+            else:
+                self.reading.tables.append(table)
+                self._tell_of(part, result)
+
+    def _tell_of(self, part: Part, result: Assembled) -> None:
         for note in dict.fromkeys(result.notes):
             self.noted[printable(note)].append(part.name)
-        known = self.shapes[shape]
-        proposed = result.layout if known.proposed == Layout() else known.proposed
-        self.shapes[shape] = replace(known, asks={**result.asks, **known.asks}, proposed=proposed)
+        self.shapes.was_read(part.preview.shape, result.layout, result.asks)
+
+    def _shapes_where(self, holds: Callable[[Recording], bool]) -> set[str]:
+        pairs = zip(self.reading.recordings, self.origins, strict=True)
+        return {shape for recording, (_, shape) in pairs if holds(recording)}
 
     def _label(self, named: LabelsFile | None) -> None:
         files = [file for file, _ in self.origins]
@@ -240,9 +269,15 @@ class _Reader:
             try:
                 recordings, notes = found.apply(recordings, files, folder if beside else "")
                 self.reading.notes += [f"{found.name}: Used as a labels file.", *notes]
+                self.reading.labels_files.append(found.name)
             except FileError as error:
                 self.reading.skipped.append(error)
-        self.reading.recordings = recordings
+        labels, notes = spelled_alike([recording.label for recording in recordings])
+        self.reading.notes += notes
+        self.reading.recordings = [
+            replace(recording, label=label)
+            for recording, label in zip(recordings, labels, strict=True)
+        ]
 
     def _fill_in(self, fact: str, unit: str, value: float | None) -> None:
         if value is None:
@@ -257,16 +292,3 @@ class _Reader:
                     "is unknown. A labels file overrides it."
                 )
                 self.noted[note].append(recording.name)
-
-    def _questions(self) -> list[Question]:
-        pairs = zip(self.reading.recordings, self.origins, strict=True)
-        without_rate = {shape for recording, (_, shape) in pairs if recording.fs is None}
-        questions = []
-        for shape, question in self.shapes.items():
-            asks = dict(question.asks)
-            if shape not in without_rate:
-                asks.pop("time_unit", None)
-            elif "time_unit" not in asks:
-                asks["fs"] = "What is the sampling rate?"
-            questions.append(replace(question, files=tuple(self.files_of_shape[shape]), asks=asks))
-        return questions

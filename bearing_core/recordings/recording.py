@@ -44,6 +44,7 @@ class Recording:
     simulated: bool = False
     recorded_at: datetime | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
+    checksum: str | None = None  # SHA-256 of the file that it was read from
 
     @classmethod
     def from_samples(
@@ -78,3 +79,4 @@ class ReadyTable:
     feature_names: tuple[str, ...]
     values: Floats
     labels: tuple[str | None, ...]
+    checksum: str | None = None

@@ -4,7 +4,7 @@ They are small, can be sent to another process, and thousands of them fit in mem
 """
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -51,7 +51,10 @@ class OnDisk:
         return cls(source, options, _remember(_samples_in(parts)))
 
     def released(self, recording: Recording) -> Recording:
-        return replace(recording, load=partial(self._load, recording.digest))
+        return replace(recording, load=self.loader(recording.digest))
+
+    def loader(self, digest: str) -> Callable[[], Floats]:
+        return partial(self._load, digest)
 
     def _load(self, digest: str) -> Floats:
         with _lock:

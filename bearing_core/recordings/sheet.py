@@ -1,5 +1,6 @@
 """What a format's reader finds in a file, before anyone decides what it means."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -81,3 +82,9 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def as_label(value: object) -> str | None:
+    if isinstance(value, float):
+        return None if math.isnan(value) else f"{value:.15g}"
+    return printable(str(value)).strip() or None

@@ -26,6 +26,7 @@ class Source:
     size: int
     open: Opener
     on_disk: bool = False
+    path: Path | None = None  # of the file itself, or of the zip that holds it
 
     @property
     def suffix(self) -> str:
@@ -66,7 +67,7 @@ def from_path(path: Path, name: str) -> Source:
         size = path.stat().st_size
         if not path.is_file():
             raise UnreadableError("It is not an ordinary file.", "Save it to disk first.")
-    return Source(name, size, partial(path.open, "rb"), on_disk=True)
+    return Source(name, size, partial(path.open, "rb"), on_disk=True, path=path)
 
 
 def from_bytes(name: str, content: bytes) -> Source:
@@ -169,7 +170,9 @@ class Finder:
             members = self._members(archive)
         for name, member in members:
             unpack = opener(source.open, member)
-            inner = Source(f"{source.name}/{name}", member.file_size, unpack, source.on_disk)
+            inner = replace(
+                source, name=f"{source.name}/{name}", size=member.file_size, open=unpack
+            )
             self._attempt(inner.name, partial(self._add, inner, depth + 1))
 
     def _members(self, archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:

@@ -51,8 +51,8 @@ def is_ramp(values: Floats) -> bool:
     return bool(np.mean((rising > 0.4 * typical) & (rising < 2.5 * typical)) > 0.9)
 
 
-def is_counter(values: Floats) -> bool:
-    return len(values) > 2 and bool(np.mean(np.diff(values[:100_000]) == 1) > 0.95)
+def is_counter(values: Floats, share: float = 0.95) -> bool:
+    return len(values) > 2 and bool(np.mean(np.diff(values[:100_000]) == 1) > share)
 
 
 def measure(times: Floats) -> Timing | None:
@@ -84,13 +84,20 @@ def measure(times: Floats) -> Timing | None:
 def _breaks(steps: Floats, counts: Ints) -> np.ndarray:
     """Steps that go back, or are far longer than the rest."""
     paces = steps / counts
-    long = paces > 1.5 * np.quantile(paces[paces > 0], 0.9, method="lower")
+    usual, slow = np.quantile(paces[paces > 0], [0.5, 0.9], method="lower")
+    long = paces > 1.5 * (usual if _skips_whole_samples(paces, usual) else slow)
     if np.count_nonzero(long) >= 5 and (steps > 0).all():
         # Rounded stamps also jump now and then, but never stray from a straight line.
         strays = np.cumsum(steps * (counts.sum() / steps.sum()) - counts)
         if np.abs(strays).max() <= 1.5:
             long[:] = False
     return long | (steps < 0)
+
+
+def _skips_whole_samples(paces: Floats, usual: float) -> bool:
+    """Steps of 1 and 2 ms do not count: stamps that are rounded to 1 ms have them too."""
+    multiples, digits = paces[:100_000] / usual, np.log10(usual)
+    return abs(digits - round(digits)) > 0.01 and np.abs(multiples - multiples.round()).max() < 0.05
 
 
 def evident_unit(times: Floats, step: float) -> str | None:
@@ -102,6 +109,11 @@ def evident_unit(times: Floats, step: float) -> str | None:
     if _SPREADSHEET_DAYS[0] < start < _SPREADSHEET_DAYS[1] and step < 1e-6:
         return "d"
     return "s" if plausible_in_seconds(step) else None
+
+
+def could_be_milliseconds(times: Floats, step: float) -> bool:
+    """Whether what passes for seconds would also give a likely rate, under 1 MHz, in ms."""
+    return step > 0.00101 and plausible_in_seconds(step) and np.nanmin(times) < _EPOCH_SECONDS[0]
 
 
 def unwrap(seconds: Floats, period: float) -> Floats:

@@ -8,9 +8,9 @@ SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600
 _SPELLINGS = {
     "g": r"g|gs|g's|gn|g-?force",
     "m/s²": r"m/s(ec)?(\^|\*\*)?2|m/s/s|m[.*·]?s\^?[-−]2|mps2|m_s2",
-    "s": r"s|secs?|seconds?|sek|sekunden?|秒",
-    "ms": r"ms|msecs?|millis|milliseconds?",
-    "µs": r"[uμ]s|[uμ]secs?|micros|microseconds?",
+    "s": r"s|secs?|seconds?|sek|sekunden?|秒|с|сек",
+    "ms": r"ms|msecs?|millis|milliseconds?|毫秒|мс",
+    "µs": r"[uμ]s|[uμ]secs?|micros|microseconds?|微秒|мкс",
     "ns": r"ns|nsecs?|nanos|nanoseconds?",
     "min": r"mins?|minutes?",
     "h": r"h|hrs?|hours?",

@@ -35,6 +35,7 @@ _SIGNATURES = {
     b"TDSm": "tdms",
     b"LabVIEW Measurement": "lvm",
 }
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PICKLES = {".pkl", ".pickle", ".joblib", ".pt", ".pth"}
 
 
@@ -44,6 +45,19 @@ class Hints:
 
     along: Along | None = None
     decimal: str | None = None
+
+
+def _reader_for(start: bytes, suffix: str) -> str:
+    if start.startswith(_OLD_OFFICE):
+        raise UnreadableError(
+            "It is an old Office file, such as xls, or is locked with a password.",
+            "Save it as xlsx or CSV, without a password.",
+        )
+    signed = (module for sign, module in _SIGNATURES.items() if start.startswith(sign))
+    module = next(signed, READERS.get(suffix, "text"))
+    if module in {"text", "excel"} and suffix in {*READERS, ".xls", ""}:
+        return "excel" if start.startswith(b"PK\3\4") else "text"
+    return module
 
 
 def read_sheets(source: Source, layout: Layout, decimal: str | None) -> list[Sheet]:
@@ -58,8 +72,7 @@ def read_sheets(source: Source, layout: Layout, decimal: str | None) -> list[She
     with source.open() as stream:
         start = stream.read(32)
         stream.seek(0)
-        signed = (module for sign, module in _SIGNATURES.items() if start.startswith(sign))
-        module = next(signed, READERS.get(source.suffix, "text"))
+        module = _reader_for(start, source.suffix)
         sheets = import_module(f"{__name__}.{module}").read(stream, Hints(layout.along, decimal))
     if not sheets:
         raise UnreadableError("It holds no signal.", "Choose a file of recorded samples.")

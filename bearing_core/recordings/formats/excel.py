@@ -21,7 +21,7 @@ _CELL_NAME = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["']""")
 
 def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
     if not zipfile.is_zipfile(stream):
-        raise UnreadableError("It is damaged, cut off or locked with a password.")
+        raise UnreadableError("It is damaged or cut off.")
     _check_size(stream)
     stream.seek(0)
     book = CalamineWorkbook.from_filelike(stream)

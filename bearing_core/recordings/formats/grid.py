@@ -53,6 +53,8 @@ def runs_along_rows(head: list[Row], along: Along | None, decimal: str) -> bool:
     if width < max(MIN_SAMPLES, len(rows)):
         return False
     first = next(row for row in rows if len(row) > width / 2)
+    if first[-1].isalpha() and kind_of(first[-1], decimal) is Cell.TEXT:  # `0,1,2,…,label`
+        return False
     return sum(kind_of(cell, decimal) is Cell.TEXT for cell in first[:MIN_SAMPLES]) < 8
 
 

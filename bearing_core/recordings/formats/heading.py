@@ -53,7 +53,7 @@ def find_heading(rows: list[Row], decimal: str) -> Heading:
         raise UnreadableError("It holds no table of numbers.", "Choose a file of recorded samples.")
     start = _first_data_row(rows, places)
     above = [row for row in rows[:start] if any(row)]
-    names, units = _names_and_units(above, places)
+    names, units = _names_and_units(above, places, width)
     spare = max(0, len(names) - width)
     kinds += [Cell.BLANK] * spare
     styles = [Style.of(cells, decimal) for cells in columns] + [Style(decimal, "")] * spare
@@ -62,6 +62,11 @@ def find_heading(rows: list[Row], decimal: str) -> Heading:
     beside = [
         [cell for cell, kind in zip(row, kinds, strict=False) if kind is Cell.BLANK]
         for row in rows[start : start + 20]
+    ]
+    written_once = [
+        (name, cell)
+        for name, cell, kind in zip(names, rows[start], kinds, strict=False)
+        if kind is Cell.BLANK
     ]
     return Heading(
         start,
@@ -74,7 +79,7 @@ def find_heading(rows: list[Row], decimal: str) -> Heading:
                 styles, padded(units, len(kinds)), split, strict=True
             )
         ],
-        list(_stated(above + [row for row in beside if any(row)])),
+        [*_stated(above + [row for row in beside if any(row)]), *written_once],
     )
 
 
@@ -112,7 +117,8 @@ def _is_data_with_a_word(cells: Row) -> bool:
     """Such as `0.000,OVER,0.3`, and unlike a header or a setting, which start with a word."""
     values = [cell for cell in cells if loose_kind_of(cell) in _VALUES]
     numbered = len(values) > 1 and _counts(values)
-    return all(cells) and values[:1] == cells[:1] and len(values) >= len(cells) / 2 and not numbered
+    starts_well = values[:1] == cells[:1] or re.search(r"\b\d", cells[0])
+    return all(cells) and bool(starts_well) and len(values) >= len(cells) / 2 and not numbered
 
 
 def _first_data_row(rows: list[Row], places: list[int]) -> int:
@@ -141,12 +147,21 @@ def _is_names(cells: Row) -> bool:
     kinds = [kind_of(cell, ".") for cell in cells]
     if len(cells) <= 2 and (Cell.NUMBER in kinds or re.search(r": |=", cells[0])):
         return False  # A setting, such as `Gain,10`.
+    if any(re.search(r"(?<!Unnamed)[:=]\s*[\d.]+$", cell) for cell in cells[:2]):
+        return False  # One that a comma cut up, such as `Speed: 1,797 rpm`.
     return Cell.TEXT in kinds and kinds[1:].count(Cell.BLANK) <= (len(kinds) - 1) / 3
 
 
-def _names_and_units(above: list[Row], places: list[int]) -> tuple[Row, Row]:
+def _uncommented(row: Row, width: int) -> Row:
+    """A comment's first word may stand before the names, as in `;Headers,time,x`."""
+    if row[0].startswith(("#", "%", ";")) and len(row) == width + 1 and all(row):
+        return row[1:]
+    return [row[0].lstrip("#%; "), *row[1:]]
+
+
+def _names_and_units(above: list[Row], places: list[int], width: int) -> tuple[Row, Row]:
     # Leave out rules, and the mark that makes a comment of the header.
-    rows = [[row[0].lstrip("#% "), *row[1:]] for row in above if re.search(r"[^\W_]", "".join(row))]
+    rows = [_uncommented(row, width) for row in above if re.search(r"[^\W_]", "".join(row))]
     units: Row = []
     if (
         len(rows) > 1

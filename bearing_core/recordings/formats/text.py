@@ -11,7 +11,7 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from bearing_core.recordings import limits
-from bearing_core.recordings.formats import Hints, grid
+from bearing_core.recordings.formats import Hints, grid, printed
 from bearing_core.recordings.formats.cells import Cell
 from bearing_core.recordings.formats.dialect import SPACES, Dialect, sniff
 from bearing_core.recordings.formats.heading import HEAD_ROWS, Heading, find_heading
@@ -19,12 +19,19 @@ from bearing_core.recordings.limits import UnreadableError
 from bearing_core.recordings.sheet import Sheet
 
 SOURCE = "text table"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 _HEAD_CHARACTERS = 2_000_000
 _BLOCK_CELLS = 2_000_000
 _SPARE_COLUMNS = 2
 # A table that runs along its rows is held as Python strings, at about 100 bytes a cell.
 _MOST_CELLS_IN_ROWS = 20_000_000
+_MOST_LINES_IN_CELL = 4
+_OPEN_QUOTE = re.compile(r'(^|[,;\t])"[^"]*$')
+_MARKUP = re.compile(r"\s*(\{|\[\s*[-\d\[{]|<\?xml|<!doctype|<html)", re.IGNORECASE)
+_OTHER_FORMAT = (
+    "It is not in a format that Bearing Lens reads.",
+    "Use MAT, CSV, xlsx, WAV, NPY, NPZ, Parquet, TDMS, LVM or UFF.",
+)
 
 
 def decoded(stream: IO[bytes]) -> IO[str]:
@@ -34,10 +41,7 @@ def decoded(stream: IO[bytes]) -> IO[str]:
     stream.seek(0)
     match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if match is None or len(re.findall("[\0-\b\x0e-\x19]", str(match))) > len(sample) / 200:
-        raise UnreadableError(
-            "It is not in a format that Bearing Lens reads.",
-            "Use MAT, CSV, xlsx, WAV, NPY, NPZ, Parquet, TDMS, LVM or UFF.",
-        )
+        raise UnreadableError(*_OTHER_FORMAT)
     encoding = "utf_8_sig" if match.encoding in {"ascii", "utf_8"} else match.encoding
     return io.TextIOWrapper(stream, encoding, errors="replace")
 
@@ -45,7 +49,19 @@ def decoded(stream: IO[bytes]) -> IO[str]:
 def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
     text = decoded(stream)
     lines = _first_lines(text)
-    dialect = sniff(lines, hints.decimal)
+    if pattern := printed.pattern_of([line for line in lines if line.strip()][-20:]):
+        text.seek(0)
+        table = io.StringIO()
+        table.writelines(printed.as_table(text, pattern))
+        return _read_table(table, hints)
+    if _MARKUP.match("".join(lines[:2])):
+        raise UnreadableError(*_OTHER_FORMAT)
+    return _read_table(text, hints)
+
+
+def _read_table(text: IO[str], hints: Hints) -> list[Sheet]:
+    lines = _first_lines(text)
+    dialect = sniff(_telling_lines(lines, text), hints.decimal)
     head = [dialect.split(line) for line in lines]
     text.seek(0)
     listing = grid.lists_files(head) and sum(1 for _ in text) <= 2 * limits.MAX_FILES
@@ -54,33 +70,56 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
         rows = _all_rows(text, dialect)
         return [grid.sheet_of_rows(rows, SOURCE, dialect.decimal, hints.along)]
     heading = find_heading(head, dialect.decimal)
-    for _ in islice(text, heading.start):
+    for _ in islice(_lines(text), heading.start):
         pass
     frames = _frames(text, dialect, heading, max(map(len, head[heading.start :])))
     return [grid.sheet_of_frames(heading, frames, SOURCE)]
 
 
+def _lines(text: IO[str], longest: int = -1) -> Iterator[str]:
+    """A line break inside quotes, as in a spreadsheet's heading, counts as a space."""
+    while line := text.readline(longest):
+        if line.count('"') % 2 and _OPEN_QUOTE.search(line):
+            place, joined = text.tell(), line
+            for _ in range(_MOST_LINES_IN_CELL):
+                joined = f"{joined.rstrip()} {text.readline(longest)}"
+                if joined.count('"') % 2 == 0:
+                    line = joined
+                    break
+            else:
+                text.seek(place)
+        yield line.rstrip("\n")
+
+
 def _first_lines(text: IO[str]) -> list[str]:
-    lines: list[str] = []
-    size = 0
-    while len(lines) < HEAD_ROWS and size < _HEAD_CHARACTERS:
-        if not (line := text.readline(_HEAD_CHARACTERS)):
+    text.seek(0)
+    lines, size = [], 0
+    for line in islice(_lines(text, _HEAD_CHARACTERS), HEAD_ROWS):
+        lines.append(line)
+        if (size := size + len(line)) >= _HEAD_CHARACTERS:
             break
-        lines.append(line.rstrip("\n"))
-        size += len(line)
     return lines
+
+
+def _telling_lines(first: list[str], text: IO[str]) -> list[str]:
+    """A run of zeros at the start hides the decimal mark, so then look further."""
+    if any("," in line or "." in line for line in first[HEAD_ROWS // 2 :]):
+        return first
+    further = islice(_lines(text, _HEAD_CHARACTERS), 250 * HEAD_ROWS)
+    marked = list(islice((line for line in further if "," in line), HEAD_ROWS))
+    return first[:20] + marked if len(marked) > 80 else first
 
 
 def _all_rows(text: IO[str], dialect: Dialect) -> list[list[str]]:
     rows, cells = [], 0
-    for line in text:
+    for line in _lines(text):
         cells += 1 + line.count(dialect.separator)
         if cells > _MOST_CELLS_IN_ROWS:
             raise UnreadableError(
                 f"Its signals run along rows, and pass the limit of {_MOST_CELLS_IN_ROWS:,} cells.",
                 "Save it with a column a channel.",
             )
-        rows.append(dialect.split(line.rstrip("\n")))
+        rows.append(dialect.split(line))
     return rows
 
 

@@ -1,0 +1,100 @@
+"""Telling time, clock, index and frequency columns from signals."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from bearing_core.recordings import timing
+from bearing_core.recordings.sheet import Column
+from bearing_core.recordings.units import SECONDS, time_unit_in, words
+
+_TIME_WORDS = {"time", "times", "timestamp", "timestamps", "datetime", "zeit", "temps", "tiempo"}
+_TIME_WORDS |= {
+    "tempo",
+    "czas",
+    "tijd",
+    "tid",
+    "时间",
+    "時間",
+    "время",
+    "t",
+    "ts",
+    "elapsed",
+    "epoch",
+}
+_INDEX = re.compile(r"index|idx|id|n|i|no|nr|num|number|row|count|counter|sample(s|no|number|id)?")
+_CLOCK_PART = re.compile(r"(year|month|day|date|hour|minute|second|(milli|micro|μ|u)sec(ond)?)s?")
+_FREQUENCY = re.compile(r"freq.*|f|f?k?hz")
+
+
+@dataclass(frozen=True)
+class Axes:
+    """`every` column that is no signal, the one that gives the rate, and any of frequencies."""
+
+    every: list[Column]
+    time: Column | None
+    frequency: Column | None
+
+
+def key_of(column: Column) -> str:
+    return "".join(words(column.name.rpartition(".")[2] or column.name)) if column.named else ""
+
+
+def is_constant(column: Column) -> bool:
+    return not np.fmax.reduce(column.values) > np.fmin.reduce(column.values)
+
+
+def find_axes(columns: list[Column], first: Column) -> Axes:
+    clock, clock_parts = _clock(columns)
+    every = [c for c in columns if c in clock_parts or _is_axis(c, first=c is first)]
+    alone = [column for column in every if column not in clock_parts]
+    frequencies = [c for c in alone if c.unit in {"Hz", "kHz"} or _FREQUENCY.fullmatch(key_of(c))]
+    times = [column for column in alone if _could_be_time(column)]
+    # The finest clock is best, and one that states its unit better still.
+    times.sort(key=lambda c: (not _states_unit(c), -np.count_nonzero(np.diff(c.values[:5000]))))
+    return Axes(every, clock or next(iter(times), None), next(iter(frequencies), None))
+
+
+def _states_unit(column: Column) -> bool:
+    return column.unit in SECONDS or (column.named and time_unit_in(column.name) is not None)
+
+
+def called_time(column: Column) -> bool:
+    return _states_unit(column) or (column.named and bool(_TIME_WORDS & set(words(column.name))))
+
+
+def _is_axis(column: Column, first: bool) -> bool:
+    key = key_of(column)
+    if column.clock or _CLOCK_PART.fullmatch(key) or key in _TIME_WORDS - {"t", "ts"}:
+        return True
+    if timing.is_counter(column.values, share=0.85):  # It may start again, at 16 or 256.
+        return True
+    if called_time(column) or _INDEX.fullmatch(key):
+        return timing.direction(column.values) != 0
+    return timing.is_ramp(column.values) or (first and timing.is_ramp(column.values[::-1]))
+
+
+def _could_be_time(column: Column) -> bool:
+    if is_constant(column):
+        return False
+    if called_time(column) or column.clock:
+        counts = timing.is_counter(column.values) and not timing.evident_unit(column.values, 1)
+        return _states_unit(column) or not counts
+    anonymous = not column.named or key_of(column) in {"x", "xvalue", "xaxis", "data"}
+    return anonymous and column.unit is None and not timing.is_counter(column.values)
+
+
+def _clock(columns: list[Column]) -> tuple[Column | None, list[Column]]:
+    """Hour, minute and second columns, joined into one."""
+    for start in range(min(4, len(columns))):
+        for width in (4, 3):
+            parts = columns[start : start + width]
+            if len(columns) <= start + width:
+                continue
+            if parts[0].named and key_of(parts[0]) not in {"h", "hh", "hr", "hour", "hours"}:
+                continue
+            seconds = timing.clock_seconds([part.values for part in parts])
+            if seconds is not None:
+                return Column(parts[0].name, seconds, "s", clock=True), parts
+    return None, []

@@ -1,0 +1,71 @@
+"""A first look at one file: all that is known of it but its samples, which stay on disk."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from typing import TypedDict
+
+from bearing_core.arrays import digest_of
+from bearing_core.caching import DiskCache
+from bearing_core.recordings import limits
+from bearing_core.recordings.assemble import Assembled
+from bearing_core.recordings.contents import Part, parts_of
+from bearing_core.recordings.options import Question, ReadOptions
+from bearing_core.recordings.recording import Recording
+from bearing_core.recordings.reloading import OnDisk
+from bearing_core.recordings.sources import Source, blamed_on
+
+_FACTS = {name: kind for name, kind in Recording.__annotations__.items() if name != "load"}
+_Facts = TypedDict("_Facts", _FACTS)  # type: ignore[misc]
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A file of signals as the cache keeps it: each part without recordings, and their facts."""
+
+    key: str
+    parts: list[tuple[str, Question, Assembled, list[_Facts]]]
+
+
+def scan(
+    source: Source, options: ReadOptions, cache: DiskCache[Outline] | None = None
+) -> list[Part]:
+    """The file's parts, with its checksum. One that the cache knows is not parsed again."""
+    with blamed_on(source.name), limits.at_most(options.most_values):
+        limits.check_bytes(source.size)
+        with source.open() as stream:
+            checksum = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    key = digest_of(checksum, source.name, options)
+    if cache and (outline := cache.get(key)):
+        return _restored(outline, OnDisk(source, options, outline.key))
+    parts = parts_of(source, options)
+    on_disk = OnDisk.of(source, options, parts) if source.on_disk else None
+    for part in parts:
+        if isinstance(found := part.outcome, Assembled):
+            kept = map(on_disk.released, found.recordings) if on_disk else found.recordings
+            found.recordings = [replace(each, checksum=checksum) for each in kept]
+            found.table = found.table and replace(found.table, checksum=checksum)
+    if cache and on_disk and (outline := _outline(parts, on_disk.key)):
+        cache[key] = outline
+    return parts
+
+
+def _outline(parts: list[Part], key: str) -> Outline | None:
+    outline = Outline(key, [])
+    for part in parts:
+        found = part.outcome
+        if part.listing or not isinstance(found, Assembled) or found.table:
+            return None
+        facts: list = [{name: getattr(each, name) for name in _FACTS} for each in found.recordings]
+        preview = replace(part.preview, first_rows={})
+        outline.parts.append((part.name, preview, replace(found, recordings=[]), facts))
+    return outline
+
+
+def _restored(outline: Outline, on_disk: OnDisk) -> list[Part]:
+    parts = []
+    for name, preview, found, facts in outline.parts:
+        found.recordings = [
+            Recording(**each, load=on_disk.loader(each["digest"])) for each in facts
+        ]
+        parts.append(Part(name, preview, found, None))
+    return parts
