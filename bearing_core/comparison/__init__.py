@@ -1,6 +1,19 @@
 """Which algorithm is best here, is the difference real, and does it hold on other recordings?"""
 
+from bearing_core.comparison.cases import entries_for
 from bearing_core.comparison.folds import ways_to_hold_out
 from bearing_core.comparison.holding_out import HeldOut, held_out, held_out_each, in_sample
+from bearing_core.comparison.result import Comparison, compare
+from bearing_core.comparison.wording import quotation
 
-__all__ = ["HeldOut", "held_out", "held_out_each", "in_sample", "ways_to_hold_out"]
+__all__ = [
+    "Comparison",
+    "HeldOut",
+    "compare",
+    "entries_for",
+    "held_out",
+    "held_out_each",
+    "in_sample",
+    "quotation",
+    "ways_to_hold_out",
+]

@@ -10,6 +10,7 @@ from bearing_core.analysis import Analysis, Pipeline, Settings, Space
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.indices import overlap_table
+from bearing_core.comparison.cases import for_share
 from bearing_core.comparison.folds import folds_of, noun_for
 from bearing_core.errors import CollapseWarning
 from bearing_core.features import FeatureTable
@@ -134,13 +135,12 @@ def _for_fold(settings: Settings, whole: Space, training: Pipeline) -> Settings:
         pair = (offered[min(ranks.index(name), len(offered) - 1)].name for name in settings.pair)
         plain = replace(plain, pair=tuple(pair))
         space = training.space(plain)
-    values, same_axes = dict(plain.parameters), space.selection.axes == whole.selection.axes
-    for parameter in settings.method.parameters:
-        if parameter.count and parameter.name in values:
-            values[parameter.name] *= len(space.X) / len(whole.X)
-        elif isinstance(values.get(parameter.name), tuple) and not same_axes:
-            del values[parameter.name]  # a place or a cluster's volume means nothing elsewhere
-    return replace(plain, parameters=values)
+    if space.selection.axes != whole.selection.axes:
+        # A place on the map, or one cluster's volume, means nothing among other features.
+        values = plain.parameters.items()
+        kept = {name: value for name, value in values if not isinstance(value, tuple)}
+        plain = replace(plain, parameters=kept)
+    return for_share(plain, len(space.X) / len(whole.X))
 
 
 def _confusion(

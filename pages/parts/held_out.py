@@ -42,7 +42,8 @@ def show(board: Board, shown: Shown) -> None:
         with column:
             try:
                 score = remembered(
-                    ("held out", analysis.space.digest, settings, way),
+                    analysis.space.digest,
+                    ("held out", settings, way),
                     partial(held_out, board.pipeline, settings, way),
                 )
             except BearingLensError as error:

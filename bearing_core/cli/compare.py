@@ -1,0 +1,171 @@
+"""`bearing-lens compare`: every algorithm from the same seeds, or a published study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import pandas as pd
+
+from bearing_core import comparison
+from bearing_core.analysis import Pipeline, Settings, data_of
+from bearing_core.cli.analyze import tell_about
+from bearing_core.cli.inputs import Inputs, optional_reading_options, tell
+from bearing_core.cli.outputs import write_csv, write_json
+from bearing_core.cli.settings_options import comparison_options
+from bearing_core.clustering import ALGORITHMS
+from bearing_core.comparison import holding_out, wording
+from bearing_core.comparison.folds import folds_of
+from bearing_core.comparison.result import N_RUNS, Comparison, runs_frame, stability_of
+from bearing_core.comparison.studies import STUDIES, Study
+from bearing_core.comparison.studies.study import AS_PUBLISHED
+from bearing_core.version import VERSION
+
+
+@click.command()
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="The folder for the results.",
+)
+@click.option(
+    "--study",
+    type=click.Choice(list(STUDIES)),
+    help="Rerun a published study. two-bearing is simulated, and needs no PATH.",
+)
+@click.option(
+    "--algorithm",
+    "algorithms",
+    multiple=True,
+    type=click.Choice(list(ALGORITHMS)),
+    help="An algorithm to compare. Repeat it. Default: all.",
+)
+@click.option(
+    "--runs", "n_runs", type=click.IntRange(2), default=N_RUNS, metavar="N", help="Default: 30."
+)
+@click.option(
+    "--hold-out",
+    "ways",
+    multiple=True,
+    metavar="FACT",
+    help="Also score with each file, load, speed or other fact left out. Repeat it.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Cores to use. Default: up to four."
+)
+@optional_reading_options
+@comparison_options
+def compare(
+    inputs: Inputs,
+    settings: Settings,
+    values: dict[str, Any],
+    out: Path,
+    study: str | None,
+    algorithms: tuple[str, ...],
+    ways: tuple[str, ...],
+    **effort: Any,
+) -> None:
+    """Run the algorithms from the same seeds, and test whether they differ.
+
+    Writes runs.csv and summary.json. Each algorithm takes the values that it has, and the rest
+    are suggested from the data.
+    """
+    if study is None:
+        if not inputs.paths:
+            raise click.UsageError("Give a PATH to compare on, or --study two-bearing.")
+        entries = comparison.entries_for(settings, algorithms or ALGORITHMS, values)
+        _on_data(inputs, entries, ways, out, effort)
+    elif values or algorithms or ways or settings != Settings(seed=settings.seed):
+        raise click.UsageError(
+            "A study has its own settings. Only --seed, --runs and --jobs apply."
+        )
+    elif inputs.paths and not STUDIES[study].records:
+        raise click.UsageError(f"The {study} study is simulated. Leave out the PATH.")
+    else:
+        _rerun(STUDIES[study], inputs, settings.seed, out, effort)
+    click.echo(f"Results are in {out}.")
+
+
+def _on_data(
+    inputs: Inputs, entries: list[Settings], ways: Sequence[str], out: Path, effort: dict[str, Any]
+) -> None:
+    pipeline = Pipeline(data_of(inputs.read()))
+    table = pipeline.space(entries[0]).table
+    tell_about(table)
+    for way in ways:  # refused now, and not after the runs
+        folds_of(table, way)
+    cases = comparison.compare(pipeline, entries, **effort)
+    states, summary = cases[0], {"simulated": table.simulated, **_summary(cases)}
+    write_csv(runs_frame(cases), out / "runs.csv")
+    for each in cases:
+        _print(each)
+    if not states.case.labelled:
+        ranking = stability_of(states)
+        summary["stability"] = ranking.to_frame().to_dict("index")
+        click.echo(f"{ranking.reading}\n")
+    ran = [states.case.aimed(entry) for entry in entries if entry.method.title in states.runs]
+    summary["held_out"] = {way: _held_out(pipeline, ran, states, way) for way in ways}
+    write_json({"version": VERSION, **summary}, out / "summary.json")
+    click.echo(summary["quotation"])
+
+
+def _held_out(
+    pipeline: Pipeline, entries: Sequence[Settings], states: Comparison, way: str
+) -> dict[str, Any]:
+    scores = comparison.held_out_each(pipeline, entries, way)
+    rows = {
+        title: {
+            "in_sample": comparison.in_sample(states.settled(title)),
+            "held_out": score.balanced_accuracy,
+        }
+        for title, score in zip(states.runs, scores, strict=True)
+    }
+    click.echo(f"{scores[0].title}, balanced accuracy\n{_text(pd.DataFrame(rows).T)}\n")
+    for note in (notes := holding_out.caveats(scores)):
+        tell(f"Note: {note}")
+    return {"balanced_accuracy": rows, "notes": notes}
+
+
+def _rerun(study: Study, inputs: Inputs, seed: int, out: Path, effort: dict[str, Any]) -> None:
+    found = study.rerun(inputs.read().recordings if inputs.paths else (), seed=seed, **effort)
+    for name, cases in found.variants.items():
+        suffix = "" if name == AS_PUBLISHED else f"_{name.split()[-1]}"
+        write_csv(runs_frame(cases), out / f"runs{suffix}.csv")
+    write_csv(pd.DataFrame(found.findings), out / "findings.csv")
+    if found.sweep:
+        write_csv(found.sweep.runs, out / "cluster_counts.csv")
+    summary = {
+        "version": VERSION,
+        "study": study.key,
+        "simulated": found.table.simulated,
+        "assumptions": study.assumptions,
+        "findings": [each._asdict() for each in found.findings],
+        "variants": {name: _summary(cases) for name, cases in found.variants.items()},
+        "stability": found.ranking and found.ranking.to_frame().to_dict("index"),
+    }
+    write_json(summary, out / "summary.json")
+    click.echo(f"{study.title}. {study.summary}\n\nAssumptions")
+    click.echo("".join(f"- {assumption}\n" for assumption in study.assumptions))
+    for question, published, ours, verdict in found.findings:
+        claim = f"\n  Published: {published}" if published else ""
+        click.echo(f"{question}{f': {verdict}' if verdict else ''}{claim}\n  Here: {ours}")
+    click.echo(f"\n{wording.SCOPE}")
+
+
+def _summary(cases: Sequence[Comparison]) -> dict[str, Any]:
+    return {
+        "quotation": wording.quotation(cases),
+        "cases": [{**each.to_dict(), "notes": wording.caveats(each)} for each in cases],
+    }
+
+
+def _print(result: Comparison) -> None:
+    click.echo(f"{result.case.title}, by {result.score_title}\n{_text(result.overview())}\n")
+    for note in wording.caveats(result):
+        tell(f"Note: {note}")
+
+
+def _text(table: pd.DataFrame) -> str:
+    return table.to_string(float_format="{:.3f}".format)

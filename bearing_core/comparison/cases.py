@@ -1,0 +1,98 @@
+"""The questions that algorithms are compared on, and the settings that each brings to them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from bearing_core.analysis import Settings, Space
+from bearing_core.arrays import digest_of
+from bearing_core.clustering import ALGORITHMS, PARAMETERS
+from bearing_core.errors import SettingError
+
+STATES, DETECTION = "states", "detection"
+HEALTHY, FAULTY = "healthy", "faulty"
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """`own_features` says that they were chosen for this case, and not for all the states."""
+
+    key: str
+    space: Space
+    own_features: bool = False
+
+    @property
+    def labelled(self) -> bool:
+        return len(self.space.table.classes) > 1
+
+    @property
+    def title(self) -> str:
+        if not self.labelled:
+            return "Without labels"
+        return "Healthy against faulty" if self.key == DETECTION else "Every state"
+
+    def aimed(self, settings: Settings) -> Settings:
+        """With a cluster for each class, unless the settings decide the number themselves."""
+        decided = settings.n_clusters or settings.method.main in settings.parameters
+        if decided or not (self.space.fully_labelled or self.key == DETECTION):
+            return settings
+        return replace(settings, n_clusters=len(self.space.table.classes))
+
+    def carried(self, settings: Settings) -> Settings:
+        """Settings for the states, less the values that would not suit two clusters here."""
+        if self.own_features:
+            return settings.untuned()
+        kept = {
+            name: value
+            for name, value in settings.parameters.items()
+            if name != settings.method.main and PARAMETERS[name].kind != "each"
+        }
+        return replace(settings, n_clusters=None, parameters=kept)
+
+
+def why_no_detection(space: Space) -> str:
+    """Empty if healthy against faulty is a question of its own."""
+    table = space.table
+    if len(table.classes) < 2:
+        return "There are no classes to compare with, so the algorithms are judged by their shapes."
+    if table.healthy is None:
+        return "No class is known to be healthy, so healthy against faulty is left out."
+    return "With one fault, healthy against faulty is the same case." * (len(table.classes) == 2)
+
+
+def detection_case(space: Space, settings: Settings, *, same_features: bool = False) -> Case:
+    """All faults as one class. Features that labels chose are chosen again for these two."""
+    table = space.table
+    labels = np.array([HEALTHY] + [FAULTY] * (len(table.classes) - 1) + [None])[table.class_codes]
+    merged = replace(
+        table,
+        windows=table.windows.assign(label=labels),
+        digest=digest_of(table.digest, DETECTION),
+        stated_healthy=HEALTHY,
+    )
+    if same_features or settings.pair or not space.selection.used_labels:
+        return Case(DETECTION, replace(space, table=merged))
+    return Case(DETECTION, Space.of(merged, replace(settings, only=(), healthy=None)), True)
+
+
+def entries_for(
+    settings: Settings, algorithms: Iterable[str] = ALGORITHMS, values: Mapping[str, Any] = {}
+) -> list[Settings]:
+    """Each algorithm on the same features, with those of `values` that it has."""
+    entries = [settings.untuned(key) for key in dict.fromkeys(algorithms)]
+    owned = [{each.name for each in entry.method.parameters} | {"n_clusters"} for entry in entries]
+    if strange := sorted(set(values).difference(*owned)):
+        raise SettingError(f"None of the algorithms that are compared has {strange[0]}.")
+    return [
+        entry.tuned({name: value for name, value in values.items() if name in own})
+        for entry, own in zip(entries, owned, strict=True)
+    ]
+
+
+def for_share(settings: Settings, share: float) -> Settings:
+    """For a fit on some of the windows: values that grow with their number shrink with it."""
+    counts = [each.name for each in settings.method.parameters if each.count]
+    given = settings.parameters
+    return settings.tuned({name: given[name] * share for name in counts if name in given})

@@ -1,0 +1,133 @@
+"""What a comparison says, in sentences that can be quoted."""
+
+from collections.abc import Iterable, Sequence
+
+from bearing_core.clustering import ALGORITHMS
+from bearing_core.clustering.algorithm import SURVEY_SIZE
+from bearing_core.comparison.cases import DETECTION
+from bearing_core.comparison.result import Comparison
+from bearing_core.comparison.statistics import ALPHA, NEGLIGIBLE, Pair
+from bearing_core.recordings.sheet import listed
+
+SCOPE = "The tests speak of random starts on this data, not of other recordings or machines."
+POOR_ARI = 0.4
+TITLES = tuple(each.title for each in ALGORITHMS.values())
+
+
+def named(titles: Iterable[str]) -> str:
+    return listed(titles, most=10)
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def sentence(words: str) -> str:
+    return f"{words if words.startswith(TITLES) else words[0].upper() + words[1:]}."
+
+
+def read_pair(pair: Pair) -> str:
+    if pair.differs:
+        return f"{pair.winner} is better" + ("" if pair.matters else ", by too little to matter")
+    return "The start could explain it" if pair.wins or pair.losses else "Tied in every run"
+
+
+def finding(comparison: Comparison) -> str:
+    """Who did best and worst. It starts with a name or a small letter, to go inside a sentence."""
+    aris = [runs.table["ari"].median() for runs in comparison.ranked if comparison.case.labelled]
+    poor = bool(aris) and max(aris) < POOR_ARI
+    return (
+        _outcome(comparison)
+        + f"; but no median ARI reached {POOR_ARI}, so none found the classes" * poor
+    )
+
+
+def _outcome(comparison: Comparison) -> str:
+    tests, medians = comparison.tests, comparison.scores.median()
+    order, score = tests.order, comparison.score_title
+
+    def reached(titles: Sequence[str]) -> str:
+        ends = dict.fromkeys(f"{end:.3f}" for end in medians[list(titles)].agg(["min", "max"]))
+        return " to ".join(ends)
+
+    if len(order) == 1:
+        return f"{order[0]}, the only algorithm run, reached a median {score} of {reached(order)}"
+    if not any(pair.wins or pair.losses for pair in tests.pairs):
+        return f"the algorithms tied in every run (median {score} {reached(order)})"
+    best = tests.unbeaten
+    if len(best) in (0, len(order)):
+        slight = best and any(pair.differs for pair in tests.pairs)
+        outcome = (
+            "the algorithms differed too little to matter" if slight else "none was reliably best"
+        )
+        return f"{outcome} (median {score} {reached(order)})"
+    beaten = [title for title in order if title not in best]
+    worst = [title for title in beaten if medians[title] == medians[beaten[-1]]]
+    led = f"{named(best)} did best (median {score} {reached(best)})"
+    if medians[worst[0]] > medians[best].min() - NEGLIGIBLE:
+        return f"{led}, and {named(beaten)} fell behind from some starts"
+    return f"{led}, and {named(worst)} worst ({reached(worst)})"
+
+
+def evidence(comparison: Comparison) -> str:
+    """What the tests found, as a sentence or two."""
+    tests, overall = comparison.tests, comparison.tests.friedman
+    tested = [pair for pair in tests.pairs if pair.p is not None]
+    if not any(pair.wins or pair.losses for pair in tests.pairs):
+        return "There is no difference to test."
+    if not tested:
+        return "None of them has a random start, so their scores are exact and need no test."
+    differing = sum(pair.differs for pair in tested)
+    pairs = f"{differing} of {len(tested)} pairs differ by Wilcoxon's test with Holm's correction"
+    if overall is None:
+        only = tested[0]
+        return f"Wilcoxon's test: {p_text(only.p or 0)}, rank-biserial r = {only.effect:.2f}."
+    friedman = (
+        f"Friedman χ²({overall.degrees}) = {overall.statistic:.1f}, {p_text(overall.p)}, "
+        f"Kendall's W = {overall.concordance:.2f}"
+    )
+    if overall.p >= ALPHA:
+        return f"{friedman}: the start could explain the differences."
+    return f"{friedman}; {pairs} (α = {ALPHA})."
+
+
+def caveats(comparison: Comparison) -> list[str]:
+    """What a reader needs to know to judge this case."""
+    notes = [f"{title} is left out. {why}" for title, why in comparison.left_out.items()]
+    case = comparison.case
+    if case.own_features:
+        notes.append("Features are chosen anew for these two classes.")
+    if len(case.space.X) > SURVEY_SIZE:
+        notes.append(f"Runs are fitted to {SURVEY_SIZE:,} of the windows, and scored on all.")
+    return notes
+
+
+def small_print(comparison: Comparison) -> str:
+    """How the labels shaped the scores, and what the tests are about."""
+    label_use = max((comparison.best(title).label_use for title in comparison.runs), key=len)
+    return f"{label_use} {SCOPE}".strip()
+
+
+def quotation(comparisons: Sequence[Comparison]) -> str:
+    """A few sentences that stand on their own."""
+    first = comparisons[0]
+    space, table = first.case.space, first.case.space.table
+    data = f"{len(space.X):,} rows of features"
+    if table.plan is not None:
+        kind = "simulated recording" if table.simulated else "recording"
+        plural = "s" * (len(table.facts) > 1)
+        data = f"{len(space.X):,} windows from {len(table.facts):,} {kind}{plural}"
+    sentences = []
+    for each in comparisons:
+        opening = "" if sentences else f"Over {len(each.scores)} seeded runs on {data}, "
+        sentences += [sentence(f"{opening}{_task(each)}, {finding(each)}"), evidence(each)]
+    return " ".join([*sentences, small_print(first)])
+
+
+def _task(comparison: Comparison) -> str:
+    case = comparison.case
+    if not case.labelled:
+        return "judged without labels"
+    if case.key == DETECTION:
+        return "in telling healthy from faulty"
+    return f"in telling {len(case.space.table.classes)} states apart"
