@@ -4,7 +4,7 @@ import streamlit as st
 
 from bearing_core.features import FeatureTable
 from pages.parts import workspace
-from pages.parts.library import overview, problems, questions, shelves
+from pages.parts.library import overview, shelves
 
 here = workspace.current()
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -16,11 +16,9 @@ with st.container():
     # Files that gave nothing yet may still have questions and causes to show.
     if here.shelf(workspace.OWN).data is None:
         overview.show_attention(workspace.OWN)
-        questions.show_settled(workspace.OWN)
+        overview.show_reading(workspace.OWN)
 
 if isinstance(data := here.library.data, FeatureTable):
     overview.show_features(data)
 else:
     overview.show_recordings(here.library.recordings)
-problems.show_notes(here.library.notes)
-questions.show_settled(here.in_use)

@@ -114,7 +114,7 @@ class Workspace:
     @property
     def touched(self) -> bool:
         edited = any(library.edits for library in list(self.shelves.values()))
-        return edited or bool(self.board.history)
+        return edited or self.board.settings != Settings()
 
     def shelf(self, name: str) -> Library:
         return self.shelves.get(name) or Library(OWN_TITLE)
@@ -203,6 +203,7 @@ class Workspace:
     def _following(self, old: Board, data: Data) -> Board:
         board = Board(self._pipeline(data))
         board.change(carried(old.settings, old.pipeline.data, data), undoable=False)
+        board.window_names = old.window_names
         return board
 
 

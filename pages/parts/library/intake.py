@@ -9,6 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from bearing_core.analysis.pipeline import Report
+from bearing_core.analysis.saved import SUFFIX
 from bearing_core.recordings.sources import clean_name, from_bytes
 from pages.parts import memory, workspace
 from pages.parts.library import problems, questions
@@ -17,16 +18,15 @@ from pages.parts.library.pending import queue_reading
 from pages.parts.text import counted
 
 FORMATS = "MAT, CSV and other text, xlsx, WAV, NPY, Parquet, TDMS, LVM, UFF, or a zip of them"
-SAVED_SUFFIX = ".lens"
 
 
 def uploader(shelf: str, label: str, *, folder: bool = False, help: str | None = None) -> None:
-    several = "directory" if folder else True
-    _widget(f"{shelf}_{several}", shelf, label, accept_multiple_files=several, help=help)
+    way, several = ("folder", "directory") if folder else ("files", True)
+    _widget(f"{shelf}_{way}", shelf, label, accept_multiple_files=several, help=help)
 
 
 def saved_uploader(label: str) -> None:
-    _widget("saved", workspace.OWN, label, type=SAVED_SUFFIX)
+    _widget("saved", workspace.OWN, label, type=SUFFIX)
 
 
 def _widget(place: str, shelf: str, label: str, **options: Any) -> None:
@@ -68,7 +68,7 @@ def _queue_uploads(shelf: str, files: Sequence[UploadedFile]) -> None:
     if turned_away := here.arrivals.close():
         here.notices.append(str(here.no_room(turned_away)))
     for file in [] if turned_away else files:
-        if file.name.lower().endswith(SAVED_SUFFIX):
+        if file.name.lower().endswith(SUFFIX):
             here.pending.append(partial(_open_saved, clean_name(file.name), file.getvalue()))
         else:
             recordings.append(from_bytes(clean_name(file.name), file.getvalue()))
@@ -81,6 +81,6 @@ def _queue_uploads(shelf: str, files: Sequence[UploadedFile]) -> None:
 
 
 def _open_saved(name: str, content: bytes, report: Report) -> None:
-    from pages.parts.diagnose.opening import open_saved
+    from pages.parts.diagnose.opening import open_saved  # It draws these uploaders too.
 
     open_saved(name, content)

@@ -85,6 +85,11 @@ class Library:
     def notes(self) -> list[str]:
         return self.reading.notes
 
+    @property
+    def labels_files(self) -> list[str]:
+        """Those that came on their own, and can be taken away again."""
+        return [name for name in self.reading.labels_files if name in self.files]
+
     @cached_property
     def layouts(self) -> list[Question]:
         """How the files still here were read. A rate typed in the table answers its question."""
@@ -92,9 +97,13 @@ class Library:
         present = self._origins_of([*self.recordings, *self.tables]) | {
             error.file for error in self.skipped
         }
+        typed = self._origins_of(r for r in self.recordings if "fs" in self.edits.get(r.name, {}))
         layouts = []
         for question in self.reading.layouts:
-            answered = {"fs", "time_unit"} if without_rate.isdisjoint(question.files) else set()
+            answered = set()
+            if without_rate.isdisjoint(question.files):
+                stated = self.fills.get("fs") or typed.issuperset(question.files)
+                answered = {"fs", "time_unit"} if stated else {"fs"}
             asks = {key: words for key, words in question.asks.items() if key not in answered}
             meant = without_rate if asks.keys() == {"fs"} else present
             if files := tuple(file for file in question.files if file in meant):
@@ -172,6 +181,8 @@ class Library:
         needed = {origin for name in given if name not in removed for origin in origins(name)}
         gone = {origin for name in removed for origin in origins(name)} - needed
         gone &= self.files.keys()
+        if not needed and (self.recordings or self.tables):
+            return Library(self.title, options=replace(self.options, answers={}), fills=self.fills)
 
         def stays(name: str) -> bool:
             return gone.isdisjoint(origins(name))
@@ -193,6 +204,10 @@ class Library:
             edits={name: facts for name, facts in self.edits.items() if name not in removed},
             removed=frozenset(filter(stays, removed)),
         )
+
+    def without_labels_file(self, name: str, progress: Progress | None = None) -> "Library":
+        files = {each: file for each, file in self.files.items() if each != name}
+        return replace(replace(self, files=files)._read(self, progress), edits=self.edits)
 
     def _read(self, before: "Library", progress: Progress | None) -> "Library":
         """All files are read together, since folders and labels files speak of each other."""

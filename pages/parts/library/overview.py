@@ -6,6 +6,7 @@ from bearing_core.features import FeatureTable
 from bearing_core.features.plan import Planned
 from bearing_core.recordings import Recording, audit
 from pages.parts import workspace
+from pages.parts.diagnose import opening
 from pages.parts.library import problems, questions, signal, table, windows
 from pages.parts.library.carrying import labels_in
 from pages.parts.text import counted, plain
@@ -19,11 +20,17 @@ def show_attention(shelf: str) -> None:
     problems.show_unused_tables(shelf)
 
 
+def show_reading(shelf: str) -> None:
+    problems.show_notes(workspace.current().shelf(shelf).notes)
+    problems.show_labels_files(shelf)
+    questions.show_settled(shelf)
+
+
 def show_recordings(recordings: list[Recording]) -> None:
     here = workspace.current()
     outcome = windows.present_plan(recordings)
     _headline(_about(recordings), ready=isinstance(outcome, Planned))
-    with st.container():
+    with (attention := st.container()):
         show_attention(here.in_use)
         if isinstance(outcome, Planned):
             windows.show_set_aside(recordings, outcome)
@@ -38,12 +45,17 @@ def show_recordings(recordings: list[Recording]) -> None:
     with right:
         signal.show(recordings)
     windows.show_controls(recordings, outcome)
+    caption = st.container()
+    show_reading(here.in_use)
+    if isinstance(outcome, Planned):
+        windows.show_outcome(outcome, attention, caption)
 
 
 def show_features(data: FeatureTable) -> None:
     here = workspace.current()
+    row, feature = ("window", "saved feature") if data.plan else ("row", "ready feature")
     words = [
-        f"**{counted(len(data.values), 'row')}** of {counted(len(data.features), 'ready feature')}",
+        f"**{counted(len(data.values), row)}** with {counted(len(data.features), feature)}",
         _labels(len(data.classes), int(data.windows["label"].isna().sum())),
     ]
     _headline(words, ready=True)
@@ -52,13 +64,16 @@ def show_features(data: FeatureTable) -> None:
     for name, values in list(zip(data.names, data.values.T, strict=True))[:PREVIEW_COLUMNS]:
         rows.insert(rows.shape[1], name + " " * (name in rows), values[:PREVIEW_ROWS])
     st.dataframe(rows, hide_index=True, row_height=table.ROW_HEIGHT, placeholder="–")
-    st.caption(
-        f"At most {PREVIEW_ROWS} rows and {PREVIEW_COLUMNS} features are shown. There are no "
-        "samples here, so there is no waveform, and no window to choose."
-    )
+    if len(data.values) > PREVIEW_ROWS or len(data.features) > PREVIEW_COLUMNS:
+        st.caption(f"At most {PREVIEW_ROWS} rows and {PREVIEW_COLUMNS} features are shown.")
+    if data.plan:
+        opening.ask_for_files(here.board)
+        if found := list(opening.recordings_of(here.board).values()):
+            signal.show(found)
     if names := [each.name for each in here.library.tables_in_use]:
         label = f"Remove {counted(len(names), 'table')}"
         st.button(label, icon=":material/delete:", on_click=table.remove, args=(names,))
+    show_reading(here.in_use)
 
 
 def _headline(words: list[str], *, ready: bool) -> None:

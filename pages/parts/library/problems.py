@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from bearing_core.errors import FileError
+from bearing_core.recordings.reading import Progress
 from bearing_core.recordings.sheet import listed
 from pages.parts import workspace
+from pages.parts.library.library import Library
+from pages.parts.library.pending import queue_reading
 from pages.parts.text import counted, plain
 
 MOST_LINES = 30
@@ -40,6 +44,23 @@ def show_notes(notes: Sequence[str]) -> None:
     if notes:
         with st.expander(f"{counted(len(notes), 'note')} on the reading", icon=":material/info:"):
             _bullets([plain(note) for note in notes])
+
+
+def show_labels_files(shelf: str) -> None:
+    here = workspace.current()
+    for name in here.shelf(shelf).labels_files[:MOST_LINES]:
+        st.button(
+            f"Stop using the labels file {plain(name)}",
+            key=f"unlabel_{shelf}_{name}",
+            icon=":material/label_off:",
+            type="tertiary",
+            on_click=queue_reading,
+            args=(shelf, partial(_without_labels_file, name)),
+        )
+
+
+def _without_labels_file(name: str, library: Library, progress: Progress) -> Library:
+    return library.without_labels_file(name, progress)
 
 
 def show_unused_tables(shelf: str) -> None:

@@ -2,13 +2,16 @@
 
 import weakref
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from bearing_core.bearings import PRESETS, FaultOrders
+from bearing_core.cli.outputs import csv_text
 from bearing_core.recordings import Recording, propose_from_names
+from bearing_core.recordings.orders import orders_in
 from bearing_core.recordings.sheet import listed
 from pages.parts import workspace
 from pages.parts.library.editing import edit_facts
@@ -19,12 +22,14 @@ from pages.parts.text import counted, plain
 ROW_HEIGHT, MOST_ROWS = 28, 13
 FACTS = ("label", "fs", "rpm")
 LABELS_HINT = " Or drop a CSV above, with the columns `file` and any of `label`, `fs`, `rpm`."
+_PRESET_NAMES = {geometry.orders: name.partition(" (")[0] for name, geometry in PRESETS.items()}
 _COLUMNS = {
     "ticked": st.column_config.CheckboxColumn("✓", width=36, help="Tick to edit or remove several"),
     "file": st.column_config.TextColumn("File", disabled=True),
     "label": st.column_config.TextColumn("Label", max_chars=100),
     "fs": st.column_config.NumberColumn("Rate (Hz)", format="localized", min_value=0),
     "rpm": st.column_config.NumberColumn("Speed (rpm)", format="localized", min_value=0),
+    "bearing": st.column_config.TextColumn("Bearing", disabled=True),
     "seconds": st.column_config.NumberColumn("Length", format="%.3g s", disabled=True),
     "channels": st.column_config.TextColumn("Channels", disabled=True),
 }
@@ -79,7 +84,7 @@ def show(recordings: Sequence[Recording]) -> None:
         key=key,
         on_change=_take_edits,
         args=(key, found),
-        column_config=_COLUMNS,
+        column_config={**_COLUMNS, **({} if rows["bearing"].any() else {"bearing": None})},
         hide_index=True,
         placeholder="–",
         row_height=ROW_HEIGHT,
@@ -128,6 +133,7 @@ def _rows(recordings: Sequence[Recording]) -> pd.DataFrame:
             each.label,
             each.fs,
             each.rpm,
+            each.orders and _bearing_name(each.orders),
             each.n_samples / each.fs if each.fs else None,
             ", ".join(f"{c.name} ({c.unit})" if c.unit else c.name for c in each.channels[:20]),
         )
@@ -135,6 +141,10 @@ def _rows(recordings: Sequence[Recording]) -> pd.DataFrame:
     ]
     types = {"ticked": bool, "label": "string", "fs": float, "rpm": float, "seconds": float}
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(types)
+
+
+def _bearing_name(orders: FaultOrders) -> str:
+    return _PRESET_NAMES.get(orders) or f"{orders.inner:.5g}, {orders.outer:.5g}, {orders.ball:.5g}"
 
 
 def _take_edits(key: str, recordings: Sequence[Recording]) -> None:
@@ -155,13 +165,28 @@ def _bulk_form(names: list[str]) -> None:
     def submit() -> None:
         given = {fact: st.session_state[f"bulk_{fact}"] for fact in FACTS}
         facts = {fact: value for fact, value in given.items() if value not in (None, "")}
-        _apply(dict.fromkeys(names, facts) if facts else {})
+        with noticed():
+            if bearing := st.session_state["bulk_bearing"]:
+                facts["orders"] = (
+                    PRESETS[bearing].orders if bearing in PRESETS else orders_in(bearing)
+                )
+            if facts:
+                edit_facts(dict.fromkeys(names, facts))
 
     with st.form("bulk", clear_on_submit=True, border=False, width=260):
         same = "Leave as it is"
         st.text_input("Label", key="bulk_label", max_chars=100, placeholder=same)
         st.number_input("Rate (Hz)", value=None, format="%g", key="bulk_fs", placeholder=same)
         st.number_input("Speed (rpm)", value=None, format="%g", key="bulk_rpm", placeholder=same)
+        st.selectbox(
+            "Bearing",
+            PRESETS,
+            None,
+            key="bulk_bearing",
+            placeholder=same,
+            accept_new_options=True,
+            help="Choose one, or type its inner, outer and ball orders: 5.415, 3.585, 4.714.",
+        )
         with st.container(horizontal=True):
             st.form_submit_button("Apply", type="primary", on_click=submit)
             unlabelled = {name: {"label": None} for name in names}
@@ -188,6 +213,6 @@ def _editor_key(names: list[str]) -> str:
 
 
 def _as_labels_file(recordings: Sequence[Recording]) -> str:
-    from bearing_core.cli.outputs import csv_text
-
-    return csv_text(_rows(recordings)[["file", *FACTS]])
+    rows = _rows(recordings)[["file", *FACTS]]
+    orders = [each.orders and "; ".join(map(str, astuple(each.orders))) for each in recordings]
+    return csv_text(rows.assign(orders=orders) if any(orders) else rows)

@@ -5,20 +5,22 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from bearing_core.analysis.tables import plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features.plan import SHORTEST_WINDOW, Planned
 from bearing_core.recordings import Recording, guess_healthy
-from pages.parts import workspace
+from pages.parts import frame, workspace
 from pages.parts.library import problems
-from pages.parts.library.carrying import fitted_to, labels_in, planned
+from pages.parts.library.carrying import fitted_to, labels_in
 from pages.parts.library.pending import noticed
 from pages.parts.text import counted, plain
 
 
 def present_plan(recordings: list[Recording]) -> Planned | BearingLensError:
     try:
-        return planned(recordings, workspace.current().board.settings)
+        return plan_of(recordings, workspace.current().board.settings)
     except BearingLensError as error:
         return error
 
@@ -33,8 +35,8 @@ def show_controls(recordings: list[Recording], outcome: Planned | BearingLensErr
             SHORTEST_WINDOW,
             value=None,
             step=100,
-            placeholder=f"{plan.length:,}, automatic" if plan else "Automatic",
-            help="Each window becomes one point. The default spans about five turns of the shaft.",
+            placeholder="Automatic",
+            help="Each window becomes one point. By default it spans a few turns of the shaft.",
             width=210,
             **_bound("window_length", settings.window_length, _change),
         )
@@ -58,13 +60,6 @@ def show_controls(recordings: list[Recording], outcome: Planned | BearingLensErr
             help="By default, every channel that the recordings have in common.",
             **_bound("channels", list(settings.channels), _change),
         )
-    if isinstance(outcome, Planned):
-        seconds = outcome.plan.length / outcome.plan.fs
-        speeds = [recording.rpm for recording in outcome.recordings if recording.rpm]
-        turns = (
-            f", or {seconds * min(speeds) / 60:.1f} turns of the slowest shaft" if speeds else ""
-        )
-        st.caption(plain(" ".join([f"A window lasts {seconds:.3g} s{turns}.", *outcome.notes])))
 
 
 def show_set_aside(recordings: list[Recording], outcome: Planned) -> None:
@@ -76,6 +71,31 @@ def show_set_aside(recordings: list[Recording], outcome: Planned) -> None:
         if override := _including_more(recordings, outcome):
             changes, words = override
             st.button(f"Include anyway, {words}", on_click=_change, kwargs=changes)
+
+
+def show_outcome(planned: Planned, attention: DeltaGenerator, caption: DeltaGenerator) -> None:
+    """The final window, and flat or clipped ones, are known only once features are computed."""
+    here = workspace.current()
+    plan, notes = planned.plan, planned.notes
+    # The rig has no such windows, and a newcomer's upload should not wait for its features.
+    if not here.on_rig:
+        try:
+            with caption, frame.progress() as report:
+                table = here.board.pipeline.table(here.board.settings, report)
+        except BearingLensError as error:
+            attention.error(plain(error), icon=":material/error:")
+            return
+        plan, notes = table.plan or plan, table.notes
+        known = {error.file for error in planned.set_aside}
+        if unusable := [error for error in table.set_aside if error.file not in known]:
+            title = f"{counted(len(unusable), 'recording')} with no usable window"
+            with attention.expander(title, expanded=True, icon=":material/do_not_disturb_on:"):
+                problems.show_causes(unusable)
+    seconds = plan.length / plan.fs
+    speeds = [recording.rpm for recording in planned.recordings if recording.rpm]
+    turns = f", or {seconds * min(speeds) / 60:.1f} turns of the slowest shaft" if speeds else ""
+    words = f"A window of {plan.length:,} samples lasts {seconds:.3g} s{turns}."
+    caption.caption(plain(" ".join([words, *notes])))
 
 
 def show_healthy() -> None:
@@ -114,7 +134,7 @@ def _including_more(
         ({"channels": tuple(sorted(common))}, "with the channels that all have"),
     ):
         try:
-            if len(planned(recordings, replace(settings, **changes)).set_aside) < len(
+            if len(plan_of(recordings, replace(settings, **changes)).set_aside) < len(
                 outcome.set_aside
             ):
                 return changes, words
@@ -137,5 +157,5 @@ def _change(**changes: Any) -> None:
     recordings = workspace.current().library.recordings
     with noticed():
         if isinstance(present_plan(recordings), Planned):
-            planned(recordings, wanted)
+            plan_of(recordings, wanted)
         board.change(fitted_to(data, wanted, keep_count=True))

@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+
+from bearing_core.errors import DataError
+from bearing_core.features import FeatureTable
+from bearing_core.figures.signals import MOST_POINTS, spectrum_figure, waveform_figure
+from bearing_core.recordings import Layout, ReadOptions, read_paths
+from pages.parts.library.given import library_of
+from tests.library.files import added, csv, feature_table, npy, tone, two_classes, wav, zipped
+
+
+def facts(library, fact):
+    return {recording.name: getattr(recording, fact) for recording in library.recordings}
+
+
+def asked(library):
+    return [question for question in library.layouts if question.asks]
+
+
+def test_another_file_of_one_name_stays_apart_and_the_same_file_counts_once():
+    library = added({"a.wav": wav(seed=1)}).editing({"a.wav": {"label": "first"}})
+    for seed in (1, 2, 2):
+        library = added({"a.wav": wav(seed=seed)}, library)
+    assert facts(library, "label") == {"a.wav": "first", "a (2).wav": None}
+    library = added({"b.wav": wav(seed=3)}, library.without(["a.wav"]))
+    assert facts(library, "label") == {"a (2).wav": None, "b.wav": None}
+
+
+def test_a_mended_file_takes_the_place_of_the_skipped_one():
+    library = added({"a.wav": b"", "b.wav": wav()})
+    assert [error.file for error in library.skipped] == ["a.wav"]
+    library = added({"a.wav": wav(seed=1)}, library)
+    assert not library.skipped
+    assert facts(library, "fs") == {"a.wav": 8000, "b.wav": 8000}
+
+
+def test_folders_added_one_by_one_become_labels_and_edits_stand():
+    library = added({"normal/1.wav": wav(), "normal/2.wav": wav(seed=1)})
+    library = added({"inner/1.wav": wav(seed=2)}, library.editing({"normal/2.wav": {"label": "x"}}))
+    assert list(facts(library, "label").values()) == ["normal", "x", "inner"]
+
+
+def test_a_later_labels_file_overrules_only_what_it_names():
+    library = added({"a.wav": wav(), "b.wav": wav(seed=1)})
+    library = library.editing({"a.wav": {"label": "x", "rpm": 900.0}, "b.wav": {"label": "y"}})
+    for label in ("typo", "worn"):
+        library = added({"labels.csv": csv(file=["a.wav"], label=[label])}, library)
+    assert facts(library, "label") == {"a.wav": "worn", "b.wav": "y"}
+    assert facts(library, "rpm")["a.wav"] == 900
+    assert library.labels_files == ["labels.csv"]
+    assert facts(library.without_labels_file("labels.csv"), "label")["a.wav"] is None
+    assert not library.without(["a.wav", "b.wav"]).files
+
+
+def test_part_of_a_zip_stays_out_until_the_zip_is_added_again():
+    archive = {"set.zip": zipped(two_classes())}
+    library = added({"more.wav": wav()}, added(archive).without(["set.zip/inner/0.wav"]))
+    assert len(library.recordings) == 6
+    assert len(added(archive, library).recordings) == 7
+    rest = library.without(name for name in facts(library, "fs") if name != "more.wav")
+    assert rest.n_bytes == len(wav()) + 8 * 12_000
+
+
+def test_a_rate_is_asked_once_for_a_shape_and_never_assumed_for_later_files():
+    library = added({"a.npy": npy(), "b.npy": npy(seed=1)})
+    [question] = asked(library)
+    library = library.answering(question, Layout(fs=8000))
+    assert not asked(library)
+    library = added({"c.npy": npy(seed=2)}, library)
+    assert facts(library, "fs") == {"a.npy": 8000, "b.npy": 8000, "c.npy": None}
+    assert [question.files for question in asked(library)] == [("c.npy",)]
+    assert not asked(library.editing({"c.npy": {"fs": 500.0}}))
+
+
+def test_tables_and_recordings_are_never_mixed():
+    library = added({"table.csv": feature_table()})
+    assert isinstance(library.data, FeatureTable)
+    assert added({"other.csv": feature_table(("std", "peak"))}, library).data.names == [
+        "std",
+        "peak",
+    ]
+    mixed = added({"a.wav": wav()}, library)
+    assert mixed.data == mixed.recordings
+    with pytest.raises(DataError, match="not one of the loaded recordings"):
+        library.editing({"table.csv": {"label": "x"}})
+
+
+def test_the_commands_options_stay_with_its_files(tmp_path):
+    folder, labels = tmp_path / "pump", tmp_path / "secret" / "labels.csv"
+    folder.mkdir()
+    labels.parent.mkdir()
+    (folder / "a.csv").write_bytes(csv(x=tone(300, 0), y=tone(300, 1)))
+    labels.write_bytes(csv(file=["a.csv", "lost.csv"], label=["worn", "worn"]))
+    paths = [folder, tmp_path / "missing.wav"]
+    options = ReadOptions(fs=8000, rpm=900, labels=labels, layout=Layout(signals=("y",)))
+    given = library_of(read_paths(paths, options), paths, options, "pump")
+    assert given.notes
+    assert str(tmp_path) not in str([given.notes, *map(str, given.skipped)])
+    (folder / "later.wav").write_bytes(wav())
+    library = added({"mine.csv": csv(u=tone(300, 2), v=tone(300, 3))}, given)
+    assert [(r.name, r.fs, r.rpm, r.label, r.channel_names) for r in library.recordings] == [
+        ("a.csv", 8000, 900, "worn", ("y",)),
+        ("mine.csv", None, None, None, ("u", "v")),
+    ]
+    assert (len(given.recordings), given.n_bytes) == (1, 0)
+
+
+def test_a_long_waveform_keeps_its_peaks_and_its_spectrum_the_amplitude():
+    samples = tone(1000, 0, 3_000_000)
+    samples[[1_234_567, 2_000_001]] = 9, -7
+    line = waveform_figure(samples, 8000).data[0]
+    assert len(line.y) <= MOST_POINTS
+    assert (line.y.max(), line.y.min(), line.x[line.y.argmax()]) == (9, -7, 1_234_567 / 8000)
+    spectrum = spectrum_figure(samples, 8000).data[0]
+    assert spectrum.x[np.argmax(spectrum.y)] == 1000
+    assert spectrum.y.max() == pytest.approx(0.4, rel=0.02)
