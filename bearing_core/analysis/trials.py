@@ -112,6 +112,11 @@ class Sweep:
     trials: tuple[Trial, ...]
     present: float | None
 
+    def written(self, value: float) -> str:
+        """Three digits, after the nines that ε begins with."""
+        nines = -int(np.log10(1 - value)) if self.parameter.scale == "radius" else 0
+        return f"{value:,.0f}" if value >= 1000 else f"{value:.{3 + nines}g}"
+
     def to_frame(self) -> pd.DataFrame:
         return _frame(self.trials, self.values).rename_axis(self.parameter.name)
 
@@ -123,7 +128,7 @@ class Sweep:
         best = table.index[table["anchored"] >= table["anchored"].max() - TIE]
         if len(best) == len(table) > 1:
             return f"The clusters are about as stable at any {self.parameter.symbol} tried."
-        values = listed((f"{value:.6g}" for value in best), MOST_NAMED)
+        values = listed(map(self.written, best), MOST_NAMED)
         return f"The clusters are most stable at {self.parameter.symbol} = {values}."
 
     @property

@@ -32,10 +32,10 @@ def wobble_figure(result: Stability, slots: Sequence[int], height: int = 420) ->
     for place, (cluster, slot) in enumerate(zip(result.clusters, places, strict=True)):
         whole, again = repeat_outlines(result, place)
         words = f"Cluster {cluster}: {result.verdicts[place]}, {result.anchored[place]:.2f}"
-        figure.add_trace(_lines((curve[::2] for curve in again), tint(slot, 0.35), 1))
+        figure.add_trace(_lines((curve[::4] for curve in again), tint(slot, 0.35), 1))
         figure.add_trace(_lines([whole], colour(slot), 2.5, hoverinfo="text", text=words))
         x, y = np.median(points[result.labels == place], axis=0)
-        tag = {"font_color": "black", "bgcolor": tint(slot, 0.8), "borderpad": 2}
+        tag = {"font_color": "black", "bgcolor": "white", "bordercolor": colour(slot)}
         figure.add_annotation(x=x, y=y, text=f"<b> {cluster} </b>", showarrow=False, **tag)
     return figure.update_xaxes(**_BARE).update_yaxes(**_BARE, scaleanchor="x")
 
@@ -70,7 +70,7 @@ def steps_figure(
     grid.layout["yaxis"].title = f"{FULL} ({len(pictures.full.rows):,})"
     grid.layout["yaxis5"].title = f"{SUBSET} ({len(pictures.subset.rows):,})"
     grid.update_annotations(font_size=14, yshift=4)
-    return styled(grid, 480, showlegend=False, plot_bgcolor=tint(-1, 0.08))
+    return styled(grid, 480, showlegend=False, margin_pad=0, plot_bgcolor=tint(-1, 0.08))
 
 
 def outlines_figure(pictures: Pictures, slot: int) -> go.Figure:

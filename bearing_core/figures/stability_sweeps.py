@@ -55,9 +55,7 @@ def sweep_figure(sweep: Sweep) -> go.Figure:
         now = x[sweep.values.index(sweep.present)]
         figure.add_vline(now, line={"color": tint(-1, 0.22), "width": 22}, layer="below")
         figure.add_annotation(x=now, y=0.1, text="now", showarrow=False)
-    title, ticks = f"{parameter.label} {parameter.symbol}", [f"{v:.4g}" for v in sweep.values]
-    if parameter.scale == "radius":
-        ticks = [f"{v:.{2 - int(np.log10(1 - v))}g}" for v in sweep.values]
+    title, ticks = f"{parameter.label} {parameter.symbol}", [*map(sweep.written, sweep.values)]
     if parameter.name != "n_clusters" and table["clusters"].nunique() > 1:
         title += " (and the clusters that it gives)"
         ticks = [
@@ -170,12 +168,13 @@ def _positions(sweep: Sweep) -> Floats:
 def _outcome(trial: Trial) -> str:
     if np.isnan(trial.noise):
         return "could not be fitted"
-    noise = f", {max(trial.noise, 0.01):.0%} noise" if trial.noise else ""
+    share = "under 1%" if trial.noise < 0.01 else f"{trial.noise:.0%}"
+    noise = f", {share} noise" if trial.noise else ""
     return f"{trial.count} cluster{'' if trial.count == 1 else 's'}{noise}"
 
 
 def _described(sweep: Sweep, value: float, trial: Trial) -> str:
-    lines = [f"<b>{sweep.parameter.symbol} = {value:.6g}</b>: {_outcome(trial)}"]
+    lines = [f"<b>{sweep.parameter.symbol} = {sweep.written(value)}</b>: {_outcome(trial)}"]
     if trial.scores is None:
         lines.append(literal(trial.problem))
     else:

@@ -153,5 +153,5 @@ def _plane(shown: Shown, result: Stability) -> None:
     else:
         st.caption(
             f"The plane is a Sammon map of {space.X.shape[1]} features (stress "
-            f"{space.plane.stress:.2f}), and shows these clusters fairly."
+            f"{space.plane.stress:.3f}), and shows these clusters fairly."
         )
