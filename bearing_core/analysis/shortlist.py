@@ -37,7 +37,7 @@ def shortlist(table: FeatureTable, n_features: int) -> Shortlist:
     """With labels, the features that hold on left-out recordings; without, those free of speed."""
     lists = _lists(table)
     if not mostly_labelled(table):
-        return _free_of_speed(table, lists[0] if "signature" in _portable(table) else lists[-1])
+        return _unlabelled(table, lists)
     if len(lists) == 1:
         return lists[0]
     chosen, scores = holding_best(table, n_features)
@@ -112,10 +112,16 @@ def _lists(table: FeatureTable) -> list[Shortlist]:
     return [each for each in lists if each.features]
 
 
-def _free_of_speed(table: FeatureTable, listed: Shortlist) -> Shortlist:
-    narrowed = len(listed.features) < len(table.features)
-    reason = f"Features come from {listed.title}." * narrowed
-    if "signature" in _portable(table) or not speeds_vary(table.facts.get("speed", ())):
+def _unlabelled(table: FeatureTable, lists: Sequence[Shortlist]) -> Shortlist:
+    if "signature" in _portable(table):
+        return lists[0]._replace(reason=f"Features come from {lists[0].title}.")
+    listed, reason = lists[-1], ""
+    if len(listed.features) < len(table.features):
+        # States may differ in level alone, so the waveform's few statistics stay.
+        kept = [*listed.features, *(each for each in table.features if each.family == "time")]
+        listed = listed._replace(features=kept)
+        reason = f"Features come from {listed.title} and the waveform."
+    if not speeds_vary(table.facts.get("speed", ())):
         return listed._replace(reason=reason)
     shares = speed_shares(table, listed.features)
     # Half always stay, since a state may have been recorded at one speed only.

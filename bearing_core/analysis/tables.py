@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.shortlist import MARGIN, holding_best, mostly_labelled
 from bearing_core.features import FeatureTable, plan_windows
 from bearing_core.features.carrying import FEWEST_FOR_SPEED, speeds_vary
 from bearing_core.features.extract import STANDARD_FAMILIES
-from bearing_core.features.plan import Planned, plan_any_machine, rate_of, round_length
+from bearing_core.features.impacts import signature_top_hz
+from bearing_core.features.plan import Planned, rate_of
+from bearing_core.features.planning import plan_any_machine, round_length
 from bearing_core.recordings import Recording
 
 Extract = Callable[[Planned, tuple[str, ...]], FeatureTable]
@@ -45,13 +48,15 @@ def plan_of(recordings: Sequence[Recording], settings: Settings) -> Planned:
 def table_for(
     recordings: Sequence[Recording], settings: Settings, extract: Extract
 ) -> FeatureTable:
-    choose = _for_faults if settings.purpose == "faults" else _for_states
-    return choose(recordings, settings, extract)
+    if settings.purpose == "faults":
+        return extract(*plan_for_faults(recordings, settings))
+    return _for_states(recordings, settings, extract)
 
 
-def _for_faults(
-    recordings: Sequence[Recording], settings: Settings, extract: Extract
-) -> FeatureTable:
+def plan_for_faults(
+    recordings: Sequence[Recording], settings: Settings
+) -> tuple[Planned, tuple[str, ...]]:
+    """The plan, and the families that what is known of the machines allows."""
     speeds, bearings = _known(recordings, _STRAYS)
     planned = plan_of(recordings, settings)
     turns, seconds = planned.plan.turns, planned.plan.length / planned.plan.fs
@@ -70,7 +75,7 @@ def _for_faults(
             "They may hold at other speeds of this machine, but do not rely on them for another "
             "machine. Give it, and the lines at the fault orders are used, which do carry over."
         )
-    return _noted(extract(planned, families), *notes)
+    return replace(planned, notes=(*planned.notes, *notes)), families
 
 
 def _for_states(
@@ -78,30 +83,41 @@ def _for_states(
 ) -> FeatureTable:
     """The published windows and features, unless longer, level-free ones hold better."""
     usual = plan_of(recordings, settings)
-    table = extract(usual, STANDARD_FAMILIES)
     length = settings.window_length or _long_length(usual)
     speeds, bearings = _known(usual.recordings, 0)
-    labelled = settings.use_labels and mostly_labelled(table)
-    if not labelled and not speeds and len(usual.recordings) >= FEWEST_FOR_SPEED:
+
+    @cache
+    def published() -> FeatureTable:
+        return extract(usual, STANDARD_FAMILIES)
+
+    def level_free() -> FeatureTable:
+        longer = plan_of(recordings, replace(settings, window_length=length))
+        lines = all(
+            each.rpm
+            and each.orders
+            and 2 * signature_top_hz(each.rpm, each.orders) <= usual.plan.fs
+            for each in usual.recordings
+        )
+        return extract(
+            longer, (*STANDARD_FAMILIES, "shape", *["orders"] * speeds, *["signature"] * lines)
+        )
+
+    window = (
+        f"Windows are {length or 0:,} samples long, with level-free features beside the published"
+    )
+    some_labels = settings.use_labels and any(each.label for each in usual.recordings)
+    if not (some_labels and mostly_labelled(published())):
+        if length and speeds_vary(recording.rpm for recording in usual.recordings):
+            return _noted(level_free(), f"{window}, since the speeds differ.")
+        if speeds or len(usual.recordings) < FEWEST_FOR_SPEED:
+            return published()
         return _noted(
-            table,
+            published(),
             "Shaft speeds are not known. If they differ, clusters may follow them: give the "
             "speeds, and features that follow speed are left out.",
         )
-    if length is None:
-        return table
-
-    def level_free() -> FeatureTable:
-        added = ("shape", *["orders"] * speeds, *["signature"] * (speeds and bearings))
-        longer = plan_of(recordings, replace(settings, window_length=length))
-        return extract(longer, (*STANDARD_FAMILIES, *added))
-
-    window = f"Windows are {length:,} samples long, with level-free features beside the published"
-    if not labelled:
-        if not speeds_vary(recording.rpm for recording in usual.recordings):
-            return table
-        return _noted(level_free(), f"{window}, since the speeds differ.")
-    if (score := _score(table)) is None or score >= HOLDS:
+    table = published()
+    if length is None or (score := _score(table)) is None or score >= HOLDS:
         return table
     notes = []
     if (other_score := _score(other := level_free())) and other_score > score + MARGIN:

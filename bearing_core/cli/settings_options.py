@@ -50,7 +50,12 @@ _FEATURE_OPTIONS = {
     "features": click.option(
         "--feature", "features", multiple=True, metavar="NAME", help="A feature to use. Repeat it."
     ),
-    "scaling": click.option("--scaling", type=click.Choice(list(SCALINGS)), default="log"),
+    "scaling": click.option(
+        "--scaling",
+        type=click.Choice(list(SCALINGS)),
+        default="log",
+        help="log (the default): logarithms, then 0 to 1. linear: 0 to 1. none: as they are.",
+    ),
     "seed": click.option("--seed", type=int, default=0, metavar="N", help="Chooses random starts."),
 }
 
@@ -66,7 +71,12 @@ def _declared_option(parameter: Parameter) -> Callable[[Command], Command]:
 
 _OWN = {name: _declared_option(each) for name, each in PARAMETERS.items() if name != "n_clusters"}
 _CLUSTERING_OPTIONS = {
-    "algorithm": click.option("--algorithm", type=click.Choice(list(ALGORITHMS)), default="fcm"),
+    "algorithm": click.option(
+        "--algorithm",
+        type=click.Choice(list(ALGORITHMS)),
+        default="fcm",
+        help="How windows are clustered. Default: fcm.",
+    ),
     "n_clusters": click.option(
         "--clusters",
         "n_clusters",

@@ -12,7 +12,8 @@ from bearing_core.arrays import Floats, Ints, Mask, digest_of
 from bearing_core.errors import FileError
 from bearing_core.features.feature import DEFINITIONS_VERSION, Family, Feature
 from bearing_core.features.impacts import IMPACTS, SIGNATURE
-from bearing_core.features.plan import NO_SPEED, Planned, WindowPlan, plan_like, plan_windows
+from bearing_core.features.plan import NO_SPEED, Planned, WindowPlan
+from bearing_core.features.planning import plan_like, plan_windows
 from bearing_core.features.shape import ORDER_BANDS, SHAPE
 from bearing_core.features.spectrum import SPECTRUM
 from bearing_core.features.table import FeatureTable, Origin
@@ -20,7 +21,7 @@ from bearing_core.features.time_domain import POWER, TIME
 from bearing_core.features.wavelets import WAVELET
 from bearing_core.features.windows import cut_windows
 from bearing_core.recordings.recording import Recording
-from bearing_core.threads import one_thread
+from bearing_core.workers import spread
 
 FAMILIES = {
     "time": TIME,
@@ -103,23 +104,35 @@ def extract_planned(
 ) -> FeatureTable:
     """As `extract_features`, by a given plan. `cache` is keyed by content, so labels may change."""
     plan = planned.plan
+    work = partial(measure_once, plan=plan, families=families, cache=cache)
+    found = zip(planned.recordings, spread(work, planned.recordings, progress), strict=True)
+    return table_from(planned, families, list(found))
+
+
+def measure_once(
+    recording: Recording, plan: WindowPlan, families: Sequence[str], cache: Cache | None
+) -> Measured:
+    """`measure`, unless the cache has it. Raises `FileError` if no window is usable."""
     cache = dict[str, Measured]() if cache is None else cache
-    keys, usable, set_aside = [], [], list(planned.set_aside)
-    for done, recording in enumerate(planned.recordings, start=1):
-        keys.append(key_of(recording, plan, families))
-        try:
-            measured = cache.get(keys[-1])
-            if measured is None:
-                with one_thread():
-                    measured = cache[keys[-1]] = measure(recording, plan, families)
-            if not len(measured.values):
-                cause = "It has no whole window that is free of gaps and varies on every channel."
-                raise FileError(recording.name, cause, "Check its sensors and channels.")
-            usable.append((recording, measured))
-        except FileError as error:
-            set_aside.append(error)
-        if progress:
-            progress(done, len(planned.recordings))
+    key = key_of(recording, plan, families)
+    if (measured := cache.get(key)) is None:
+        measured = cache[key] = measure(recording, plan, families)
+    if not len(measured.values):
+        cause = "It has no whole window that is free of gaps and varies on every channel."
+        raise FileError(recording.name, cause, "Check its sensors and channels.")
+    return measured
+
+
+def table_from(
+    planned: Planned,
+    families: Sequence[str],
+    found: Sequence[tuple[Recording, Measured | FileError]],
+) -> FeatureTable:
+    """The table of what `measure_once` found in some or all of the planned recordings."""
+    plan = planned.plan
+    keys = [key_of(recording, plan, families) for recording, _ in found]
+    usable = [(recording, each) for recording, each in found if isinstance(each, Measured)]
+    set_aside = [*planned.set_aside, *(each for _, each in found if isinstance(each, FileError))]
     if not usable:
         raise set_aside[-1]
     facts = _facts([recording for recording, _ in usable])
@@ -135,7 +148,8 @@ def extract_planned(
         set_aside=tuple(set_aside),
         notes=planned.notes + _condition_notes(usable),
         origins={
-            each.name: Origin(each.digest, each.fs, each.rpm, each.orders) for each, _ in usable
+            each.name: Origin(each.digest, each.fs, each.rpm, each.orders, each.checksum)
+            for each, _ in usable
         },
     )
 
@@ -161,12 +175,6 @@ def key_of(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> s
 def measure(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> Measured:
     """Raises `FileError` if the recording lacks what the plan or a family needs."""
     own = plan.for_recording(recording)
-    if "shape" in families and 2 * own.top_hz > own.fs:
-        raise FileError(
-            recording.name,
-            f"It is sampled too slowly for this analysis, which looks up to {own.top_hz:,.0f} Hz.",
-            "Lower the analysis rate to include it.",
-        )
     computations = [_computation(FAMILIES[family], recording, own) for family in families]
     windows = cut_windows(recording, own)
     step = max(1, BLOCK_SAMPLES // own.length)
@@ -189,6 +197,12 @@ def _computation(
     facts = {fact: getattr(recording, fact) for fact in family.needs}
     if missing := [fact for fact, value in facts.items() if not value]:
         raise FileError(recording.name, *_MISSING[missing[0]])
+    if family.top_hz and (top_hz := family.top_hz(plan, **facts)) > plan.fs / 2:
+        raise FileError(
+            recording.name,
+            f"It is sampled too slowly for this analysis, which looks up to {top_hz:,.0f} Hz.",
+            f"Record at {2 * top_hz:,.0f} Hz or more, and check its sampling rate and speed.",
+        )
     return partial(family.compute, plan=plan, **facts)
 
 

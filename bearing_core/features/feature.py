@@ -48,8 +48,10 @@ class Family(NamedTuple):
     """`compute` turns (n_windows, length) into one column for each feature of `describe`.
 
     It takes the windows, their plan, and by name those facts of the recording that it `needs`.
+    `top_hz` gives, from the last two, the highest frequency that the recording must hold.
     """
 
     describe: Callable[[WindowPlan, str], list[Feature]]
     compute: Callable[..., Floats]
     needs: tuple[str, ...] = ()
+    top_hz: Callable[..., float] | None = None

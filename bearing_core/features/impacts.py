@@ -53,7 +53,9 @@ class Envelopes:
         lines = fft.rfft((windows / np.abs(windows).max(axis=1, keepdims=True)).astype(np.float32))
         phases = lines / np.maximum(np.abs(lines), 1e-20)
         self.depths = _spectra(lines, _BANDS[:1], n_lines)
-        self.heights = _over_floor(_spectra(phases, _BANDS, n_lines))
+        # A band's envelope holds nothing faster than the band is wide.
+        wide = [(low, high) for low, high in _BANDS if (high - low) * fs / 2 >= top_hz]
+        self.heights = _over_floor(_spectra(phases, wide or _BANDS[:1], n_lines))
 
     def near(self, spectra: Floats, rate_hz: float, offsets_hz: Sequence[float] = (0.0,)) -> Floats:
         """The best series within the tolerance of one rate."""
@@ -136,10 +138,14 @@ def _describe_signature(plan: WindowPlan, channel: str) -> list[Feature]:
     return [statistic.of("signature", channel) for statistic in _SIGNATURE]
 
 
+def signature_top_hz(rpm: float, orders: FaultOrders) -> float:
+    return (N_HARMONICS + 1) * max(map(orders.of, _PARTS)) * rpm / 60
+
+
 def _signature(windows: Floats, plan: WindowPlan, rpm: float, orders: FaultOrders) -> Floats:
     shaft_hz, cage_hz = rpm / 60, orders.cage * rpm / 60
     inner_hz, _, ball_hz = rates = [orders.of(part) * shaft_hz for part in _PARTS]
-    found = Envelopes(windows, plan.fs, (N_HARMONICS + 1) * max(rates))
+    found = Envelopes(windows, plan.fs, signature_top_hz(rpm, orders))
     heights = np.array([found.near(found.heights, rate) for rate in rates])
     depths = [found.near(found.depths, rate) for rate in rates]
     # A share says which part is struck, and hardly how hard: that differs between machines.
@@ -158,9 +164,16 @@ def _describe_impacts(plan: WindowPlan, channel: str) -> list[Feature]:
 
 
 def _impacts(windows: Floats, plan: WindowPlan) -> Floats:
-    found = Envelopes(windows, plan.fs, (N_HARMONICS + 1) * USUAL_HZ[1])
-    return np.column_stack([found.best(found.heights, *USUAL_HZ), _kurtosis(windows)])
+    top_hz = min((N_HARMONICS + 1) * USUAL_HZ[1], plan.fs / 2)
+    found, fastest = Envelopes(windows, plan.fs, top_hz), top_hz / (N_HARMONICS + 1)
+    height = found.best(found.heights, min(USUAL_HZ[0], fastest / 4), fastest)
+    return np.column_stack([height, _kurtosis(windows)])
 
 
-SIGNATURE = Family(_describe_signature, _signature, needs=("rpm", "orders"))
+SIGNATURE = Family(
+    _describe_signature,
+    _signature,
+    ("rpm", "orders"),
+    lambda plan, **facts: signature_top_hz(**facts),
+)
 IMPACTS = Family(_describe_impacts, _impacts)

@@ -1,27 +1,25 @@
 """One rate, one window length and one set of channels for a whole set of recordings."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from scipy.fft import prev_fast_len
 
-from bearing_core.errors import DataError, FileError, SettingError
-from bearing_core.recordings.recording import METRES_PER_S2, Channel, Recording
+from bearing_core.errors import FileError
+from bearing_core.recordings.recording import Channel, Recording
 
-PUBLISHED_LENGTH = 2000
 SHORTEST_WINDOW = 128
-SHAFT_TURNS = 5
-# Round lengths that the FFT likes and four wavelet levels divide.
-_STEPS = (2000, 2400, 3200, 4000, 4800, 6400, 8000, 9600, 12800, 16000)
-ROUND_LENGTHS = [step * 10**power for power in range(3) for step in _STEPS]
 # Rates worked out from time columns differ this much for one instrument.
 SAME_RATE = 0.002
-# A recording below this share of the others' rate or length is a stray.
-NEAR_ENOUGH = 0.8
 # Above this share of a resampled rate, features would describe the resampling filter.
 CLEAN_BAND = 0.4
+NO_SPEED = (
+    "Its shaft speed is not known, and the features of this analysis need it.",
+    "Give it on the Recordings page, with --rpm, or in a labels file.",
+)
+NO_RATE = (
+    "Its sampling rate is not known.",
+    "Give it on the Recordings page, with --fs, or in a labels file.",
+)
 
 
 @dataclass(frozen=True)
@@ -84,245 +82,7 @@ def same_rate(first: float, second: float) -> bool:
     return abs(first / second - 1) <= SAME_RATE
 
 
-def round_length(samples: float) -> int:
-    return min(ROUND_LENGTHS, key=lambda candidate: abs(np.log(candidate / samples)))
-
-
 def rate_of(recording: Recording) -> float:
     if recording.fs is None:
-        raise FileError(recording.name, *_NO_RATE)
+        raise FileError(recording.name, *NO_RATE)
     return recording.fs
-
-
-def plan_windows(
-    recordings: Sequence[Recording],
-    *,
-    length: int | None = None,
-    channels: Sequence[str] | None = None,
-    rate: float | None = None,
-) -> Planned:
-    """Let the majority decide what is not given, and set aside recordings that cannot follow."""
-    sieve = _checked(recordings, length, rate)
-    fs = rate or _majority_floor([rate_of(recording) for recording in sieve.kept])
-    sieve.keep(
-        lambda recording: rate_of(recording) >= NEAR_ENOUGH * fs,
-        f"It is sampled far slower than the {fs:,.0f} Hz of the analysis.",
-        "Lower the analysis rate to include it.",
-    )
-    length = _settle_length(sieve, fs, length)
-    names, any_single = _settle_channels(sieve, channels)
-    resampled = [rate_of(each) for each in sieve.kept if not same_rate(rate_of(each), fs)]
-    top_hz = CLEAN_BAND * min(fs, *resampled) if resampled else fs / 2
-    shared = tuple(Channel(name, _common_unit(sieve.kept, name, any_single)) for name in names)
-    plan = WindowPlan(float(fs), length, shared, float(top_hz), any_single)
-    notes = _notes(plan, sieve.kept, len(resampled), chosen_by_hand=bool(channels))
-    return Planned(plan, tuple(sieve.kept), tuple(sieve.set_aside), notes)
-
-
-def plan_any_machine(
-    recordings: Sequence[Recording],
-    *,
-    turns: int | None,
-    seconds: float,
-    length: int | None = None,
-    channels: Sequence[str] | None = None,
-    rate: float | None = None,
-) -> Planned:
-    """Windows of so many `turns`, or else `seconds`, or as long as the majority can give.
-
-    A `length` in samples is taken at the usual rate and speed.
-    """
-    sieve = _checked(recordings, length, rate)
-    fs = rate or _majority_floor([rate_of(recording) for recording in sieve.kept])
-    durations = [recording.n_samples / rate_of(recording) for recording in sieve.kept]
-    seconds = length / fs if length else min(seconds, _majority_floor(durations))
-    if turns:
-        sieve.keep(lambda recording: bool(recording.rpm), *NO_SPEED)
-        speeds = [(recording.rpm or 0) / 60 for recording in sieve.kept]
-        held = [(each.rpm or 0) / 60 * each.n_samples / rate_of(each) for each in sieve.kept]
-        usual_hz = float(np.median(speeds))
-        turns = round(seconds * usual_hz) if length else min(turns, int(_majority_floor(held)))
-        turns = max(1, turns)
-        seconds = turns / usual_hz
-    names, _ = _settle_channels(sieve if channels else _Sieve(sieve.kept), channels)
-    plan = WindowPlan(
-        float(fs),
-        max(SHORTEST_WINDOW, round(seconds * fs)),
-        tuple(map(Channel, names)),
-        CLEAN_BAND * fs,
-        any_machine=True,
-        turns=turns,
-    )
-    return Planned(plan, tuple(sieve.kept), tuple(sieve.set_aside), ())
-
-
-def plan_like(recordings: Sequence[Recording], plan: WindowPlan) -> Planned:
-    """New recordings under an earlier plan: converted to its rate and units, or set aside."""
-    sieve = _checked(recordings, None, None)
-    if plan.any_machine:
-        return Planned(plan, tuple(sieve.kept), tuple(sieve.set_aside), ())
-    sieve.keep(
-        lambda recording: (
-            same_rate(rate_of(recording), plan.fs) or CLEAN_BAND * rate_of(recording) >= plan.top_hz
-        ),
-        f"It is sampled too slowly for this analysis, which looks up to {plan.top_hz:,.0f} Hz.",
-        f"Record at {plan.fs:,.0f} Hz, or make the analysis again at a lower rate.",
-    )
-    sieve.keep(
-        lambda recording: plan.rows_in(recording) is not None,
-        f"It lacks the channels of the analysis ({', '.join(c.name for c in plan.channels)}).",
-        "Use the same sensors, or make an analysis for recognising faults on other machines.",
-    )
-
-    def units(recording: Recording) -> list[tuple[str | None, str | None]]:
-        pairs = zip(plan.rows_in(recording) or (), plan.channels, strict=True)
-        both = [(recording.channels[row].unit, channel.unit) for row, channel in pairs]
-        return [(own, wanted) for own, wanted in both if own != wanted]
-
-    wanted = ", ".join(sorted({channel.unit for channel in plan.channels if channel.unit}))
-    sieve.keep(
-        lambda recording: all(
-            None in pair or set(pair) <= set(METRES_PER_S2) for pair in units(recording)
-        ),
-        f"Its unit cannot be converted to that of the analysis ({wanted}).",
-        "Convert it with the sensor's sensitivity first.",
-    )
-    notes = [
-        f"Resampled from {rate_of(each):,.0f} Hz to the {plan.fs:,.0f} Hz of the analysis."
-        for each in sieve.kept
-        if not same_rate(rate_of(each), plan.fs)
-    ]
-    notes += [
-        f"Converted from {own} to {unit}."
-        if own and unit
-        else f"Only the {'recording' if own else 'analysis'} states a unit ({own or unit}), "
-        "so both are taken to be in it."
-        for each in sieve.kept
-        for own, unit in units(each)
-    ]
-    return Planned(plan, tuple(sieve.kept), tuple(sieve.set_aside), tuple(dict.fromkeys(notes)))
-
-
-NO_SPEED = (
-    "Its shaft speed is not known, and the features of this analysis need it.",
-    "Give it on the Recordings page, with --rpm, or in a labels file.",
-)
-_NO_RATE = (
-    "Its sampling rate is not known.",
-    "Give it on the Recordings page, with --fs, or in a labels file.",
-)
-
-
-class _Sieve:
-    """The recordings still in, and why the others are out."""
-
-    def __init__(self, recordings: Sequence[Recording]) -> None:
-        self.kept = list(recordings)
-        self.set_aside: list[FileError] = []
-
-    def keep(self, fits: Callable[[Recording], bool], cause: str, remedy: str) -> None:
-        self.set_aside += [FileError(r.name, cause, remedy) for r in self.kept if not fits(r)]
-        self.kept = [recording for recording in self.kept if fits(recording)]
-        if not self.kept:
-            raise self.set_aside[-1]
-
-
-def _checked(recordings: Sequence[Recording], length: int | None, rate: float | None) -> _Sieve:
-    """The recordings whose rate is known, once what was asked for is found to make sense."""
-    if not recordings:
-        raise DataError("There are no recordings. Load at least one.")
-    if length is not None and length < SHORTEST_WINDOW:
-        raise SettingError(f"A window needs at least {SHORTEST_WINDOW} samples, not {length}.")
-    if rate is not None and not 0 < rate < np.inf:
-        raise SettingError(f"The analysis rate must be above 0 Hz, not {rate}.")
-    sieve = _Sieve(recordings)
-    unknown = [recording.name for recording in sieve.kept if recording.fs is None]
-    if len(unknown) > 1 and 2 * len(unknown) >= len(sieve.kept):
-        raise FileError(
-            f"{unknown[0]} and {len(unknown) - 1} more",
-            "Their sampling rate is not known.",
-            _NO_RATE[1],
-        )
-    sieve.keep(lambda recording: recording.fs is not None, *_NO_RATE)
-    return sieve
-
-
-def _majority_floor(values: Sequence[float]) -> float:
-    """The lowest value once the lowest quarter, or one stray among three, is passed over."""
-    ordered = sorted(values)
-    return ordered[min(max(1, len(ordered) // 4), (len(ordered) - 1) // 2)]
-
-
-def _settle_length(sieve: _Sieve, fs: float, length: int | None) -> int:
-    def available(recording: Recording) -> int:
-        rate = rate_of(recording)
-        return recording.n_samples if same_rate(rate, fs) else int(recording.n_samples * fs / rate)
-
-    if length is None:
-        usual = _majority_floor([available(recording) for recording in sieve.kept])
-        ordinary = [each for each in sieve.kept if available(each) >= NEAR_ENOUGH * usual]
-        speeds = [recording.rpm for recording in ordinary if recording.rpm]
-        turns = SHAFT_TURNS * 60 / min(speeds) * fs if speeds else PUBLISHED_LENGTH
-        longest = min(map(available, ordinary)) // 16 * 16
-        length = max(SHORTEST_WINDOW, min(round_length(turns), longest))
-    sieve.keep(
-        lambda recording: available(recording) >= length,
-        f"It is shorter than one window of {length:,} samples.",
-        "Use a shorter window, or a longer recording.",
-    )
-    return length
-
-
-def _settle_channels(sieve: _Sieve, wanted: Sequence[str] | None) -> tuple[list[str], bool]:
-    counts = Counter(name for recording in sieve.kept for name in recording.channel_names)
-    singles = [each.channel_names[0] for each in sieve.kept if len(each.channels) == 1]
-    any_single = not wanted and 2 * len(singles) > len(sieve.kept)
-    if wanted:
-        names = list(dict.fromkeys(wanted))
-        if missing := [name for name in names if name not in counts]:
-            raise SettingError(
-                f"No recording has a channel called {missing[0]}. "
-                f"Choose from {', '.join(list(counts)[:12])}."
-            )
-    elif any_single:
-        name = max(singles, key=counts.__getitem__)
-        names = [name if 2 * counts[name] > len(sieve.kept) else "signal"]
-    else:
-        commonest = counts.most_common(1)[0][0]
-        having = [each.channel_names for each in sieve.kept if commonest in each.channel_names]
-        names = [name for name in counts if all(name in each for each in having)]
-    sieve.keep(
-        lambda recording: (
-            (any_single and len(recording.channels) == 1)
-            or set(names) <= set(recording.channel_names)
-        ),
-        f"It lacks the channels of the analysis ({', '.join(names)}).",
-        "Choose channels that it has to include it.",
-    )
-    return names, any_single
-
-
-def _common_unit(recordings: Sequence[Recording], name: str, any_single: bool) -> str | None:
-    units = Counter(
-        channel.unit
-        for recording in recordings
-        for channel in recording.channels
-        if channel.unit and (channel.name == name or (any_single and len(recording.channels) == 1))
-    )
-    return max(units, key=lambda unit: (unit in METRES_PER_S2, units[unit]), default=None)
-
-
-def _notes(
-    plan: WindowPlan, recordings: Sequence[Recording], n_resampled: int, *, chosen_by_hand: bool
-) -> tuple[str, ...]:
-    notes = []
-    if n_resampled:
-        notes.append(
-            f"{n_resampled} of {len(recordings)} recordings resampled to {plan.fs:,.0f} Hz, "
-            f"so features above {plan.top_hz:,.0f} Hz are left out."
-        )
-    used = {channel.name for channel in plan.channels}
-    others = {name for each in recordings if len(each.channels) > 1 for name in each.channel_names}
-    if not chosen_by_hand and (left_out := sorted(others - used)):
-        notes.append(f"Left out, as not every recording has it: {', '.join(left_out)}.")
-    return tuple(notes)

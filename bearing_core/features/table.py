@@ -23,6 +23,7 @@ class Origin:
     fs: float | None = None
     rpm: float | None = None
     orders: FaultOrders | None = None
+    checksum: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,10 @@ class FeatureTable:
         notes = () if whole.all() else (f"Rows left out for a missing value: {(~whole).sum()}.",)
         digest = digest_of(values, features, windows.to_dict("list"))
         ready = cls(values, features, windows, facts, digest, simulated=simulated, notes=notes)
-        return ready.take(whole)
+        origins = {
+            each.name: Origin(digest_of(each.values), checksum=each.checksum) for each in tables
+        }
+        return replace(ready, origins=origins).take(whole)
 
     @property
     def names(self) -> list[str]:
