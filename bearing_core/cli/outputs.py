@@ -1,64 +1,27 @@
-"""How commands write their results: whole or not at all, in UTF-8."""
+"""How commands write JSON."""
 
 import json
 import math
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from bearing_core.errors import FileError
-from bearing_core.storage import atomic_path
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+from bearing_core.export.files import writing
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[Path]:
-    """`atomic_path`, with a plain error for a target that cannot be written."""
-    try:
-        with atomic_path(Path(path)) as partial:
-            yield partial
-    except OSError as error:
-        raise FileError(
-            str(path),
-            f"It cannot be written ({error.strerror or error}).",
-            "Close it if it is open, or choose another place.",
-        ) from error
+def write_csv(frame: Any, path: Path) -> None:  # TEMPORARY
+    from bearing_core.export.spreadsheets import write_table
+
+    write_table(frame, path)
 
 
-def _inert(cell: Any) -> Any:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    runs = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
-    return f"'{cell}" if runs else cell
+def csv_text(frame: Any) -> str:  # TEMPORARY
+    from bearing_core.export.spreadsheets import csv_bytes
 
-
-def _inert_table(frame: "pd.DataFrame") -> "pd.DataFrame":
-    safe = frame.copy(deep=False)
-    for place, dtype in enumerate(frame.dtypes):
-        if dtype.kind not in "biufcmM":
-            cells = [_inert(cell) for cell in frame.iloc[:, place]]
-            safe.isetitem(place, np.array(cells, dtype=object))
-    return safe.set_axis([_inert(str(name)) for name in frame.columns], axis="columns")
-
-
-def csv_text(frame: "pd.DataFrame") -> str:
-    """Without the index."""
-    return _inert_table(frame).to_csv(index=False, lineterminator="\r\n")
-
-
-def write_csv(frame: "pd.DataFrame", path: Path) -> None:
-    """Without the index."""
-    with writing(path) as partial:
-        _inert_table(frame).to_csv(partial, index=False, encoding="utf-8", lineterminator="\r\n")
+    return csv_bytes(frame).decode()
 
 
 def _plain(value: Any) -> Any:

@@ -31,14 +31,16 @@ def _heading(cell: str) -> str:
 
 def file_list_headings(row: Sequence[str]) -> list[str] | None:
     """The row's headings under their standard names, if it heads a list of files."""
-    if len(row) > 50:
+    if len(row) > 50 or not re.search("file|path|recording", " ".join(row), re.IGNORECASE):
         return None
     headings = [_heading(cell) for cell in row]
     for place, name in enumerate(headings):
         # With both `label` and `fault`, the second is an ordinary tag.
         if row[place].lower() != name and (name in map(str.lower, row) or name in headings[:place]):
             headings[place] = row[place]
-    listing = "file" in headings and FACTS & set(headings) and "start_s" not in headings
+    # Our own results also have a column of files, and must never come back as the truth.
+    is_result = {"start_s", "membership"} & set(headings)
+    listing = "file" in headings and FACTS & set(headings) and not is_result
     return headings if listing else None
 
 

@@ -114,7 +114,9 @@ def _label(tokens: list[str], speed: str | None) -> str:
     kept = [token for token in tokens if token != speed and not _NOT_A_CLASS.fullmatch(token)]
     # Only the last number counts runs: one before it may be a fault's size.
     if kept and kept[-1].isdigit() and kept[-1] == tokens[-1]:
-        kept.pop()
+        number = kept.pop()
+        if kept and _NOT_A_CLASS.fullmatch(kept[-1] + number):
+            kept.pop()
     return " ".join(kept)
 
 
@@ -132,6 +134,11 @@ def _speeds(tokens: list[list[str]]) -> list[str | None]:
     return [own[0] if believable and len(own) == 1 else None for own in candidates]
 
 
+def _state_among(folders: list[str]) -> str:
+    """A folder that all the files share gives no label by itself, but may suggest one."""
+    return next(filter(names_a_state, reversed(folders)), "").removesuffix(".zip")
+
+
 def propose_from_names(recordings: Sequence[Recording]) -> dict[str, Proposal]:
     """Labels and speeds that names such as `IR2_600.mat` suggest, where none is known yet."""
     tokens = [_tokens(recording.name) for recording in recordings]
@@ -141,6 +148,10 @@ def propose_from_names(recordings: Sequence[Recording]) -> dict[str, Proposal]:
         # `normal1`, `normal2`, `inner1`: no two files agree until the numbers go.
         bare = [re.sub(r"(?<=[^\W\d]{4})\d+$", "", label) for label in labels]
         labels = bare if any(map(names_a_state, bare)) else [""] * len(labels)
+    folders = [recording.name.split("/")[:-1] for recording in recordings]
+    in_folders = _speeds([["", *(part for part in own if part.endswith("0"))] for own in folders])
+    speeds = [speed or other for speed, other in zip(speeds, in_folders, strict=True)]
+    labels = [label or _state_among(own) for label, own in zip(labels, folders, strict=True)]
     proposals = {}
     for recording, label, speed in zip(recordings, labels, speeds, strict=True):
         stated = _RPM.search(recording.name)

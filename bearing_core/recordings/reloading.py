@@ -32,12 +32,6 @@ _recent: LRUCache[str, ByDigest] = LRUCache(RECENT_BYTES, getsizeof=_weight)
 _lock = threading.Lock()
 
 
-def forget_samples() -> None:
-    """Free the samples of the files that were read last."""
-    with _lock:
-        _recent.clear()
-
-
 @dataclass(frozen=True)
 class OnDisk:
     """A file as it was read. `key` identifies the samples that it gave."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0, "d": 86400.0}
 
@@ -28,6 +29,7 @@ def _plain(unit: str) -> str:
     return unicodedata.normalize("NFKC", unit).strip("()[] ").replace(" ", "").lower()
 
 
+@lru_cache(maxsize=4096)
 def _known(unit: str) -> str | None:
     plain = _plain(unit)
     return next((name for name, forms in _SPELLINGS.items() if re.fullmatch(forms, plain)), None)

@@ -1,10 +1,12 @@
 """One known signal, and that signal in every format."""
 
 import io
+import struct
 import zipfile
 
 import h5py
 import numpy as np
+import openpyxl
 import pandas as pd
 import scipy.io
 import soundfile
@@ -133,6 +135,22 @@ FORMATS = {
     "comma.lvm": lambda: lvm("One", ","),
     "multi.lvm": lambda: lvm("Multi"),
     "a.uff": uff,
+}
+
+
+def far_cell(file):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save(file)
+
+
+HUGE = {
+    "a.npy": lambda: npy(SIGNAL[0]).replace(b"(600,), }" + b" " * 8, b"(60000000000,), }"),
+    "a.mat": lambda: mat(x=SIGNAL[0]).replace(
+        struct.pack("<ii", 1, N), struct.pack("<ii", 10**5, 10**5)
+    ),
+    "v73.mat": lambda: mat73(lambda f: f.create_dataset("x", (10**11,), "f8", chunks=True)),
+    "a.xlsx": lambda: saved(far_cell),
 }
 
 

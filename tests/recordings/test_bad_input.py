@@ -1,9 +1,7 @@
 import pickle
-import struct
 
 import h5py
 import numpy as np
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +9,18 @@ from hypothesis import strategies as st
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.recordings import ReadingWarning, ReadOptions, limits, read, read_uploads
 from tests.recordings import samples
-from tests.recordings.samples import FORMATS, SIGNAL, N, npy, only, reading_of, refusal, wav, zipped
+from tests.recordings.samples import (
+    FORMATS,
+    HUGE,
+    SIGNAL,
+    N,
+    npy,
+    only,
+    reading_of,
+    refusal,
+    wav,
+    zipped,
+)
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 
@@ -93,22 +102,6 @@ def test_zips_are_limited_in_depth_size_and_count(monkeypatch):
     assert "limit of 3" in refusal(reading_of(zipped(dict.fromkeys("abcd", b"1")), "z.zip"))
     with pytest.raises(DataError, match="more than 3 files"):
         read_uploads([(name, b"1") for name in "abcd"])
-
-
-def far_cell(file):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = 1
-    book.save(file)
-
-
-HUGE = {
-    "a.npy": lambda: npy(SIGNAL[0]).replace(b"(600,), }" + b" " * 8, b"(60000000000,), }"),
-    "a.mat": lambda: samples.mat(x=SIGNAL[0]).replace(
-        struct.pack("<ii", 1, N), struct.pack("<ii", 10**5, 10**5)
-    ),
-    "v73.mat": lambda: samples.mat73(lambda f: f.create_dataset("x", (10**11,), "f8", chunks=True)),
-    "a.xlsx": lambda: samples.saved(far_cell),
-}
 
 
 @pytest.mark.parametrize("name", HUGE)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
@@ -99,8 +100,9 @@ def _not_missing(text: "pd.Series") -> Mask:
 
 def to_numbers(cells: "pd.Series", style: Style) -> tuple[Floats, Mask]:
     """The values, and which cells hold words where a number should be."""
-    if cells.dtype.kind in "fiu":
-        return cells.to_numpy(np.float64), np.zeros(len(cells), bool)
+    if cells.dtype.kind in "fiu" or (cells.dtype == object and style.decimal == "."):
+        with suppress(ValueError):  # Plain numbers, which most are, need none of the work below.
+            return cells.to_numpy(np.float64), np.zeros(len(cells), bool)
     text, decimal = as_text(cells), style.decimal
     if style.suffix:
         text = text.str.removesuffix(style.suffix).str.rstrip()
