@@ -2,10 +2,11 @@
 
 import os
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
 import numpy as np
@@ -14,6 +15,22 @@ from bearing_core.arrays import digest_of
 from bearing_core.storage import atomic_path
 
 T = TypeVar("T")
+
+
+class Store(Protocol[T]):
+    """A `DiskCache`, or any mapping."""
+
+    def get(self, key: str, /) -> T | None: ...
+
+    def __setitem__(self, key: str, value: T, /) -> None: ...
+
+
+def once(store: Store[T] | None, key: str, compute: Callable[[], T]) -> T:
+    if store is None:
+        return compute()
+    if (value := store.get(key)) is None:
+        value = store[key] = compute()
+    return value
 
 
 @cache

@@ -1,16 +1,18 @@
-"""The same work on many files: in this process, or wherever `joblib.parallel_config` says."""
+"""The same work on many files: in this process, on all cores, or on a Dask cluster."""
 
 import os
 import statistics
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from types import MappingProxyType
+from typing import Any, TypeVar
 
 import psutil
-from joblib import Parallel, delayed, effective_n_jobs
-from joblib.parallel import get_active_backend
+from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
 
 from bearing_core.errors import FileError
 from bearing_core.threads import one_thread
@@ -18,11 +20,27 @@ from bearing_core.threads import one_thread
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# A new process spends a second or two on imports, so less work than this is quicker alone.
-WORTH_WORKERS_S = 4.0
+# A new process spends a second or two on imports, so less CPU time than this is quicker alone.
+WORTH_WORKERS_S = 6.0
 _TIMED_ITEMS = 9
 _LARGEST_BATCH = 8
 _BATCHES_A_ROUND = 32
+
+# Not joblib's own setting, which would also send scikit-learn's small jobs to the workers.
+_config: ContextVar[Mapping[str, Any]] = ContextVar("workers", default=MappingProxyType({}))
+
+
+@contextmanager
+def in_parallel(jobs: int | None = None, *, client: Any = None) -> Iterator[None]:
+    """Read and measure many files in `jobs` processes (one a core), or through a Dask `client`."""
+    cluster = {"backend": "dask", "n_jobs": -1, "client": client}
+    local = {"backend": "loky", "n_jobs": jobs or cpu_count()}
+    local |= {"initializer": _end_with, "initargs": (os.getpid(),)}
+    token = _config.set(cluster if client else local)
+    try:
+        yield
+    finally:
+        _config.reset(token)
 
 
 def spread(
@@ -37,45 +55,35 @@ def spread(
         yield result
 
 
-def end_with(parent: int) -> None:
-    """Make this worker end when the process that it works for does, even if that is killed."""
-
-    def watch() -> None:
-        try:
-            psutil.Process(parent).wait()
-        finally:
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
 def _results(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result | FileError]:
-    backend, jobs = get_active_backend()
-    if hasattr(backend, "client"):  # A Dask cluster, which is running already.
-        yield from _by_workers(work, items)
+    config = _config.get()
+    if "client" in config and len(items) > 1:  # A cluster is running already.
+        yield from _by_workers(work, items, config)
         return
     seconds: deque[float] = deque(maxlen=_TIMED_ITEMS)
     for place, item in enumerate(items):
         left = len(items) - place
         # The lower median passes over a first item that pays for imports.
         long = len(seconds) > 1 and statistics.median_low(seconds) * left > WORTH_WORKERS_S
-        if jobs and long and left > 1 and effective_n_jobs(jobs) > 1:
-            yield from _by_workers(work, items[place:])
+        if long and min(left, config.get("n_jobs", 1)) > 1:
+            yield from _by_workers(work, items[place:], config)
             return
-        start = time.perf_counter()
+        start = time.thread_time()
         result = _attempt(work, item)
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.thread_time() - start)
         yield result
 
 
 def _by_workers(
-    work: Callable[[Item], Result], items: Sequence[Item]
+    work: Callable[[Item], Result], items: Sequence[Item], config: Mapping[str, Any]
 ) -> Iterator[Result | FileError]:
     """In rounds, because joblib does not wait for a slow caller, and results would pile up."""
-    batches = effective_n_jobs(None) * _BATCHES_A_ROUND
-    size = max(1, min(_LARGEST_BATCH, len(items) // batches))
+    with parallel_config(**config):
+        batches = effective_n_jobs(None) * _BATCHES_A_ROUND
+        size = max(1, min(_LARGEST_BATCH, len(items) // batches))
+        parallel = Parallel(return_as="generator", batch_size=size, max_nbytes=None)
     step = size * batches
-    with Parallel(return_as="generator", batch_size=size, max_nbytes=None) as parallel:
+    with parallel:
         for start in range(0, len(items), step):
             yield from parallel(delayed(_attempt)(work, item) for item in items[start:][:step])
 
@@ -87,3 +95,16 @@ def _attempt(work: Callable[[Item], Result], item: Item) -> Result | FileError:
     except FileError as error:
         # A new one, since the traceback would keep the file's samples alive.
         return FileError(error.file, error.cause, error.remedy)
+
+
+def _end_with(parent: int) -> None:
+    """Make this worker end when the process that it works for does, even if that is killed."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,18 +1,25 @@
 """`bearing-lens analyze`: the whole pipeline."""
 
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from bearing_core.analysis import Pipeline, Settings, data_of
+from bearing_core.analysis.names import proposed_names
 from bearing_core.analysis.summary import summarise
+from bearing_core.cli.bulk import Bulk, bulk_options, tell_about
 from bearing_core.cli.inputs import Inputs, reading_options, tell
-from bearing_core.cli.outputs import write_csv, write_json
+from bearing_core.cli.outputs import write_json
 from bearing_core.cli.settings_options import analysis_options
-from bearing_core.errors import CollapseWarning
-from bearing_core.features import FeatureTable
+from bearing_core.errors import CollapseWarning, DataError
+from bearing_core.export.files import writing_together
+from bearing_core.export.report import TITLE, report_html, search_faults
+from bearing_core.export.spreadsheets import csv_bytes
+from bearing_core.features.extract import Measured
+from bearing_core.recordings.sheet import printable
 
 
 @click.command()
@@ -25,34 +32,39 @@ from bearing_core.features import FeatureTable
 )
 @reading_options
 @analysis_options
-def analyze(inputs: Inputs, settings: Settings, out: Path) -> None:
+@bulk_options
+def analyze(inputs: Inputs, settings: Settings, bulk: Bulk, out: Path) -> None:
     """Cluster the recordings' windows, and score the clusters.
 
-    Writes windows.csv, summary.json and analysis.lens. Values that are not given are suggested
-    from the data.
+    A PATH is a file, a folder or a zip. Values that are not given are suggested from the data.
+    Writes windows.csv (each window's cluster and memberships), summary.json, report.html, and
+    analysis.lens, which opens in the app and serves as the --model of diagnose.
+
+    \b
+    Example:
+      bearing-lens analyze recordings/ --fs 25600 --clusters 4 --out results
     """
-    reading = inputs.read()
-    pipeline = Pipeline(data_of(reading))
-    tell_about(pipeline.table(settings))
+    reading = inputs.read(bulk.outlines)
+    recordings, pipeline = reading.recordings, Pipeline(data_of(reading), bulk.cache(Measured))
+    tell_about(pipeline.table(settings, bulk.report))
     with warnings.catch_warnings(action="ignore", category=CollapseWarning):  # told below
-        analysis = pipeline.run(settings)
+        analysis = pipeline.run(settings, bulk.report)
+        with suppress(DataError):  # The summary says why these clusters have no score.
+            analysis.stability(progress=bulk.progress("Scoring stability"))
         summary = summarise(analysis)
     summary["skipped"] = [{"file": each.file, "cause": each.cause} for each in reading.skipped]
-    write_csv(analysis.to_frame(), out / "windows.csv")
-    write_json(summary, out / "summary.json")
-    analysis.save(out / "analysis.lens")
+    verdicts = search_faults(analysis, recordings, bulk.progress("Searching for faults"))
+    analysis = analysis.named({}, proposed_names(analysis, verdicts))
+    title = printable(inputs.paths[0].resolve().name) if len(inputs.paths) == 1 else TITLE
+    report = report_html(analysis, recordings, verdicts, title=title, skipped=reading.skipped)
+    with writing_together(out) as file:
+        file("windows.csv").write_bytes(csv_bytes(analysis.to_frame()))
+        file("report.html").write_bytes(report.encode())
+        write_json(summary, file("summary.json"))
+        analysis.save(file("analysis.lens"))
     for warning in analysis.warnings:
         tell(f"Warning: {warning}")
     click.echo("\n".join([*_headlines(settings, summary), f"Results are in {out}."]))
-
-
-def tell_about(table: FeatureTable) -> None:
-    for error in table.set_aside:
-        tell(f"Set aside {error}")
-    if count := len(table.set_aside):
-        tell(f"Set aside {count:,} recording{'s' * (count > 1)}.")
-    for note in table.notes:
-        tell(f"Note: {note}")
 
 
 def _headlines(settings: Settings, summary: dict[str, Any]) -> list[str]:

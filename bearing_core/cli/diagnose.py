@@ -1,22 +1,31 @@
 """`bearing-lens diagnose`: a verdict for each recording."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import click
 import pandas as pd
 
+from bearing_core.analysis import Analysis
 from bearing_core.analysis.applying import Applied, Applier, Placement
 from bearing_core.analysis.saved import load
+from bearing_core.arrays import digest_of
+from bearing_core.caching import Store, once
+from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of
 from bearing_core.cli.inputs import Inputs, reading_options, tell
-from bearing_core.cli.outputs import write_csv
 from bearing_core.diagnosis import Verdict, verdict_on
 from bearing_core.diagnosis.verdict import NOT_HEALTHY
 from bearing_core.errors import DataError, FileError
+from bearing_core.export.files import writing_together
+from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sheet import listed
+from bearing_core.recordings.sources import blamed_on
+from bearing_core.workers import spread
 
 HOW_TO_GIVE = "Use --bearing or --orders, --rpm and --fs, or a labels file."
 
@@ -29,6 +38,54 @@ class Finding:
     verdict: Verdict
     placement: Placement | None = None
     refusal: FileError | None = None
+
+
+@dataclass(frozen=True)
+class Model:
+    """A saved analysis by its place and checksum, so that each worker opens it once itself."""
+
+    path: Path
+    checksum: str
+
+    @classmethod
+    def at(cls, path: Path) -> "Model":
+        with blamed_on(str(path)), path.open("rb") as stream:
+            return cls(path.absolute(), hashlib.file_digest(stream, "sha256").hexdigest())
+
+
+@lru_cache(1)
+def _opened(model: Model) -> tuple[Analysis, Applier]:
+    analysis = load(model.path)
+    if Model.at(model.path) != model:
+        raise DataError(f"{model.path} changed during the run. Run the command again.")
+    return analysis, Applier(analysis)
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """The work on one recording, which needs no other."""
+
+    model: Model | None
+    channels: tuple[str, ...]
+    verdicts: Store[Verdict] | None
+    placements: Store[Placement] | None
+
+    def __call__(self, recording: Recording) -> Finding:
+        content = [recording.digest, recording.channels]
+        content += [recording.fs, recording.rpm, recording.orders]
+        verdict = once(
+            self.verdicts,
+            digest_of(content, self.channels),
+            lambda: verdict_on(recording, self.channels).without_spectra(),
+        )
+        if (model := self.model) is None:
+            return Finding(recording.name, verdict)
+        key = digest_of(content, model.checksum)
+        try:
+            placement = once(self.placements, key, lambda: _opened(model)[1].place(recording))
+        except FileError as error:
+            return Finding(recording.name, verdict, refusal=error.with_traceback(None))
+        return Finding(recording.name, verdict, replace(placement, file=recording.name))
 
 
 @click.command()
@@ -53,26 +110,43 @@ class Finding:
     help="A channel to search for faults. Repeat it. Default: all.",
 )
 @reading_options
-def diagnose(inputs: Inputs, out: Path, model: Path | None, channels: tuple[str, ...]) -> None:
+@bulk_options
+def diagnose(
+    inputs: Inputs, bulk: Bulk, out: Path, model: Path | None, channels: tuple[str, ...]
+) -> None:
     """Name each recording's fault from its signal, and place it in a saved analysis.
 
-    Naming needs the bearing (--bearing or --orders) and the speed. Writes recordings.csv, the
-    evidence in evidence.csv, and with --model the memberships in memberships.csv.
+    A PATH is a file, a folder or a zip. Naming needs the bearing (--bearing or --orders) and the
+    speed. Writes recordings.csv (file, state, membership, novel, fault), the evidence in
+    evidence.csv, and with --model the memberships in memberships.csv. A fault is inner, outer,
+    ball, cage, several joined by +, none (no signature found) or unknown (no speed or bearing).
+
+    \b
+    Example:
+      bearing-lens diagnose new/ --bearing 6205 --rpm 1797 --out results
     """
-    analysis = load(model) if model else None
-    applier = Applier(analysis) if analysis else None
-    recordings = recordings_of(inputs)
-    findings = [examine(recording, applier, channels) for recording in recordings]
+    saved = model and Model.at(model)
+    analysis, applier = _opened(saved) if saved else (None, None)
+    recordings = recordings_of(inputs, bulk)
+    examine = Examiner(saved, channels, bulk.cache(Verdict), bulk.cache(Placement))
+    results = list(spread(examine, recordings, bulk.progress("Diagnosing")))
+    findings = [each for each in results if isinstance(each, Finding)]
+    lost = [each for each in results if isinstance(each, FileError)]
+    if not findings:
+        raise lost[0]
+    for error in lost:
+        tell(f"Skipped {error}")
     applied = Applied(
         tuple(each.placement for each in findings if each.placement),
         tuple(each.refusal for each in findings if each.refusal),
     )
     if applier and not applied.placements:
         raise applied.refused[0]
-    write_csv(pd.DataFrame(map(_row, findings)), out / "recordings.csv")
-    write_csv(pd.DataFrame(map(_evidence, findings)), out / "evidence.csv")
-    if applier:
-        write_csv(applied.to_frame(), out / "memberships.csv")
+    with writing_together(out) as file:
+        file("recordings.csv").write_bytes(csv_bytes(pd.DataFrame(map(_row, findings))))
+        file("evidence.csv").write_bytes(csv_bytes(pd.DataFrame(map(_evidence, findings))))
+        if applier:
+            file("memberships.csv").write_bytes(csv_bytes(applied.to_frame()))
     for error in applied.refused:
         tell(f"No state for {error}")
     if healthy := analysis and analysis.space.table.healthy:
@@ -83,29 +157,6 @@ def diagnose(inputs: Inputs, out: Path, model: Path | None, channels: tuple[str,
         tell(f"Note: {note}")
     simulated = ["The data are simulated."] * any(each.simulated for each in recordings)
     click.echo("\n".join([*simulated, *_headlines(findings, applied), f"Results are in {out}."]))
-
-
-def recordings_of(inputs: Inputs) -> list[Recording]:
-    """The signals among the inputs."""
-    reading = inputs.read()
-    if reading.tables:
-        tables = listed(table.name for table in reading.tables)
-        problem = f"{tables}: This command needs signals, and not a table of features."
-        if not reading.recordings:
-            raise DataError(f"{problem} If the columns are signals, say --columns channels.")
-        tell(f"Skipped {problem}")
-    return reading.recordings
-
-
-def examine(recording: Recording, applier: Applier | None, channels: Sequence[str]) -> Finding:
-    """One recording, which needs no other."""
-    samples = recording.samples  # read once for both uses
-    held = replace(recording, load=lambda: samples)
-    finding = Finding(recording.name, verdict_on(held, channels).without_spectra())
-    try:
-        return replace(finding, placement=applier.place(held)) if applier else finding
-    except FileError as error:
-        return replace(finding, refusal=error.with_traceback(None))
 
 
 def _row(finding: Finding) -> dict[str, object]:

@@ -18,12 +18,6 @@ def write_csv(frame: Any, path: Path) -> None:  # TEMPORARY
     write_table(frame, path)
 
 
-def csv_text(frame: Any) -> str:  # TEMPORARY
-    from bearing_core.export.spreadsheets import csv_bytes
-
-    return csv_bytes(frame).decode()
-
-
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()

@@ -1,20 +1,23 @@
 """One machine's recordings in time order, each reduced to its levels."""
 
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from natsort import natsorted, ns
 
 from bearing_core.arrays import Floats, Mask, digest_of
+from bearing_core.caching import Store, once
 from bearing_core.diagnosis.levels import SILENCE_DB, level_names, levels_by_file
 from bearing_core.errors import FileError
 from bearing_core.features import FeatureTable, WindowPlan, plan_windows
 from bearing_core.features.extract import PUBLISHED_FAMILIES, Progress, describe, extract_planned
 from bearing_core.features.plan import Planned
 from bearing_core.recordings import Recording
+from bearing_core.workers import spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,29 +54,29 @@ def measure_history(
     window_length: int | None = None,
     channels: Sequence[str] | None = None,
     rate: float | None = None,
-    cache: MutableMapping[str, Floats] | None = None,
+    cache: Store[Floats] | None = None,
     progress: Progress | None = None,
 ) -> History:
     """From recordings, one at a time, so that memory does not grow with their length."""
     planned = plan_windows(recordings, length=window_length, channels=channels, rate=rate)
-    cache = {} if cache is None else cache
+    results = spread(partial(_levels_once, planned.plan, cache), planned.recordings, progress)
     levels, set_aside = {}, list(planned.set_aside)
-    for done, recording in enumerate(planned.recordings, start=1):
-        key = digest_of(recording.digest, recording.channels, recording.fs, planned.plan)
-        try:
-            if (found := cache.get(key)) is None:
-                found = cache[key] = mean_levels(recording, planned.plan)
+    for recording, found in zip(planned.recordings, results, strict=True):
+        if isinstance(found, FileError):
+            set_aside.append(found)
+        else:
             levels[recording.name] = found
-        except FileError as error:
-            set_aside.append(error)
-        if progress:
-            progress(done, len(planned.recordings))
     if not levels:
         raise set_aside[-1]
     times = {each.name: each.recorded_at for each in recordings}
     speeds = {each.name: each.rpm for each in recordings}
     history = _ordered(_names(planned.plan), levels, times, speeds)
     return replace(history, set_aside=tuple(set_aside), notes=(*planned.notes, *history.notes))
+
+
+def _levels_once(plan: WindowPlan, cache: Store[Floats] | None, recording: Recording) -> Floats:
+    key = digest_of(recording.digest, recording.channels, recording.fs, plan)
+    return once(cache, key, partial(mean_levels, recording, plan))
 
 
 def mean_levels(recording: Recording, plan: WindowPlan) -> Floats:

@@ -1,0 +1,1 @@
+"""Taking a result away: the report, tables, figures and a script that repeats it."""

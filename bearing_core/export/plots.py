@@ -1,0 +1,76 @@
+"""Plotly figures that stand on their own: for notebooks, scripts and the report.
+
+`slots` gives each cluster's place in the palette, to match a figure that is already on show.
+"""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from bearing_core.analysis import Analysis
+from bearing_core.analysis.colours import colour_slots
+from bearing_core.diagnosis import verdict_on
+from bearing_core.errors import DataError, SettingError
+from bearing_core.figures import features
+from bearing_core.figures.contours import contours_figure
+from bearing_core.figures.diagnosis import envelope_figure
+from bearing_core.figures.stability_pictures import wobble_figure
+from bearing_core.figures.style import NEUTRAL
+from bearing_core.recordings import Recording
+
+Slots = Sequence[int] | None
+
+
+def plot_contours(
+    analysis: Analysis, cluster: int | None = None, *, slots: Slots = None
+) -> go.Figure:
+    """The windows, under the contours of the highest membership or of one cluster's."""
+    if cluster is not None and cluster not in range(analysis.n_clusters):
+        raise SettingError(
+            f"There is no cluster {cluster}. They run from 0 to {analysis.n_clusters - 1}."
+        )
+    figure = contours_figure(analysis, slots or colour_slots(analysis), cluster)
+    return _standing(figure, analysis.space.table.simulated)
+
+
+def plot_features(analysis: Analysis, *, slots: Slots = None) -> go.Figure:
+    """How each feature in use differs by class, or by cluster where there are no classes."""
+    figure = features.distributions_figure(analysis.space, _groups(analysis, slots))
+    return _standing(figure, analysis.space.table.simulated)
+
+
+def plot_spectra(analysis: Analysis, *, slots: Slots = None) -> go.Figure:
+    """The median spectrum of each class or cluster, with the bands of the features in use."""
+    if (figure := features.spectra_figure(analysis.space, _groups(analysis, slots))) is None:
+        raise DataError("The features of this analysis include no spectrum.")
+    return _standing(figure, analysis.space.table.simulated)
+
+
+def plot_stability(analysis: Analysis, *, slots: Slots = None) -> go.Figure:
+    """Each cluster's outline, over its outlines in random subsets of the windows."""
+    figure = wobble_figure(analysis.stability(), slots or colour_slots(analysis))
+    return _standing(figure, analysis.space.table.simulated)
+
+
+def plot_envelope(recording: Recording) -> go.Figure:
+    """The envelope spectrum, with the lines of the likeliest fault marked."""
+    if not (verdict := verdict_on(recording)).evidence:
+        raise DataError(f"{recording.name}: {verdict.reading}")
+    return _standing(envelope_figure(verdict.evidence[0]), recording.simulated)
+
+
+def _groups(analysis: Analysis, slots: Slots) -> features.Groups:
+    if len((table := analysis.space.table).classes) > 1:
+        return features.class_groups(table)
+    return features.cluster_groups(analysis.labels, slots or colour_slots(analysis))
+
+
+def _standing(figure: go.Figure, simulated: bool) -> go.Figure:
+    """With colours of its own, which a page would supply, and saying if it is simulated."""
+    figure.layout.template = "plotly_white"
+    if simulated:
+        # The title is free to stand in the margin, where it covers nothing.
+        place = {"x": 0.995, "y": 0.01, "xanchor": "right", "yanchor": "bottom"}
+        figure.layout.title = {"text": "Simulated data", "font": {"size": 11, "color": NEUTRAL}}
+        figure.update_layout(title=place, margin_b=22)
+    return figure

@@ -1,0 +1,199 @@
+"""One HTML file that tells the whole of an analysis. It fetches nothing, and is fit to print."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from platform import python_version
+
+import plotly.graph_objects as go
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from bearing_core.analysis import Analysis, scores
+from bearing_core.analysis.colours import colour_slots
+from bearing_core.analysis.names import members, pooled, proposed_names, voters
+from bearing_core.analysis.plane_check import hidden_by_plane
+from bearing_core.analysis.profiles import followed_facts
+from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
+from bearing_core.diagnosis import PooledVerdict, Verdict, verdict_on
+from bearing_core.errors import DataError, FileError
+from bearing_core.export import plots
+from bearing_core.export.files import writing
+from bearing_core.export.script import settings_source
+from bearing_core.export.tables import clusters_table, recordings_table
+from bearing_core.figures.style import colour
+from bearing_core.recordings import Recording, audit
+from bearing_core.stability import Stability
+from bearing_core.version import VERSION
+from bearing_core.workers import spread
+
+TITLE = "Bearing analysis"
+# What fits between the margins of A4 and of Letter, so that nothing is drawn again for print.
+WIDTH = 680
+MOST_SEARCHED_IN_FULL = 60
+MOST_ENVELOPES = 8
+MOST_CLUSTERS_LISTED = 60
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "PyWavelets", "plotly")
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What the signals of one cluster show, and a typical one of them."""
+
+    cluster: int
+    verdict: PooledVerdict
+    n_searched: int
+    n_recordings: int
+    example: str | None
+
+
+def search_faults(
+    analysis: Analysis,
+    recordings: Sequence[Recording],
+    progress: Callable[[int, int], object] | None = None,
+) -> dict[str, Verdict]:
+    """Verdicts for a report, by name: of all recordings, or among many a few of each cluster."""
+    groups = members(analysis)
+    few = len(analysis.space.table.facts) <= MOST_SEARCHED_IN_FULL
+    files = {file for counts in groups for file in (counts if few else voters(counts))}
+    chosen = [each for each in recordings if each.name in files]
+    found = zip(chosen, spread(_bare_verdict, chosen, progress), strict=True)
+    return {each.name: verdict for each, verdict in found if isinstance(verdict, Verdict)}
+
+
+def write_report(
+    analysis: Analysis,
+    path: str | os.PathLike[str],
+    recordings: Sequence[Recording] = (),
+    *,
+    title: str = TITLE,
+) -> None:
+    """Write the report. Faults are named only from the `recordings`, which hold the signals."""
+    content = report_html(analysis, recordings, search_faults(analysis, recordings), title=title)
+    with writing(Path(path)) as draft:
+        draft.write_bytes(content.encode())
+
+
+def report_html(
+    analysis: Analysis,
+    recordings: Sequence[Recording],
+    verdicts: Mapping[str, Verdict],
+    *,
+    title: str,
+    slots: Sequence[int] | None = None,
+    skipped: Sequence[FileError] = (),
+) -> str:
+    """`skipped` are the files that could not be read."""
+    analysis = analysis.named(analysis.names, proposed_names(analysis, verdicts))
+    slots = slots or colour_slots(analysis)
+    faults = _faults(analysis, verdicts)
+    stability, unscored = _stability(analysis)
+    signals = {each.name: each for each in recordings}
+    examples = [each.example for each in faults if each.verdict.faults and each.example in signals]
+    files = recordings_table(analysis)
+    return _template().render(
+        title=title,
+        today=date.today().isoformat(),
+        analysis=analysis,
+        table=analysis.space.table,
+        colours=[colour(slot) for slot in slots],
+        clusters=clusters_table(analysis).head(MOST_CLUSTERS_LISTED).to_dict("records"),
+        files=files.astype(object).where(files.notna(), None).to_dict("records"),
+        left_out=[*skipped, *analysis.space.table.set_aside],
+        doubts=[*analysis.warnings, *audit(recordings)],
+        followed=followed_facts(analysis),
+        stability=stability,
+        unscored=unscored,
+        hidden=hidden_by_plane(analysis, stability) if stability else [],
+        faults=faults,
+        verdicts=verdicts,
+        settings=_settings(analysis),
+        source=settings_source(analysis.settings),
+        versions={"Bearing Lens": VERSION, "Python": python_version()}
+        | {name: version(name) for name in _LIBRARIES},
+        contours=_drawn(lambda: plots.plot_contours(analysis, slots=slots)),
+        spectra=_drawn(lambda: plots.plot_spectra(analysis, slots=slots)),
+        distributions=_drawn(lambda: plots.plot_features(analysis, slots=slots)),
+        outlines=_drawn(lambda: plots.plot_stability(analysis, slots=slots)),
+        envelopes={
+            file: _drawn(partial(plots.plot_envelope, signals[file]))
+            for file in examples[:MOST_ENVELOPES]
+            if file
+        },
+        plotly=Markup(get_plotlyjs()),
+    )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("bearing_core.export"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"show": format, "ari": scores.read_ari}
+    environment.filters["silhouette"] = scores.read_silhouette
+    return environment.get_template("report.html", globals={"width": WIDTH})
+
+
+def _bare_verdict(recording: Recording) -> Verdict:
+    return verdict_on(recording).without_spectra()
+
+
+def _faults(analysis: Analysis, verdicts: Mapping[str, Verdict]) -> list[Fault]:
+    faults = []
+    for cluster, counts in enumerate(members(analysis)):
+        if found := pooled(counts, verdicts):
+            verdict, searched = found
+            example = None if verdict.example is None else searched[verdict.example]
+            faults.append(Fault(cluster, verdict, len(searched), len(counts), example))
+    return faults
+
+
+def _stability(analysis: Analysis) -> tuple[Stability | None, str]:
+    try:
+        return analysis.stability(), ""
+    except DataError as error:
+        return None, str(error)
+
+
+def _settings(analysis: Analysis) -> dict[str, str]:
+    settings = analysis.settings
+    own = {
+        f"{each.label} {each.symbol}".strip(): _short(settings.given[each.name])
+        for each in settings.method.parameters
+        if settings.given.get(each.name) is not None
+    }
+    return {
+        "Purpose": PURPOSES[settings.purpose],
+        "Labels": "Used" if analysis.space.table.classes else "None used",
+        "Selection": SELECTIONS[analysis.space.selection.method],
+        "Scaling": SCALINGS[settings.scaling],
+        "Algorithm": settings.method.title,
+        **own,
+        "Seed": str(settings.seed),
+    }
+
+
+def _short(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_short, value))
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _drawn(plot: Callable[[], go.Figure]) -> Markup | None:
+    """None for a figure that this analysis cannot have."""
+    try:
+        figure = plot().update_layout(width=WIDTH, font={"size": 11, "family": "sans-serif"})
+    except DataError:
+        return None
+    config = {"displaylogo": False, "showSendToCloud": False, "responsive": False}
+    # Plotly writes <, > and / in its JSON as escapes, so no text can end the script.
+    return Markup(figure.to_html(config, full_html=False, include_plotlyjs=False))
