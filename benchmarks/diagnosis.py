@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
 import pandas as pd
@@ -13,6 +14,7 @@ from bearing_core.diagnosis import Trend, follow_trend, measure_history, pool_ve
 from bearing_core.features.extract import Measured
 from bearing_core.recordings import Recording, orders_of_bearing, read
 from bearing_core.recordings.simulator import simulate_rig
+from benchmarks.measuring import report
 from tests.support import DATA, DRIVE_END
 
 SPEED_ERRORS = (-0.02, 0.0, 0.02)
@@ -119,21 +121,42 @@ def ims_trend() -> tuple[Trend, str]:
 def main() -> None:
     cases, rig = public_records(), simulate_rig()
     for error in SPEED_ERRORS:
-        print(f"Speed {error:+.0%}: {naming(cases, error)}", flush=True)
-        found = outcomes(rig, error)
-        misses = {pair: count for pair, count in found.items() if pair[0] != pair[1]}
-        print(f"  Simulated rig: {len(rig) - sum(misses.values())} of {len(rig)} right. {misses}")
-    for use_labels in (True, False):
-        for what, frame in held_out(Settings(use_labels=use_labels)).items():
-            right = f", {sum(frame['state'] == frame['label'])} in their own state"
-            print(
-                f"Unseen {what}, {'with' if use_labels else 'without'} labels: "
-                f"{frame['novel'].sum()} of {len(frame)} novel"
-                f"{right if use_labels and what == 'load' else ''}",
-                flush=True,
+        found, at = naming(cases, error), f"speed {error:+.0%}"
+        right, faulty = found.races_right, found.races + found.balls
+        _share(f"Race faults named right, {at}", right, found.races, least=0.9)
+        _share(f"Ball faults named right, {at}", found.balls_right, found.balls)
+        _share(f"Faulty records named wrong, {at}", found.wrong, faulty, most=0.05)
+        _share(f"Healthy records named, {at}", found.healthy_named, found.healthy, most=0)
+        right = sum(n for (truth, named), n in outcomes(rig, error).items() if truth == named)
+        _share(f"Simulated rig named right, {at}", right, len(rig))
+    for use_labels, how in ((True, "labelled"), (False, "no labels")):
+        unseen = held_out(Settings(use_labels=use_labels))
+        novel = {what: (frame["novel"].sum(), len(frame)) for what, frame in unseen.items()}
+        _share(f"Unseen race class novel, {how}", *novel["race class"], least=0.9)
+        _share(f"Unseen ball class novel, {how}", *novel["ball class"])
+        _share(f"Unseen load novel, {how}", *novel["load"], most=0.1)
+        if use_labels:
+            loads = unseen["load"]
+            _share(
+                "Unseen load in its own state", sum(loads["state"] == loads["label"]), len(loads)
             )
     trend, fault = ims_trend()
-    print(f"IMS: {trend.reading} Fault: {fault}.")
+    first = trend.rows["time"][trend.rows["alarm"]].min()
+    in_time = datetime(2004, 2, 16) <= first < datetime(2004, 2, 16, 8)
+    report("IMS, first alarm", str(first), "16th, < 08:00", in_time)
+    report("IMS, fault under the alarm", fault, "outer", fault == "outer")
+
+
+def _share(
+    work: str, count: int, total: int, least: float | None = None, most: float | None = None
+) -> None:
+    measured = f"{count} of {total} ({count / total:.0%})"
+    if least is not None:
+        report(work, measured, f"≥ {least:.0%}", bool(count >= least * total))
+    elif most is not None:
+        report(work, measured, f"≤ {most:.0%}", bool(count <= most * total))
+    else:
+        report(work, measured)
 
 
 if __name__ == "__main__":

@@ -113,7 +113,10 @@ def fit_novelty(table: FeatureTable) -> NoveltyReference:
     held_out = [distance for distance in held_out if 0 < distance < limit]
     threshold = DEFAULT_THRESHOLD_DB
     if held_out:
-        threshold = min(limit, _MARGIN * float(np.quantile(held_out, _HELD_OUT_QUANTILE)))
+        usual = float(np.quantile(held_out, _HELD_OUT_QUANTILE))
+        # A handful of recordings understates how far the next one may stray.
+        cautious = min((1 + 3 / len(held_out)) * usual, DEFAULT_THRESHOLD_DB)
+        threshold = min(limit, max(_MARGIN * usual, cautious))
     return NoveltyReference(
         names, prototypes.astype(np.float32), window_variance, threshold, len(held_out)
     )

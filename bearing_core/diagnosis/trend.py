@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import label
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.diagnosis.history import History
@@ -17,6 +18,8 @@ IN_A_ROW = 3
 _STOPPED_DB = -14.0
 # Temperature alone moves levels this much, however steady the baseline happened to be.
 _LEAST_SPREAD_DB = 0.5
+# Times the median deviation of the baseline's recordings.
+_ODD = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ class Trend:
         elif (running.index >= self.baseline[1]).sum() < IN_A_ROW:
             sentences = [f"An alarm needs {IN_A_ROW} recordings after the baseline."]
         else:
-            sentences = ["No alarm: levels have not stayed above the healthy baseline."]
+            sentences = ["Levels have not stayed above the healthy baseline, so there is no alarm."]
         if n_stopped := len(self.rows) - len(running):
             sentences.append(f"The machine was stopped in {n_stopped} of the recordings.")
         if running.index.isin(range(*self.baseline)).sum() < GOOD_BASELINE:
@@ -91,7 +94,9 @@ def follow_trend(history: History, baseline: tuple[int, int] | None = None) -> T
             f"A healthy baseline needs {MIN_BASELINE} recordings of the running machine, and this "
             f"one has {len(healthy)}. {'Widen it' if baseline else 'Load more recordings'}."
         )
-    baseline = baseline or (int(healthy[0]), int(healthy[-1]) + 1)
+    end = int(healthy[-1]) + 1
+    healthy = healthy[_ordinary(levels[healthy])]
+    baseline = baseline or (int(healthy[0]), end)
 
     deviation = _rise(levels, levels[healthy])
     # A baseline recording is measured against the others, as a later one is.
@@ -126,6 +131,23 @@ def _settled(level: Floats) -> slice:
             break
         start += step
     return slice(start, start + size)
+
+
+def _ordinary(levels: Floats) -> Ints:
+    """The baseline's rows less those that would blunt the alarm: a last bit of run-in, or a knock.
+
+    Several high rows together stay, as they may be another way in which the sound machine runs.
+    """
+    kept = np.arange(len(levels))
+    while len(kept) > max(MIN_BASELINE, 0.75 * len(levels)):
+        rise = _held_out_rise(levels[kept])
+        high, worst = rise > max(1.0, _ODD * float(np.median(rise))), rise.argmax()
+        runs = label(high)[0]
+        together = np.count_nonzero(runs == runs[worst]) >= IN_A_ROW and runs[worst] != runs[0]
+        if not high[worst] or together:
+            break
+        kept = np.delete(kept, worst)
+    return kept
 
 
 def _rise(levels: Floats, healthy: Floats) -> Floats:

@@ -26,6 +26,7 @@ def envelope_figure(evidence: Evidence, height: int = 290) -> go.Figure:
     percent = 100 * spectrum.amplitudes[spectrum.frequencies <= top_hz]
     ceiling, shown = 1.12 * float(percent.max()), peak_preserving(percent)
     figure = new_figure(height, xaxis_title="Frequency (Hz)", yaxis_title="Envelope (% of mean)")
+    ink = ALERT if evidence.strength >= 1 else NEUTRAL
     marks = (
         (f"{part.capitalize()} harmonics", evidence.harmonics_hz, ceiling, "solid", 7, 0.3),
         ("Sidebands", evidence.sidebands_hz, 0.8 * ceiling, "dot", 1.5, 0.8),
@@ -37,7 +38,7 @@ def envelope_figure(evidence: Evidence, height: int = 290) -> go.Figure:
                 y=[0, reach, None] * len(frequencies),
                 mode="lines",
                 name=name,
-                line={"color": ALERT, "width": width, "dash": dash},
+                line={"color": ink, "width": width, "dash": dash},
                 opacity=opacity,
                 hoverinfo="skip",
             )
@@ -59,14 +60,14 @@ def envelope_figure(evidence: Evidence, height: int = 290) -> go.Figure:
 def band_figure(samples: Floats, fs: float, band_hz: tuple[float, float]) -> go.Figure:
     """The signal's own spectrum, with the band that the envelope came from shaded."""
     figure = spectrum_figure(samples, fs)
-    figure.add_vrect(*band_hz, fillcolor=ALERT, opacity=0.14, line_width=0, layer="below")
+    figure.add_vrect(*band_hz, fillcolor=ACCENT, opacity=0.14, line_width=0, layer="below")
     figure.update_yaxes(type="log", title="Spectrum", showticklabels=False, showgrid=False)
     figure.update_xaxes(title=None, ticksuffix=" Hz", tickformat=",", range=[0, fs / 2])
     return figure.update_layout(height=100, margin_t=0)
 
 
 def map_figure(analysis: Analysis, slots: Sequence[int], height: int = 440) -> go.Figure:
-    """The analysis's windows, faint, with each cluster's state written at its centre."""
+    """The analysis's windows, faint, with each cluster's state written above it."""
     plane, labels = analysis.space.plane, analysis.labels
     figure = new_figure(height)
     rows = sample_rows(len(labels), MOST_WINDOWS_DRAWN)
@@ -78,8 +79,10 @@ def map_figure(analysis: Analysis, slots: Sequence[int], height: int = 440) -> g
             x=x, y=y, mode="markers", marker=marker, hoverinfo="skip", showlegend=False
         )
     if analysis.n_clusters <= MOST_STATES_WRITTEN:
-        for name, (x, y) in zip(state_names(analysis), analysis.centre_places, strict=True):
-            figure.add_annotation(x=x, y=y, text=literal(name), showarrow=False, yshift=24)
+        for cluster, name in enumerate(state_names(analysis)):
+            if len(points := plane.points[labels == cluster]):
+                x, y = np.median(points[:, 0]), np.quantile(points[:, 1], 0.98)
+                figure.add_annotation(x=x, y=y, text=literal(name), showarrow=False, yshift=14)
     if plane.stress is None:
         titles = [literal(axis.title) for axis in analysis.space.selection.axes]
         return figure.update_layout(dict(zip(("xaxis_title", "yaxis_title"), titles, strict=False)))
@@ -109,7 +112,7 @@ def add_placements(
                     "symbol": "x" if novel else "circle",
                     "color": ALERT if novel else colours,
                     "size": 15,
-                    "line": {"width": 2, "color": NEUTRAL if not novel else ALERT},
+                    "line": {"width": 2, "color": ALERT if novel else NEUTRAL},
                 },
                 hovertext=[f"{literal(each.file)}<br>{literal(each.state)}" for each in group],
                 hoverinfo="text",

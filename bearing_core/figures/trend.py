@@ -26,7 +26,7 @@ _LEFT = 64
 def health_figure(trend: Trend, height: int = 270) -> go.Figure:
     """The deviation on a log scale, with the baseline, the alarm level, alarms and stops."""
     rows, when = trend.rows, _when(trend)
-    floor = trend.threshold / 5
+    floor = trend.threshold / 10
     deviation = rows["deviation"].clip(lower=floor).mask(rows["stopped"], floor)
     figure = new_figure(height, yaxis_title="Deviation")
     figure.add_scatter(

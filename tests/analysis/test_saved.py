@@ -3,19 +3,22 @@ import json
 import zipfile
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from bearing_core.analysis import Pipeline, Settings, analyze
+from bearing_core.analysis.applying import Applier
+from bearing_core.analysis.names import state_names
 from bearing_core.analysis.saved import OpenedPipeline, file, from_bytes, load, to_bytes
 from bearing_core.analysis.summary import summarise
 from bearing_core.clustering import ALGORITHMS, Clusterer
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import ReadyTable
-from bearing_core.recordings.simulator import simulate_rig
+from bearing_core.recordings.simulator import simulate_recording, simulate_rig
 
 RIG = simulate_rig()[:135:3]
 
@@ -194,3 +197,18 @@ def test_a_failed_save_leaves_the_earlier_file(analysis, tmp_path, monkeypatch):
         analysis.save(path)
     assert [*tmp_path.iterdir()] == [path]
     assert path.read_bytes() == earlier
+
+
+def test_the_version_1_sample_still_opens_and_gives_what_it_gave():
+    """Never write this sample again: it stands for the files that users already have."""
+    sample = load(Path(__file__).with_name("version-1.lens"))
+    assert (sample.settings.algorithm, sample.space.table.simulated) == ("gkfp", True)
+    assert sorted(state_names(sample)) == ["healthy", "worn"]
+    placed = Applier(sample).place_table(sample.space.table)
+    assert [each.state for each in placed] == ["healthy"] * 3 + ["worn"] * 3
+    then = [0.88654, 0.94234, 0.9711, 0.99851, 0.99875, 0.99773]
+    assert [each.membership for each in placed] == pytest.approx(then, abs=1e-4)
+    X = sample.space.selection.transform(sample.space.table)
+    assert sample.model.membership(X) == pytest.approx(sample.membership, abs=1e-4)
+    new = [simulate_recording(faults, rpm=3000, seconds=0.1, seed=10) for faults in ([], ["outer"])]
+    assert [each.state for each in sample.apply(new).placements] == ["healthy", "worn"]

@@ -54,10 +54,18 @@ def test_loud_damage_does_not_make_the_healthy_machine_look_stopped():
     assert trend.first_alarm == 24
 
 
-@pytest.mark.parametrize(("excess", "settling"), [(2, 10), (0.5, 25), (-0.3, 4)])
+@pytest.mark.parametrize(("excess", "settling"), [(2, 10), (0.5, 25), (1, 1.5), (-0.3, 4)])
 def test_run_in_raises_no_alarm_and_hides_no_damage(excess, settling):
     gains = 1 + excess * np.exp(-np.arange(100) / settling)
     assert trend_of([*gains, 1.8, 1.8, 1.8]).first_alarm == 102
+
+
+def test_one_knock_in_the_baseline_does_not_blunt_the_alarm():
+    assert trend_of([1] * 8 + [4] + [1] * 51 + [1.5] * 3).first_alarm == 62
+
+
+def test_a_louder_duty_that_the_baseline_holds_raises_no_alarm():
+    assert trend_of(([1] * 8 + [2] * 4 + [1] * 8) * 3).first_alarm is None
 
 
 def test_the_baseline_can_be_moved():

@@ -8,20 +8,25 @@ from bearing_core.bearings import Fault
 from bearing_core.recordings import Recording
 from bearing_core.recordings.simulator import simulate_recording
 
-_DAYS, _FIRST_DAMAGE, _STOPS = 60, 34, (27, 28)
+_DAYS, _FIRST_DAMAGE, _STOPS = 90, 55, (40, 41)
 
 
 @cache
 def newcomers() -> list[Recording]:
     """Known states, and a cage fault, which the rig never had."""
-    states: list[list[Fault]] = [[], ["outer"], ["inner", "ball"], ["cage"]]
+    states: list[tuple[list[Fault], float]] = [
+        ([], 1),
+        (["outer"], 1),
+        (["inner", "ball"], 1),
+        (["cage"], 4),
+    ]
     return [
         replace(
-            simulate_recording(faults, severity=6 if "cage" in faults else 1, rpm=900, seed=1000),
+            simulate_recording(faults, severity=severity, rpm=900, seconds=3, seed=1000),
             name=f"simulated {letter}",
             label=None,
         )
-        for letter, faults in zip("ABCD", states, strict=True)
+        for letter, (faults, severity) in zip("ABCD", states, strict=True)
     ]
 
 

@@ -102,7 +102,7 @@ def _clusters(board: Board, shown: Shown, beside: DeltaGenerator) -> str | None:
     verdict, searched = chosen
     beside.subheader(f"{swatch(shown.slots[cluster])} {_headline(verdict)}", anchor=False)
     example = None if verdict.example is None else searched[verdict.example]
-    typical = f" :gray[A typical one: {plain(example)}]" if example else ""
+    typical = f"  \n:gray[:small[Shown: a typical recording, {plain(example)}]]" if example else ""
     beside.markdown(plain(verdict.reading) + typical)
     return example
 
@@ -134,7 +134,7 @@ def _recordings(recordings: Mapping[str, Recording], beside: DeltaGenerator) -> 
         selection_mode="single-row-required",
         placeholder="",
         column_config={
-            "Recording": st.column_config.TextColumn(width=200),
+            "Recording": st.column_config.TextColumn(width=210),
             "Strength": st.column_config.TextColumn(help=evidence.STRENGTH_HELP),
         },
         key=f"recording-{hash(tuple(files))}",

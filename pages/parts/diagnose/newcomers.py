@@ -92,9 +92,7 @@ def _table(
         on_select="rerun",
         selection_mode="single-row-required",
         placeholder="",
-        column_config={
-            "Membership": st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f")
-        },
+        column_config={"Membership": st.column_config.NumberColumn(format="%.2f")},
         key=f"newcomer-{hash(tuple(each.name for each in recordings))}",
     )
     return recordings[(picked.selection.rows or [0])[0]]
@@ -102,7 +100,7 @@ def _table(
 
 def _state(analysis: Analysis, slots: Sequence[int], placed: Placement, verdict: Verdict) -> None:
     file = f"&nbsp;:gray[:small[{plain(placed.file)}]]"
-    distance = f"Its distance from what was trained on is {placed.strangeness:.1f} times the limit"
+    distance = f"Its distance from all known recordings is {placed.strangeness:.0%} of the limit"
     if placed.novel:
         st.subheader(f":red[:material/warning: Novel] {file}", anchor=False)
         st.markdown(

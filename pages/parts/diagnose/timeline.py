@@ -104,8 +104,8 @@ def _moved(history: History, automatic: Trend) -> Trend:
         kept["diagnose.resets"] = kept.get("diagnose.resets", 0) + 1
 
     def title(place: int) -> str:
-        when = f" · {rows['time'][place]:%d %b %H:%M}" if automatic.dated else ""
-        return f"{place + 1}{when}"
+        number = f"#{place + 1}"
+        return f"{rows['time'][place]:%d %b %H:%M} ({number})" if automatic.dated else number
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.select_slider(

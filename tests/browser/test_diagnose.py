@@ -1,0 +1,135 @@
+"""The Diagnose page, cluster names on Tune, and a saved analysis in the app."""
+
+import io
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from bearing_core import analyze, read
+from bearing_core.analysis.saved import load
+from bearing_core.recordings.simulator import FS, simulate_recording
+from tests.browser.driving import go_to, idle, new_page, running_app, settled
+from tests.browser.library_steps import press, strip_says, upload
+
+RPM = 1200
+
+
+def shows(page, words):
+    expect(page.get_by_text(words).filter(visible=True).first).to_be_visible()
+
+
+def heading(page, words):
+    expect(page.get_by_role("heading", name=words)).to_be_visible()
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def signal(faults, seed, **options):
+    samples = simulate_recording(faults, rpm=RPM, seed=seed, **options).samples[0]
+    np.savez(stream := io.BytesIO(), x=samples, fs=FS)
+    return stream.getvalue()
+
+
+def give_bearing(page):
+    idle(page)
+    page.get_by_role("combobox", name="Preset").click()
+    page.get_by_role("option", name="Simulated rig").click()
+    shows(page, "Orders: inner 7.438")
+    page.get_by_role("spinbutton", name="Shaft speed").fill(str(1.02 * RPM))
+    press(page, "Use these")
+
+
+@pytest.fixture(scope="module")
+def unlabelled(tmp_path_factory, private_cache):
+    """The app on twelve recordings in two states, with no label, speed or bearing."""
+    folder = tmp_path_factory.mktemp("pump")
+    for n in range(12):
+        (folder / f"{n}.npz").write_bytes(signal(["inner"] * (n >= 8), n))
+    with running_app(folder) as server:
+        yield server.url
+
+
+def test_the_rig_shows_faults_new_recordings_and_a_trend_at_once(page, app_url):
+    page.goto(f"{app_url}/diagnose")
+    page.get_by_text("Inner race and ball").first.click()
+    heading(page, "Inner race and ball")
+    shows(page, "Sidebands")
+    shows(page, "Band used")
+    open_tab(page, "New recordings")
+    expect(page.get_by_role("gridcell", name="Novel")).to_have_count(1)
+    open_tab(page, "Trend")
+    heading(page, "Alarm: outer race")
+    shows(page, "stopped in 2 of the recordings")
+    shows(page, "latest")
+    idle(page)
+    page.get_by_role("slider").last.press("End")
+    heading(page, "No alarm")
+    page.reload()
+    heading(page, "No alarm")
+    press(page, "Reset")
+    heading(page, "Alarm: outer race")
+
+
+def test_an_unlabelled_set_is_named_labelled_saved_and_applied(page, browser, unlabelled, tmp_path):
+    page.goto(f"{unlabelled}/diagnose")
+    give_bearing(page)
+    heading(page, "Inner race")
+
+    go_to(page, "Tune")
+    settled(page)
+    expect(page.locator(".tune")).to_contain_text("Inner race")
+    open_tab(page, "Names")
+    box = page.get_by_placeholder("No name yet")
+    box.fill("*sound* <b>")
+    box.press("Enter")
+    expect(page.locator(".tune")).to_contain_text("*sound* <b>")
+    press(page, "Label 12 recordings")
+    strip_says(page, "2 classes")
+
+    idle(page)
+    press(page, "Save")
+    with page.expect_download() as download:
+        press(page, "Save this analysis")
+    download.value.save_as(path := tmp_path / "pump.lens")
+    saved = load(path)
+    assert [*saved.names.values(), *saved.proposed.values()] == ["*sound* <b>", "Inner race"]
+
+    page = new_page(browser)
+    page.goto(f"{unlabelled}/diagnose?view=New+recordings")
+    idle(page)
+    upload(page, {"pump.lens": path.read_bytes()})
+    strip_says(page, "pump.lens")
+    idle(page)
+    upload(page, {"a.npz": signal([], 50), "b.npz": signal(["outer"], 51, severity=3)})
+    heading(page, "sound")
+    expect(page.get_by_role("gridcell", name="Novel")).to_have_count(1)
+    page.context.close()
+
+
+def test_every_page_works_on_an_opened_analysis_and_asks_for_its_files(page, app_url, tmp_path):
+    files = {f"{n}.npz": signal(["inner"] * (n >= 8), n) for n in range(12)}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    analyze(read(tmp_path, rpm=RPM)).save(path := tmp_path / "pump.lens")
+    page.goto(f"{app_url}/recordings")
+    idle(page)
+    upload(page, {"cut.lens": path.read_bytes()[:5000]})
+    shows(page, "It is damaged")
+    idle(page)
+    upload(page, {"pump.lens": path.read_bytes()})
+    strip_says(page, "pump.lens")
+    for title in ("Features", "Tune", "Stability", "Compare", "Diagnose"):
+        go_to(page, title)
+        idle(page)
+        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    open_tab(page, "Trend")
+    heading(page, "Alarm")
+    open_tab(page, "Name the fault")
+    shows(page, "Found: 0 of 12")
+    idle(page)
+    upload(page, {f"renamed {name}": content for name, content in files.items()})
+    give_bearing(page)
+    heading(page, "Inner race")
