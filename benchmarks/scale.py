@@ -1,7 +1,9 @@
 """Time and memory of reading and analysis, when the input grows tenfold."""
 
+import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +38,7 @@ def analyse(source: Path | list[Recording]) -> dict[str, float]:
 
 
 def warm_up() -> None:
-    analyse([simulate_recording(faults, seconds=3) for faults in ([], ["inner"])])
+    analyse([simulate_recording(seconds=3), simulate_recording(["inner"], seconds=3)])
 
 
 def write_ten_classes(folder: Path, copies: int) -> None:
@@ -63,9 +65,14 @@ def write_long(folder: Path, minutes: int) -> None:
             sound.write(0.2 * (stretch % 3) * ringing + random.normal(0, 0.02, len(seconds)))
 
 
-def main() -> None:
-    cases = [("The 10-class set", write_ten_classes, 1), ("2 minutes at 50 kHz", write_long, 2)]
-    for title, write, size in cases:
+CASES = {
+    "set": ("The 10-class set", write_ten_classes, 1),
+    "long": ("2 minutes at 50 kHz", write_long, 2),
+}
+
+
+def main(names: Iterable[str] = CASES) -> None:
+    for title, write, size in map(CASES.__getitem__, names):
         costs = []
         for factor in (1, GROWTH):
             with tempfile.TemporaryDirectory() as folder:
@@ -85,4 +92,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or CASES)

@@ -30,7 +30,7 @@ def download_cwru(
     if set_name not in CWRU_SETS:
         raise SettingError(f"The CWRU set must be {' or '.join(CWRU_SETS)}, not {set_name!r}.")
     records = CWRU_SETS[set_name]
-    paths = []
+    paths: list[Path] = []
     for record in records:
         if progress:
             progress(len(paths), len(records))

@@ -70,7 +70,9 @@ class LabelsFile:
                 for key in _keys(file) + _keys(recording.name):
                     places[key].add(place)
         whole = {file.casefold() for file in files}
-        updated, unmatched, vague = list(recordings), [], []
+        updated = list(recordings)
+        unmatched: list[str] = []
+        vague: list[str] = []
         facts_given: dict[int, dict[str, object]] = defaultdict(dict)
         for row in self.rows:
             name = clean_name(row["file"])

@@ -42,9 +42,9 @@ def at_most(values: int) -> Iterator[None]:
         _budget.reset(token)
 
 
-def check_values(count: int) -> None:
+def check_values(count: int, most: int = MAX_FILE_VALUES) -> None:
     """Call with a declared size, before anything of that size is made."""
-    if count > (most := min(MAX_FILE_VALUES, _budget.get())):
+    if count > (most := min(most, _budget.get())):
         raise UnreadableError(
             f"It declares {count:,} values, and the limit is {most:,} a file.", SPLIT
         )

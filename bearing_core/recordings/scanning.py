@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from typing import TypedDict
+from typing import Any, TypedDict, cast
 
 from bearing_core.arrays import digest_of
 from bearing_core.caching import DiskCache
@@ -33,7 +33,7 @@ def scan(
     with blamed_on(source.name), limits.at_most(options.most_values):
         limits.check_bytes(source.size)
         with source.open() as stream:
-            checksum = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            checksum = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
     key = digest_of(checksum, source.name, options)
     if cache and (outline := cache.get(key)):
         return _restored(outline, OnDisk(source, options, outline.key))
@@ -64,8 +64,7 @@ def _outline(parts: list[Part], key: str) -> Outline | None:
 def _restored(outline: Outline, on_disk: OnDisk) -> list[Part]:
     parts = []
     for name, preview, found, facts in outline.parts:
-        found.recordings = [
-            Recording(**each, load=on_disk.loader(each["digest"])) for each in facts
-        ]
+        rows = cast("list[dict[str, Any]]", facts)
+        found.recordings = [Recording(**each, load=on_disk.loader(each["digest"])) for each in rows]
         parts.append(Part(name, preview, found, None))
     return parts

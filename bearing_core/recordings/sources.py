@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from bearing_core.errors import DataError, FileError
 from bearing_core.recordings import limits
@@ -62,12 +63,16 @@ def _is_litter(part: str) -> bool:
     return part.startswith((".", "~$")) or part.lower() in _LITTER
 
 
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def from_path(path: Path, name: str) -> Source:
     with blamed_on(name):
         size = path.stat().st_size
         if not path.is_file():
             raise UnreadableError("It is not an ordinary file.", "Save it to disk first.")
-    return Source(name, size, partial(path.open, "rb"), on_disk=True, path=path)
+    return Source(name, size, partial(_open_file, path), on_disk=True, path=path)
 
 
 def from_bytes(name: str, content: bytes) -> Source:

@@ -39,7 +39,7 @@ def _names_channels(column: Column, time: Column | None) -> bool:
     in_turn = bool((start[1:] != start[:-1]).all()) and _repeats(start)
     if column.numeric:
         # A column called `sensor` may hold the samples themselves, and those follow no order.
-        return in_turn or np.count_nonzero(np.diff(column.values)) < _MOST_CHANNELS
+        return in_turn or int(np.count_nonzero(np.diff(column.values))) < _MOST_CHANNELS
     return called or (in_turn and time is not None)
 
 
@@ -55,7 +55,9 @@ def _groups(key: Column, time: Column | None) -> dict[str, Ints]:
     codes, found = pd.factorize(key.values)
     if not 1 < len(found) <= _MOST_CHANNELS:
         return {}
-    groups = {as_label(name) or "": np.flatnonzero(codes == n) for n, name in enumerate(found)}
+    groups: dict[str, Ints] = {
+        as_label(name) or "": np.flatnonzero(codes == n) for n, name in enumerate(found)
+    }
     long = all(len(rows) >= MIN_SAMPLES for rows in groups.values())
     in_order = time is None or all(timing.direction(time.values[rows]) for rows in groups.values())
     return groups if long and in_order else {}

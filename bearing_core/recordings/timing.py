@@ -113,7 +113,8 @@ def evident_unit(times: Floats, step: float) -> str | None:
 
 def could_be_milliseconds(times: Floats, step: float) -> bool:
     """Whether what passes for seconds would also give a likely rate, under 1 MHz, in ms."""
-    return step > 0.00101 and plausible_in_seconds(step) and np.nanmin(times) < _EPOCH_SECONDS[0]
+    from_epoch = np.nanmin(times) > _EPOCH_SECONDS[0]
+    return step > 0.00101 and plausible_in_seconds(step) and not from_epoch
 
 
 def unwrap(seconds: Floats, period: float) -> Floats:
@@ -129,7 +130,7 @@ def clock_seconds(parts: list[Floats]) -> Floats | None:
             return None
     if any(np.nanmax(part % 1) > 0 for part in parts[:2]):
         return None
-    seconds = 3600 * parts[0] + 60 * parts[1] + parts[2]
+    seconds: Floats = 3600 * parts[0] + 60 * parts[1] + parts[2]
     if len(parts) == 4:
         if direction(parts[3]) != 1:
             return None

@@ -34,7 +34,7 @@ def _unpacked(open_zip: Opener, member: zipfile.ZipInfo) -> bytes:
     with open_zip() as stream:
         stream.seek(member.header_offset)
         stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
-        with zipfile.ZipExtFile(stream, "r", member) as packed:  # type: ignore[call-overload]
+        with zipfile.ZipExtFile(stream, "r", member) as packed:
             return packed.read(member.file_size)
 
 

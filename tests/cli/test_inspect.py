@@ -7,8 +7,11 @@ import pytest
 from click.testing import CliRunner
 
 from bearing_core.cli import main
-from bearing_core.cli.outputs import write_csv, write_json
+from bearing_core.cli.inputs import Inputs
+from bearing_core.cli.outputs import write_json
 from bearing_core.errors import FileError
+from bearing_core.export.spreadsheets import write_table
+from bearing_core.recordings import ReadOptions
 from tests.recordings.samples import FS, SIGNAL, N, frame, wav
 
 
@@ -49,6 +52,19 @@ def test_skipped_files_are_counted_and_nothing_left_is_a_failure(tmp_path):
     assert "Skipped 2 files." in result.stderr
 
 
+def test_a_table_among_recordings_is_described_but_not_analysed(tmp_path):
+    (tmp_path / "a.wav").write_bytes(wav())
+    pd.DataFrame({"rms": SIGNAL[0], "kurtosis": SIGNAL[1]}).to_csv(tmp_path / "b.csv", index=False)
+    assert "600 rows of features" in inspect(tmp_path).stdout
+    reading = Inputs((tmp_path,), ReadOptions()).read()
+    assert (reading.tables, [error.file for error in reading.skipped]) == ([], ["b.csv"])
+
+
+def test_orders_come_from_one_option_only(tmp_path):
+    assert "Keep one" in inspect(tmp_path, "--bearing", "6205", "--orders", "5,3,4").stderr
+    assert "6203" in inspect(tmp_path, "--bearing", "9999").stderr
+
+
 def test_names_are_used_only_when_accepted(data):
     paths = [data / "hit_sm" / f"{name}.mat" for name in ("IR2_600", "IR2_900", "Normal_600")]
     assert "--from-names" in inspect(*paths).stderr
@@ -62,8 +78,8 @@ def test_names_are_used_only_when_accepted(data):
 
 def test_csv_text_is_never_a_formula(tmp_path):
     table = pd.DataFrame({"=name": ["=1+1", "@x", "-1", "a\r=1", "0.007″"], "value": -1.5})
-    write_csv(table.astype({"=name": "category"}), tmp_path / "a.csv")
-    with (tmp_path / "a.csv").open(encoding="utf-8", newline="") as file:
+    write_table(table.astype({"=name": "category"}), tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         names, values = zip(*csv.reader(file), strict=True)
     assert names == ("'=name", "'=1+1", "'@x", "-1", "a\r=1", "0.007″")
     assert set(values[1:]) == {"-1.5"}

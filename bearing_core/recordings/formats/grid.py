@@ -166,7 +166,8 @@ class _Body:
     def columns(self) -> list[Column]:
         keep = self._rows_kept()
         rows = slice(None) if keep.all() else keep
-        heading, columns = self.heading, []
+        heading = self.heading
+        columns: list[Column] = []
         for place, (kind, name) in enumerate(zip(heading.kinds, heading.names, strict=True)):
             values = np.concatenate(self.blocks[place])[rows]
             self.blocks[place].clear()

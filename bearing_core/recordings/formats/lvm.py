@@ -19,6 +19,8 @@ Segment = dict[str, Any]
 # A logger that runs without a break writes its buffer at least this often.
 _LONGEST_BUFFER_S = 2
 _SHORTEST_CAPTURE = 2048
+# lvm_read holds the values as Python objects, at about 80 bytes each.
+_MOST_VALUES = 80_000_000
 
 
 def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
@@ -27,7 +29,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
     if "***End_of_Header***" not in content:  # LabVIEW can be told to write no header.
         stream.seek(0)
         return text.read(stream, hints)
-    check_values(content.count("\t") + content.count("\n"))
+    check_values(content.count("\t") + content.count("\n"), _MOST_VALUES)
     file = lvm_read.read_str(_with_decimal_mark(content))
     segments = [file[number] for number in range(file["Segments"]) if len(file[number]["data"])]
     alike = groupby(segments, lambda s: (s["Channel names"], repr(s.get("Delta_X"))))

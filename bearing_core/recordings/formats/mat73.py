@@ -52,7 +52,7 @@ class _Walk:
             yield name, array
 
     def _cells(self, name: str, references: NDArray[Any], depth: int) -> list[Variable]:
-        variables = []
+        variables: list[Variable] = []
         for number, reference in enumerate(references, 1):
             place = f"{name}({number})" if len(references) > 1 else name
             variables += self._node(place, self.file[reference], depth + 1)

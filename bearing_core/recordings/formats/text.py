@@ -53,14 +53,13 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
         text.seek(0)
         table = io.StringIO()
         table.writelines(printed.as_table(text, pattern))
-        return _read_table(table, hints)
+        return _read_table(table, _first_lines(table), hints)
     if _MARKUP.match("".join(lines[:2])):
         raise UnreadableError(*_OTHER_FORMAT)
-    return _read_table(text, hints)
+    return _read_table(text, lines, hints)
 
 
-def _read_table(text: IO[str], hints: Hints) -> list[Sheet]:
-    lines = _first_lines(text)
+def _read_table(text: IO[str], lines: list[str], hints: Hints) -> list[Sheet]:
     dialect = sniff(_telling_lines(lines, text), hints.decimal)
     head = [dialect.split(line) for line in lines]
     text.seek(0)
@@ -105,7 +104,7 @@ def _telling_lines(first: list[str], text: IO[str]) -> list[str]:
     """A run of zeros at the start hides the decimal mark, so then look further."""
     if any("," in line or "." in line for line in first[HEAD_ROWS // 2 :]):
         return first
-    further = islice(_lines(text, _HEAD_CHARACTERS), 250 * HEAD_ROWS)
+    further = text.read(_HEAD_CHARACTERS).split("\n")
     marked = list(islice((line for line in further if "," in line), HEAD_ROWS))
     return first[:20] + marked if len(marked) > 80 else first
 
