@@ -40,5 +40,5 @@ export function drawBearing(painter, view, theme, { balls, ratio, cage, fault },
   const ripple = round(size * (0.08 + 0.42 * age), pitAt(Math.floor(impacts) / fault.order));
   draw([ripple], { fill: fault.colour, opacity: 0.45 * (1 - age) ** 2 });
   draw([ripple], { stroke: fault.colour, width: 2, opacity: (1 - age) ** 2 });
-  draw([round(0.06 * size, pitAt(turns))], { fill: fault.colour, stroke: theme.paper });
+  draw([round(0.035 + 0.04 * size, pitAt(turns))], { fill: fault.colour, stroke: theme.paper });
 }

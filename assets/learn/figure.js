@@ -62,16 +62,20 @@ export class Figure {
     const [width, height] = [this.area.clientWidth / this.scale, this.area.clientHeight / this.scale];
     const painter = new CanvasPainter(this.canvas, width, height, devicePixelRatio * this.scale, theme);
     const view = (this.view = new Viewport({ bounds, axes }, width, height, wholeView()));
-    if (parts.picture) drawPlot(painter, view, { ...parts, colouring: clusterColouring(parts.picture), theme });
+    if (parts.picture) {
+      const backdrop = spanning(view, parts.scene.bounds);
+      drawPlot(painter, backdrop, { ...parts, colouring: clusterColouring(parts.picture), theme });
+    }
     painter.clipped(view.box, () => {
-      for (const mark of marks) drawMark(painter, parts.solid ? turnedView(view, this.angles) : view, theme, mark);
+      const seen = parts.solid ? turnedView(view, this.angles) : view;
+      for (const mark of [...marks, ...(parts.stars ?? [])]) drawMark(painter, seen, theme, mark);
       if (parts.bearing) drawBearing(painter, view, theme, parts.bearing, this.turned(parts.bearing.turnsPerSecond));
       if (parts.circles) drawCircles(painter, view, theme, parts.circles, this.turned(1 / CIRCUIT_SECONDS));
-      this.tool?.draw(painter, view, theme, this.hovered);
+      this.tool?.draw(painter, view, theme, bounds, this.hovered);
     });
     if (axes) drawAxes(painter, view, axes, theme);
     this.handles.place();
-    this.canvas.dataset.hand = this.tool ? "tool" : parts.solid ? "turn" : this.handles.only ? "point" : "";
+    this.area.dataset.hand = this.tool ? "tool" : parts.solid ? "turn" : this.handles.only ? "point" : "";
   }
 
   /** Turns so far of something that keeps turning, and asks for the next frame. */
@@ -103,7 +107,7 @@ export class Figure {
     if (!this.view || event.button || !event.isPrimary) return;
     this.canvas.setPointerCapture(event.pointerId);
     this.pressed = event;
-    this.tool?.press(this.placeOf(event), this.panel);
+    this.tool?.press(this.placeOf(event));
   }
 
   move(event) {
@@ -140,3 +144,7 @@ export class Figure {
     this.node.remove();
   }
 }
+
+/** The same view, for contours that reach beyond the bounds that it was fitted to. */
+const spanning = (view, [x0, x1, y0, y1]) =>
+  Object.assign(Object.create(view), { span: [(x1 - x0) * view.across, (y1 - y0) * view.up] });

@@ -4,6 +4,9 @@ import { LessonView } from "./lesson.js";
 
 const TURNS = { PageDown: 1, PageUp: -1 };
 const COPIED_MS = 1800;
+// How each lesson was left, and which was last. These outlive a visit to another page.
+const left = new Map();
+let lastKey = null;
 
 export async function create(host, { lessons }) {
   const sheet = el("link", { rel: "stylesheet", href: new URL("learn.css", import.meta.url) });
@@ -13,7 +16,7 @@ export async function create(host, { lessons }) {
 
 class Learn {
   constructor(host, sheet, lessons) {
-    Object.assign(this, { sheet, lessons, left: new Map(), stopped: new AbortController(), path: location.pathname });
+    Object.assign(this, { sheet, lessons, stopped: new AbortController(), path: location.pathname });
     this.tabs = lessons.map((lesson) =>
       button([lesson.number && el("b", {}, lesson.number), el("span", {}, lesson.name)], lesson.title, () => this.open(lesson), {
         "aria-label": `${lesson.number} ${lesson.name}`.trim(),
@@ -44,18 +47,19 @@ class Learn {
 
   followLink({ lesson: key, present, ...values }) {
     const linked = this.lessons.find((lesson) => lesson.key === key);
-    this.open(linked ?? this.lessons[0], linked && values);
+    const last = key ? null : this.lessons.find((lesson) => lesson.key === lastKey);
+    this.open(linked ?? last ?? this.lessons[0], linked && values);
     this.present(present === "1");
     if (key && !linked) this.view.notice = "The link names no lesson that is here, so this is the first.";
   }
 
-  /** Each lesson is found as it was left. */
-  open(lesson, values = this.left.get(lesson)) {
-    if (this.view) this.left.set(this.view.lesson, this.view.state.values);
+  open(lesson, values = left.get(lesson.key)) {
+    lastKey = lesson.key;
     this.view?.destroy();
     this.view = new LessonView(lesson, values, (answer) => {
       this.query = answer.query;
-      if (!this.seed.matches(":focus")) this.seed.value = answer.values.seed;
+      left.set(lesson.key, answer.values);
+      if (this.shownSeed !== answer.values.seed) this.seed.value = this.shownSeed = answer.values.seed;
       this.writeLink();
     });
     this.tabs.forEach((tab, i) => tab.setAttribute("aria-current", this.lessons[i] === lesson));

@@ -12,7 +12,7 @@ export function circle([x, y], radius, corners = 48) {
 }
 
 export function drawMark(painter, view, theme, mark) {
-  const inked = (colour) => (colour === "ink" ? theme.ink : colour);
+  const inked = (colour) => theme[colour] ?? colour;
   const look = { ...mark.look, stroke: inked(mark.look.stroke), fill: inked(mark.look.fill) };
   if (mark.kind === "lines") {
     painter.lines(mark.paths.map((path) => view.pixels(path)), look);

@@ -1,5 +1,5 @@
 // The sandbox's tools: painting and erasing points, and placing the first prototypes.
-import { button, el } from "../live/dom.js";
+import { button, el, iconButton } from "../live/dom.js";
 import { rounded } from "./handles.js";
 import { circle } from "./marks.js";
 
@@ -9,22 +9,34 @@ const DAB_SPACING = 0.04;
 // A painted coordinate is two base-36 digits, short enough for a link to hold the painting.
 const LEVELS = 36 ** 2 - 1;
 const TOOLS = {
-  paint: ["Paint", "Drag on the picture to add points."],
-  erase: ["Erase", "Drag on the picture to remove points."],
-  place: ["Place prototypes", "Click where each prototype is to start, and then press play."],
+  paint: ["Paint", "Drag to add points."],
+  erase: ["Erase", "Drag to remove points."],
+  place: ["Place prototypes", "Click each start, then play."],
 };
 
 export class Tools {
   constructor(state, redraw) {
-    Object.assign(this, { state, redraw, active: null, hint: el("span", { class: "muted hint", role: "status" }) });
+    Object.assign(this, { state, redraw, active: null, history: [], hint: el("span", { class: "muted hint", role: "status" }) });
     this.buttons = Object.fromEntries(
       Object.entries(TOOLS).map(([key, [name, help]]) => [key, button(name, help, () => this.take(this.active === key ? null : key), { "aria-pressed": "false" })]),
     );
     const clear = button("Clear", "Start from an empty sheet.", () => {
+      this.remember();
       state.set({ shape: "painted", points: "", step: -1 });
       this.take("paint");
     });
-    this.node = el("div", { class: "tools" }, el("div", { class: "segments" }, Object.values(this.buttons)), clear, this.hint);
+    this.shuffle = button("Random start", "Start the prototypes anywhere.", () => {
+      this.remember();
+      state.set({ starts: rounded(this.starts.flatMap(() => this.size.map((length) => length * Math.random()))) });
+    });
+    this.undo = iconButton("undo", "Undo", () => this.history.length && state.set(this.history.pop()));
+    const segments = el("div", { class: "segments" }, Object.values(this.buttons));
+    this.node = el("div", { class: "tools" }, segments, this.shuffle, clear, this.undo, this.hint);
+  }
+
+  remember() {
+    const { shape, points, starts } = this.state.values;
+    this.history.push({ shape, points, starts });
   }
 
   take(tool) {
@@ -34,14 +46,21 @@ export class Tools {
     this.redraw();
   }
 
-  show({ idle }) {
+  show({ idle, rows }) {
+    const pictures = rows[0].flat();
+    const [{ bounds, parts }] = pictures;
+    Object.assign(this, { ...parts.tools, size: [bounds[1], bounds[3]] });
+    this.starts = pictures.map(({ handles }) => handles.filter(({ name }) => name === "starts")).find((all) => all.length);
+    this.shuffle.disabled = !this.starts;
+    this.undo.disabled = !this.history.length;
     this.buttons.place.disabled = idle.includes("starts");
     if (this.buttons.place.disabled && this.active === "place") this.take(null);
   }
 
-  press(place, { bounds, parts }) {
+  press(place) {
     const { values } = this.state;
-    Object.assign(this, { ...parts.tools, size: [bounds[1], bounds[3]], dabbed: null });
+    this.remember();
+    this.dabbed = null;
     if (this.active === "place") {
       // The first click begins a new set.
       const starts = [...(this.placed ? values.starts : []), ...rounded(place)];
@@ -68,7 +87,7 @@ export class Tools {
   send(painting) {
     this.painting = painting;
     const full = painting.length === this.mostPoints;
-    this.hint.textContent = full ? "The sheet is full. Erase some points to paint more." : TOOLS[this.active][1];
+    this.hint.textContent = full ? "The sheet is full." : TOOLS[this.active][1];
     this.state.set({ shape: "painted", points: painting.join("") });
   }
 
@@ -81,7 +100,8 @@ export class Tools {
     return this.size.map((length, axis) => (parseInt(digits.slice(2 * axis, 2 * axis + 2), 36) / LEVELS) * length);
   }
 
-  draw(painter, view, theme, hovered) {
+  draw(painter, view, theme, [x0, x1, y0, y1], hovered) {
+    painter.lines([view.pixels([x0, y0, x1, y0, x1, y1, x0, y1, x0, y0])], { stroke: theme.ink, dash: [2, 4], opacity: 0.5 });
     if (!hovered || this.active === "place") return;
     painter.lines([view.pixels(circle(hovered, BRUSH))], { stroke: theme.ink, dash: [3, 3], opacity: 0.7 });
   }

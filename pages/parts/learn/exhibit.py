@@ -13,7 +13,7 @@ from pages.parts.learn.controls import Control, Values
 from pages.parts.live.encoding import packed
 
 Mark = dict[str, Any]
-INK = "ink"  # the theme's text colour
+INK, PAPER = "ink", "paper"  # the theme's text and background colours
 
 
 class Fact(NamedTuple):
@@ -97,6 +97,10 @@ def dots(
     places = packed(points, "float32")
     look = {"fill": fill, **look}
     return {"kind": "dots", "points": places, "radius": radius, "shape": shape, "look": look}
+
+
+def star(at: ArrayLike, slot: int) -> Mark:
+    return dots(at, style.colour(slot), 11, "star", stroke=INK, width=1.4)
 
 
 def grouped_dots(points: Floats, slots: Ints, radius: float = 3.6, **look: Any) -> list[Mark]:

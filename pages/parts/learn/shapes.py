@@ -70,7 +70,7 @@ def _outliers(rng: Generator, stretch: float) -> Groups:
 
 
 def sunflower(n: int) -> Floats:
-    """Points that cover the unit disc evenly, from the middle out, where random ones would clump."""
+    """Points that cover the unit disc evenly, from the middle out. Random ones would clump."""
     order = np.arange(n) + 0.5
     spiral = np.sqrt(order / n) * np.exp(1j * np.pi * (3 - 5**0.5) * order)
     return np.column_stack([spiral.real, spiral.imag])

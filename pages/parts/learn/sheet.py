@@ -15,12 +15,13 @@ from bearing_core.projection import Plane
 from bearing_core.recordings import ReadyTable
 from pages.parts.board import Shown
 from pages.parts.learn.controls import Control, Values, declared
-from pages.parts.learn.exhibit import Fact, Panel, fact
+from pages.parts.learn.exhibit import Fact, Panel, fact, star
 from pages.parts.learn.shapes import SHAPES, SIZE, draw_shape
 from pages.parts.live.picture import picture_of
 from pages.parts.live.scene import scene_of
 
 BOUNDS = (0.0, float(SIZE[0]), 0.0, float(SIZE[1]))
+BACKDROP, BACKDROP_GRID = (-0.4, 1.8, -0.35, 1.35), (160, 124)
 # The true groups only score a result. They never shape it.
 AS_THEY_ARE = Settings(selection="all", scaling="none", balance=False)
 ALONE = "none"
@@ -59,13 +60,29 @@ TUNING = (
 )
 
 
+class _Backdrop(Plane):
+    """Reaches well beyond the sheet and never fades, so that contours fill a panel of any shape."""
+
+    @cached_property
+    def grid_x(self) -> Floats:
+        return np.linspace(*self.bounds[:2], BACKDROP_GRID[0])
+
+    @cached_property
+    def grid_y(self) -> Floats:
+        return np.linspace(*self.bounds[2:], BACKDROP_GRID[1])
+
+    @cached_property
+    def fade(self) -> Floats:
+        return np.ones(BACKDROP_GRID[::-1])
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet(Space):
     """A space whose plane stands still, whatever is drawn on it."""
 
     @cached_property
     def plane(self) -> Plane:
-        return Plane(self.X, 2, BOUNDS)
+        return _Backdrop(self.X, 2, BACKDROP)
 
     @cached_property
     def scene(self) -> dict[str, Any]:
@@ -109,7 +126,11 @@ def idle_controls(values: Values) -> set[str]:
 
 
 def contour_panel(sheet: Sheet, analysis: Analysis, slots: list[int]) -> Panel:
-    parts = {"scene": sheet.scene, "picture": picture_of(Shown(analysis, slots))}
+    """Stars lie over any marks, and are left out where centres play no part."""
+    picture = picture_of(Shown(analysis, slots))
+    centres = zip(analysis.centre_places, slots, strict=True)
+    stars = [star(*each) for each in centres if analysis.settings.method.weighted]
+    parts = {"scene": sheet.scene, "picture": {**picture, "centres": []}, "stars": stars}
     return Panel(analysis.settings.method.title, BOUNDS, parts=parts)
 
 

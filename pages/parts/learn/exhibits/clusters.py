@@ -19,12 +19,14 @@ from pages.parts.learn.exhibit import (
     Frame,
     Handle,
     Panel,
+    bounds_around,
     curve,
     discs,
     dots,
     fact,
     label,
     lines,
+    star,
 )
 from pages.parts.learn.shapes import SIZE
 
@@ -45,6 +47,8 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         analysis = sheets.clustered(sheet, sheets.settings_for(algorithm, values))
         slots = colour_slots(analysis)
         panel = sheets.contour_panel(sheet, analysis, slots)
+        if values["versus"] != sheets.ALONE and values["shape"] != "stretched":
+            panel.bounds = bounds_around(sheet.X, 0.1)  # half a stage has no width to spare
         results.append(Result(analysis, slots, panel, sheets.result_facts(analysis)))
     beside = [panel for extra in extras for panel in EXTRAS[extra](results[-1], values)]
     facts = sheets.side_by_side([(result.panel.title, result.facts) for result in results])
@@ -60,15 +64,15 @@ def _probe(result: Result, values: Values) -> list[Panel]:
     distances = np.linalg.norm(model.cluster_centers_ - probe, axis=1)
     across = np.linspace(0, SIZE[0], 281)
     cut = np.column_stack([across, np.full_like(across, probe[1])])
+    panel.note = "contours: the best membership, from blue to yellow"
     panel.handles.append(Handle("probe", "Probe", probe))
     panel.marks.append(lines([cut[[0, -1]]], dash=[4, 4], opacity=0.5))
     marks = [lines([[(probe[0], 0), (probe[0], 1)]], dash=[4, 4], opacity=0.5)]
     for centre, slot, share, profile in zip(
         model.cluster_centers_, slots, shares, model.membership(cut).T, strict=True
     ):
-        end = centre + 0.025 * (probe - centre) / (np.linalg.norm(probe - centre) or 1)
         panel.marks += [
-            lines([[probe, end]], colour(slot), width=1 + 7 * share, opacity=0.85),
+            lines([[probe, centre]], colour(slot), width=1 + 7 * share, opacity=0.85),
             label((probe + centre) / 2, f"{share:.2f}", size=14, weight=700),
         ]
         marks += [
@@ -122,10 +126,7 @@ def _observer(result: Result, values: Values) -> list[Panel]:
     marks = [
         lines([[(0, top), (centre, 0)] for centre in centres], NEUTRAL, opacity=0.6),
         dots(np.column_stack([away, np.zeros(len(X))]), NEUTRAL, 2, opacity=0.4),
-        *(
-            dots([place], colour(slot), 8, "star", stroke=INK)
-            for *place, slot in zip(positions, model.heights_, slots, strict=True)
-        ),
+        *map(star, np.column_stack([positions, model.heights_]), slots),
         dots([(0, top)], INK, 6),
         label((0, top), "observer", (11, 0), anchor="start"),
     ]
@@ -153,7 +154,8 @@ def _neighbourhood(result: Result, values: Values) -> list[Panel]:
     role = "core" if core else "border" if analysis.labels[row] >= 0 else "noise"
     facts.update(
         r=fact(model.radius, form=".3f"),
-        density=fact(model.contribution(distances[near]).sum()),
+        # Rounded down, since four neighbours add up to a little less than 4.
+        density=fact(np.floor(100 * model.contribution(distances[near]).sum()) / 100),
         sign=Fact(role, "≥" if core else "<"),
         role=Fact(role, role),
     )

@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import orthogonal_procrustes
 from scipy.spatial import ConvexHull
 
 from bearing_core.analysis import scores
@@ -105,16 +106,23 @@ def _scaled(seed: int, logarithm: bool) -> Scaled:
     return Scaled(values, np.flatnonzero(scaler.varies_), ranking)
 
 
+@lru_cache(maxsize=16)
+def _clustered(seed: int, logarithm: bool, kept: tuple[int, ...]) -> tuple[FCM, Floats]:
+    X = _scaled(seed, logarithm).values[:, kept]
+    points = plane_points(X)
+    if len(kept) > 2:  # turned, so that the map holds still while features are added
+        points = points @ orthogonal_procrustes(points, X[:, :2] - X[:, :2].mean(axis=0))[0]
+    return FCM(len(STATES), n_init=4, tol=1e-3).fit(X), points
+
+
 def _show(values: Values, extras: Sequence[str]) -> Frame:
-    table, signals = _windows(values["seed"])
-    scaled = _scaled(values["seed"], values["scaling"] == "log")
-    by_hand = values["choice"] == "pair"
+    seed, logarithm = values["seed"], values["scaling"] == "log"
+    (table, signals), scaled = _windows(seed), _scaled(seed, logarithm)
+    by_hand, row = values["choice"] == "pair", values["point"] % len(signals)
     pair = np.searchsorted(scaled.columns, table.columns_of(PAIR))
     kept = pair if by_hand else scaled.ranking[: values["n_features"]]
     features = [table.features[column] for column in scaled.columns[kept]]
-    X, row = scaled.values[:, kept], values["point"] % len(signals)
-    model = FCM(len(STATES), tol=1e-3).fit(X)
-    points = plane_points(X)
+    model, points = _clustered(seed, logarithm, tuple(kept))
 
     clusters = [points[model.labels_ == cluster] for cluster in range(len(STATES))]
     hulls = [_hull(members) for members in clusters if len(members) > 2]
@@ -132,11 +140,12 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         handles=[Handle("point", "Chosen window", points[row], among=points)],
         wide=1.5,
     )
-    waveform, spectrum = waveform_panel(signals[row], 0.5), spectrum_panel(signals[row], FS / 2)
-    waveform.title = f"The chosen window: {table.classes[table.class_codes[row]]}"
-    waveform.marks[0]["look"]["stroke"] = colour(table.class_codes[row])
-    spectrum.marks[0]["look"]["stroke"] = colour(table.class_codes[row])
-    if bands := [each.band_hz for each in features[:MOST_BANDS_MARKED] if each.band_hz]:
+    code = table.class_codes[row]
+    waveform = waveform_panel(signals[row], colour(code))
+    waveform.title = f"The chosen window: {table.classes[code]}"
+    spectrum = spectrum_panel(signals[row], FS / 2, colour(code))
+    bands = [each.band_hz for each in features[:MOST_BANDS_MARKED] if each.band_hz]
+    if bands := [(low, high) for low, high in bands if high - low < FS / 4]:
         top = spectrum.bounds[3]
         edges = np.array(bands) / 1000
         boxes = [[(low, 0), (high, 0), (high, top), (low, top)] for low, high in edges]

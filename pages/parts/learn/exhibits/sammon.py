@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
+from scipy.spatial import Voronoi
 from scipy.spatial.distance import pdist, squareform
 
 from bearing_core.arrays import Floats, Ints
@@ -25,6 +26,7 @@ from pages.parts.learn.exhibit import (
 from pages.parts.learn.shapes import sunflower
 
 N_POINTS, N_NEIGHBOURS, PAIRS_DRAWN = 140, 8, 1800
+_MESH = Voronoi(sunflower(N_POINTS)).ridge_points
 
 CONTROLS = (
     Control(
@@ -46,13 +48,13 @@ def _bowl(rng: np.random.Generator, bend: float) -> tuple[Floats, Ints]:
     along = np.linalg.norm(flat, axis=1, keepdims=True)
     angle = 2.5 * bend * along
     up = along * np.sin(angle / 2) * np.sinc(angle / (2 * np.pi))
-    points = (1 + bend) * np.hstack([flat * np.sinc(angle / np.pi), up])
+    points = (1 + 1.4 * bend**2) * np.hstack([flat * np.sinc(angle / np.pi), up])
     return points, (4 * np.sqrt(np.arange(N_POINTS) / N_POINTS)).astype(int)
 
 
 def _groups(rng: np.random.Generator, bend: float) -> tuple[Floats, Ints]:
     """A square's corners, which rise and sink until all four are equally far apart."""
-    corners = 0.55 * np.array([[1, 1, 1], [-1, 1, -1], [-1, -1, 1], [1, -1, -1]])
+    corners = 0.6 * np.array([[1, 1, 1], [-1, 1, -1], [-1, -1, 1], [1, -1, -1]])
     codes = np.arange(N_POINTS) % 4
     return (corners[codes] + rng.normal(0, 0.09, (N_POINTS, 3))) * (1, 1, bend), codes
 
@@ -75,10 +77,12 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     kept = float((near[:, :, None] == near_on_map[:, None, :]).any(axis=2).mean())
 
     def picture(title: str, places: Floats, note: str) -> Panel:
-        spokes = lines([places[[row, other]] for other in near[row]], width=1.4, opacity=0.8)
-        return Panel(
-            title, (-1.4, 1.4, -1.4, 1.4), [spokes, *grouped_dots(places, codes)], note=note
-        )
+        marks = [
+            lines(places[_MESH] if values["solid"] == "bowl" else [], opacity=0.16),
+            lines([places[[row, other]] for other in near[row]], width=1.8, opacity=0.85),
+            *grouped_dots(places, codes),
+        ]
+        return Panel(title, (-1.32, 1.32, -1.32, 1.32), marks, note=note)
 
     solid = picture("Three features", X, "drag to turn")
     solid.parts["solid"] = True

@@ -17,6 +17,7 @@ from pages.parts.learn import sheet as sheets
 from pages.parts.learn.controls import MOST_PAINTED, MOST_PLACES, Control, Values
 from pages.parts.learn.exhibit import (
     INK,
+    PAPER,
     Exhibit,
     Fact,
     Frame,
@@ -39,7 +40,7 @@ PAINTED = "painted"
 LEVELS = 36**2 - 1
 LAST = -1
 COUNTS = ("n_clusters", "max_clusters")
-PROGRESS_HEIGHT = 0.36
+PROGRESS_SHARE = 0.36
 
 CONTROLS = (
     replace(sheets.SHAPE, options={**sheets.SHAPE.options, PAINTED: "Your own"}),
@@ -76,7 +77,8 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         hint = label(MIDDLE, f"Paint {needed} points or more", size=18, opacity=0.6)
         marks = [dots(X, NEUTRAL), hint]
         blank = Panel("Your own points", sheets.BOUNDS, marks, parts={"tools": tools})
-        return Frame([[blank]], {}, idle, forced, n_steps=0)
+        nothing_yet = Panel("Objective J", sheets.BOUNDS, wide=PROGRESS_SHARE)
+        return Frame([[blank, nothing_yet]], {}, idle, forced, n_steps=0)
 
     sheet = _painted_sheet(values["points"]) if painted else sheets.preset_sheet(*made)
     runs = []
@@ -89,6 +91,8 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         runs[-1].picture.parts["tools"] = tools
     facts = sheets.side_by_side([(run.picture.title, run.facts) for run in runs])
     rows = [[run.picture for run in runs], [run.progress for run in runs]]
+    if len(runs) == 1:
+        rows = [[runs[0].picture, replace(runs[0].progress, wide=PROGRESS_SHARE)]]
     return Frame(rows, facts, idle, forced, n_steps=max(run.last for run in runs))
 
 
@@ -126,9 +130,11 @@ def _prototype_run(sheet: Sheet, settings: Settings, starts: tuple[float, ...], 
         trail = np.vstack([each.prototypes.centres[each.names == name] for each in film[: at + 1]])
         kept = name in step.names
         picture.marks += [
-            lines([trail], INK, width=4, opacity=0.55 if kept else 0.1),
+            lines([trail], PAPER, width=5, opacity=0.8 if kept else 0),
             lines([trail], colour(name), width=2.4, opacity=1 if kept else 0.4),
-            dots(trail[:-1], colour(name), 2.6, stroke=INK, width=0.8, opacity=1 if kept else 0.3),
+            dots(
+                trail[:-1], PAPER, 2.6, stroke=colour(name), width=1.6, opacity=1 if kept else 0.3
+            ),
         ]
         picture.handles.append(Handle("starts", f"Start of prototype {name}", start))
     if focus := settings.given.get("focal_point"):
@@ -181,9 +187,9 @@ def _progress(title: str, amounts: np.ndarray, at: int) -> Panel:
         dots([(at, amounts[at])], ACCENT, 4.5),
     ]
     last, top = max(1, numbers[-1]), float(amounts.max()) or 1.0
-    bounds = (-0.02 * last, 1.02 * last, -0.1 * top, 1.12 * top)
+    bounds = (-0.04 * last, 1.06 * last, -0.04 * top, 1.12 * top)
     note = f"{amounts[at]:.4g}"
-    return Panel(title, bounds, marks, ["Step", ""], note, tall=PROGRESS_HEIGHT)
+    return Panel(title, bounds, marks, ["Step", ""], note, tall=PROGRESS_SHARE)
 
 
 EXHIBIT = Exhibit(CONTROLS, _show)

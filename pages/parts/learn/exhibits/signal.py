@@ -11,7 +11,7 @@ from bearing_core.bearings import PART_NAMES, SIMULATED_BEARING, Fault
 from bearing_core.diagnosis import name_fault
 from bearing_core.features.envelope import envelope_spectrum
 from bearing_core.figures.signals import mean_spectrum, peak_preserving
-from bearing_core.figures.style import colour
+from bearing_core.figures.style import ACCENT, colour
 from bearing_core.recordings.simulator import FS, ORDERS, simulate_recording
 from pages.parts.learn.controls import Control, Values
 from pages.parts.learn.exhibit import Exhibit, Fact, Frame, Panel, curve, fact, label, lines
@@ -33,22 +33,22 @@ CONTROLS = (
     ),
     Control("severity", "Severity", "How hard each impact is.", 1.0, scale="log", span=(0.1, 5)),
     Control("rpm", "Speed", "The shaft's speed.", 600, "integer", "rpm", span=(300, 1500)),
-    Control("noise", "Noise", "How loud all else is.", 1.0, scale="log", span=(0.2, 10)),
+    Control("noise", "Noise", "How loud all else is.", 1.0, scale="log", span=(0.2, 15)),
 )
 
 
-def waveform_panel(signal: Floats, least_g: float) -> Panel:
+def waveform_panel(signal: Floats, stroke: str = ACCENT) -> Panel:
     shown = peak_preserving(signal, 1600)
-    top = max(least_g, 1.08 * np.abs(signal).max())
-    marks = [curve(1000 * shown / FS, signal[shown])]
+    top = 1.08 * max(1.0, np.abs(signal).max())
+    marks = [curve(1000 * shown / FS, signal[shown], stroke)]
     bounds = (0, 1000 * len(signal) / FS, -top, top)
     return Panel("Waveform", bounds, marks, ["Time (ms)", "g"])
 
 
-def spectrum_panel(signal: Floats, top_hz: float) -> Panel:
+def spectrum_panel(signal: Floats, top_hz: float, stroke: str = ACCENT) -> Panel:
     hertz, amplitudes = mean_spectrum(signal, FS)
     shown = peak_preserving(amplitudes[hertz <= top_hz], 1200)
-    marks = [curve(hertz[shown] / 1000, 1000 * amplitudes[shown])]
+    marks = [curve(hertz[shown] / 1000, 1000 * amplitudes[shown], stroke)]
     bounds = (-top_hz / 1e5, top_hz / 1000, 0, 1150 * amplitudes.max())
     return Panel("Spectrum", bounds, marks, ["Frequency (kHz)", "mg"])
 
@@ -61,12 +61,10 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     rates = {fault: ORDERS.of(fault) * shaft_hz for fault in SLOTS}
 
     spectrum = spectrum_panel(signal, RINGING_HZ[1])
-    for fault in faults:
-        rate, top = rates[fault] / 1000, spectrum.bounds[3]
-        spectrum.marks += [
-            lines([[(rate, 0), (rate, top)]], colour(SLOTS[fault]), dash=[4, 3], width=1.5),
-            label((rate, top), f"impact rate, {rates[fault]:.0f} Hz", (6, 12), anchor="start"),
-        ]
+    spectrum.marks += [
+        label((0, spectrum.bounds[3]), "← the shaft", (8, 14), anchor="start", opacity=0.7),
+        label((7, spectrum.bounds[3]), "the housing's resonances", (0, 14), opacity=0.7),
+    ]
 
     envelope = envelope_spectrum(signal, FS, top_hz=ENVELOPE_TOP_HZ, band_hz=RINGING_HZ)
     top = max(0.25, 1.12 * float(envelope.amplitudes.max()))
@@ -78,7 +76,7 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         "Envelope spectrum",
         (0, ENVELOPE_TOP_HZ, 0, top),
         [*marks, curve(envelope.frequencies, envelope.amplitudes, width=1.5)],
-        ["Frequency (Hz)", "Share of power"],
+        ["Frequency (Hz)", "Strength"],
         keys=list(SLOTS.items()),
     )
 
@@ -91,6 +89,7 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         "shaft": fact(shaft_hz, form=".1f"),
         "kurtosis": fact(peaked, "Kurtosis", "spiky" if peaked > 4 else "like noise, 3", ".1f"),
         "tallest": fact(tallest, "Tallest line", "Hz, in the envelope", ".1f"),
+        "off_mark": fact(abs(tallest - rates.get(values["fault"], 0))),
         "found": Fact(
             "+".join(found) or "none",
             " + ".join(found) or "none",
@@ -98,7 +97,7 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
             "from the signal alone",
         ),
     }
-    waveform = waveform_panel(signal[: round(SHOWN_SECONDS * FS)], 1.0)
+    waveform = waveform_panel(signal[: round(SHOWN_SECONDS * FS)])
     rows = [[_bearing_panel(values), waveform], [spectrum, envelope_panel]]
     waveform.wide = 2.2
     return Frame(rows, facts, set() if faults else {"severity"}, sound=(signal, FS))

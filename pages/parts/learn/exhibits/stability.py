@@ -8,6 +8,7 @@ import numpy as np
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.colours import colour_slots
 from bearing_core.arrays import Floats
+from bearing_core.errors import DataError
 from bearing_core.figures.style import colour
 from bearing_core.stability import Stability, efdse, pictures_of, repeat_outlines
 from bearing_core.stability.fourier import curve_of, series_of
@@ -60,6 +61,8 @@ def _traced(stability: Stability, cluster: int) -> Floats:
 def _show(values: Values, extras: Sequence[str]) -> Frame:
     sheet = sheets.preset_sheet(values["shape"], values["seed"], values["stretch"])
     analysis = sheets.clustered(sheet, sheets.settings_for(values["algorithm"], values))
+    if not analysis.n_clusters:
+        raise DataError(analysis.warnings[0])
     stability, slots, harmonics = _stability(analysis), colour_slots(analysis), values["harmonics"]
     row = values["point"] % len(sheet.X)
     marks = grouped_dots(sheet.X, np.append(slots, -1)[analysis.labels], 2.8, opacity=0.7)

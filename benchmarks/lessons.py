@@ -1,0 +1,47 @@
+"""The server's time for one frame, while the first slider of each lesson is dragged."""
+
+import time
+
+import numpy as np
+
+from bearing_core.threads import one_thread
+from pages.parts.learn.controls import Values, written
+from pages.parts.learn.frames import answer
+from pages.parts.learn.lessons import Lesson, lessons
+from pages.parts.live.encoding import to_json
+
+N_FRAMES = 14
+
+
+def _request(lesson: Lesson, values: Values) -> Values:
+    return {"lesson": lesson.key, "values": {name: written(values[name]) for name in values}}
+
+
+def _milliseconds(lesson: Lesson, values: Values) -> float:
+    began = time.process_time()
+    to_json(answer(_request(lesson, values)))
+    return 1000 * (time.process_time() - began)
+
+
+def main() -> None:
+    one_thread()
+    print(f"{'lesson':<11}{'slider':<12}{'first frame':>12}{'median':>9}{'worst':>9}  (CPU ms)")
+    for lesson in lessons().values():
+        values = lesson.tasks[1].values
+        first = _milliseconds(lesson, values)
+        idle = answer(_request(lesson, values))["idle"]
+        slider = next(
+            control
+            for control in lesson.controls.values()
+            if control.kind in ("number", "integer") and control.name not in idle
+        )
+        drag = [
+            _milliseconds(lesson, {**values, "starts": (), slider.name: value})
+            for value in np.linspace(*slider.span, N_FRAMES)
+        ]
+        times = f"{first:>12.0f}{np.median(drag):>9.0f}{max(drag):>9.0f}"
+        print(f"{lesson.key:<11}{slider.name:<12}{times}")
+
+
+if __name__ == "__main__":
+    main()
