@@ -150,11 +150,10 @@ class Workspace:
             new = change(self.shelf(name))
             data = new.data
             self._shelve(name, new)
-            if not any(each.data is not None for key, each in self.shelves.items() if key != RIG):
-                self._features = _feature_cache()
             board = self.board if name == self.in_use else self._shelved_boards.pop(name, None)
             if data is None:
                 if name == self.in_use:
+                    self._features = _feature_cache()
                     self._put_in_use(RIG, self._shelved_boards.pop(RIG))
             elif board is not None:
                 following = self._following(board, data)

@@ -57,3 +57,10 @@ def two_classes():
 
 def added(files, library=None):
     return (library or Library("Test")).adding(from_bytes(*file) for file in files.items())
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder

@@ -1,4 +1,3 @@
-from collections import deque
 from dataclasses import replace
 
 import pytest
@@ -11,12 +10,6 @@ from pages.parts.workspace import OWN, RIG
 from tests.library.files import added, two_classes, wav, zipped
 
 TUNED = Settings(n_clusters=2, parameters={"m": 1.4}, healthy="normal", pair=("PC1", "PC2"))
-
-
-@pytest.fixture(autouse=True)
-def empty_server(monkeypatch):
-    monkeypatch.setattr(workspace, "_workspaces", {})
-    monkeypatch.setattr(workspace, "_cleared", deque())
 
 
 @pytest.fixture

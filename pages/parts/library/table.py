@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.bearings import PRESETS, FaultOrders
-from bearing_core.cli.outputs import csv_text
+from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.recordings import Recording, propose_from_names
 from bearing_core.recordings.orders import orders_in
 from bearing_core.recordings.sheet import listed
@@ -212,7 +212,7 @@ def _editor_key(names: list[str]) -> str:
     return f"facts_{state['facts_round']}_{hash(tuple(names))}"
 
 
-def _as_labels_file(recordings: Sequence[Recording]) -> str:
+def _as_labels_file(recordings: Sequence[Recording]) -> bytes:
     rows = _rows(recordings)[["file", *FACTS]]
     orders = [each.orders and "; ".join(map(str, astuple(each.orders))) for each in recordings]
-    return csv_text(rows.assign(orders=orders) if any(orders) else rows)
+    return csv_bytes(rows.assign(orders=orders) if any(orders) else rows)
