@@ -16,6 +16,14 @@ from .diagnosis import follow_trend as follow_trend
 from .diagnosis import name_fault as name_fault
 from .errors import BearingLensError as BearingLensError
 from .errors import CollapseWarning as CollapseWarning
+from .export.listed import read_listed as read_listed
+from .export.plots import plot_contours as plot_contours
+from .export.plots import plot_envelope as plot_envelope
+from .export.plots import plot_features as plot_features
+from .export.plots import plot_spectra as plot_spectra
+from .export.plots import plot_stability as plot_stability
+from .export.report import write_report as write_report
+from .export.spreadsheets import write_table as write_table
 from .features import FeatureTable as FeatureTable
 from .features import InformationGainSelector as InformationGainSelector
 from .features import LogScaler as LogScaler
@@ -23,7 +31,9 @@ from .features import PCAReducer as PCAReducer
 from .features import SeparationSelector as SeparationSelector
 from .features import extract_features as extract_features
 from .projection import sammon as sammon
+from .recordings import Layout as Layout
 from .recordings import Recording as Recording
 from .recordings import read as read
 from .recordings.simulator import simulate_rig as simulate_rig
 from .stability import efdse as efdse
+from .workers import in_parallel as in_parallel

@@ -1,5 +1,6 @@
 """Our Sammon map beside R's `MASS::sammon`, which needs `Rscript` on the path."""
 
+import shutil
 import subprocess
 import tempfile
 import time
@@ -7,8 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+import bearing_core as bc
 from bearing_core.arrays import Floats
 from bearing_core.projection import sammon
+from benchmarks.measuring import report
+from tests.support import FAN_END
 
 _RUNS = 3
 _MASS = f"""
@@ -46,3 +50,21 @@ def _mass(rows: Floats) -> tuple[float, float]:
         np.savetxt(table, rows)
         seconds, stress = subprocess.check_output(["Rscript", script, table], text=True).split()
     return float(seconds), float(stress)
+
+
+def main() -> None:
+    work = "Sammon map, fan end"
+    if not shutil.which("Rscript"):
+        report(work, "not run: install R and MASS (Debian: r-base-core r-cran-mass)")
+        return
+    X = bc.analyze(bc.read(FAN_END)).space.X[:735]
+    found = against_mass(X)
+    stress, theirs = found["stress"], found["mass_stress"]
+    report(f"{work}, stress", f"{stress:.4f}; MASS {theirs:.4f}", "lower", stress < theirs)
+    seconds, theirs = found["seconds"], found["mass_seconds"]
+    measured = f"{seconds:.2f} s; MASS {theirs:.2f} s; {theirs / seconds:.1f}×"
+    report(f"{work}, {len(X)} windows", measured, "≥ 2×", theirs >= 2 * seconds)
+
+
+if __name__ == "__main__":
+    main()

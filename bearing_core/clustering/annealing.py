@@ -13,7 +13,7 @@ from bearing_core.clustering.algorithm import rounded
 from bearing_core.clustering.alternation import Points, Prototypes, Rule, Run, alternate
 
 STEPS_PER_DECADE = 10
-STEP_ITER, STEP_TOL = 50, 1.5e-3
+STEP_ITER, STEP_TOL = 50, 5e-3
 # Prototypes nearer than this share of the data's typical radius are one.
 COINCIDENT = 0.01
 

@@ -69,7 +69,8 @@ class FCMFP(FuzzyClusterer):
 
     def anneal(self, X: Floats, weights: Floats) -> Iterator[Stage]:
         """The ζ path below this model's ζ, beginning with plain FCM."""
-        rule, points = self.rule(X, weights), Points(X, weights / weights.mean())
+        precision = np.float32 if self.zeta else np.float64  # stages are only run roughly
+        rule, points = self.rule(X, weights), Points(X, weights / weights.mean(), precision)
         starts = fcm.starting_centres(
             X, weights, self.max_clusters, self.n_init, self.random_state, self.init
         )

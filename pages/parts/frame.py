@@ -21,6 +21,7 @@ from pages.parts.text import counted, plain
 
 # Work shorter than this shows no bar, which would only flicker.
 QUIET_SECONDS = 0.3
+FIGURE_FORMAT = "figure format"
 PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
 
 
@@ -48,7 +49,18 @@ def settled() -> Shown:
 
 
 def chart(figure: go.Figure, **options: Any) -> Any:
-    return st.plotly_chart(figure, config=PLOTLY_CONFIG, **options)
+    form = workspace.current().kept.get(FIGURE_FORMAT, "png")
+    # With no width and height, a figure is saved at the size that it has on the page.
+    saving = {"format": form, "filename": file_name("figure"), "width": None, "height": None}
+    config = PLOTLY_CONFIG | {"toImageButtonOptions": saving | {"scale": 2 if form == "png" else 1}}
+    return st.plotly_chart(figure, config=config, **options)
+
+
+def file_name(stem: str) -> str:
+    """For a download that has no room to say that it shows simulated data."""
+    data = workspace.current().board.pipeline.data
+    simulated = data.simulated if isinstance(data, FeatureTable) else data[0].simulated
+    return f"simulated-{stem}" if simulated else stem
 
 
 def data_strip() -> None:

@@ -5,7 +5,7 @@ import pytest
 
 import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.scores import Agreement
+from benchmarks.quality import scores_of
 from tests.support import DRIVE_END, FAN_END
 
 SETS = {"fan end": (FAN_END, 4), "drive end": (DRIVE_END, 10)}
@@ -16,10 +16,7 @@ class Case:
         self.pipeline, self.n_classes = Pipeline(bc.read(paths)), n_classes
 
     def scores(self, **settings):
-        """Scores against the labels, even if the analysis was not given them."""
-        analysis = self.pipeline.run(Settings(**settings))
-        table = self.pipeline.table(Settings(**settings))
-        return Agreement(table.classes, table.class_codes, analysis.labels, analysis.n_clusters)
+        return scores_of(self.pipeline, Settings(**settings))
 
 
 @pytest.fixture(scope="module", params=SETS)

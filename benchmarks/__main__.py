@@ -1,0 +1,12 @@
+"""`python -m benchmarks [NAME...]`: the speed targets of tuning, or the benchmarks named."""
+
+import subprocess
+import sys
+
+SPEED = ("iteration", "sammon", "features", "starting", "dragging", "large", "endurance")
+
+# A process for each, so that none inherits another's caches or memory.
+codes = [
+    subprocess.call([sys.executable, "-m", f"benchmarks.{name}"]) for name in sys.argv[1:] or SPEED
+]
+sys.exit(any(codes))

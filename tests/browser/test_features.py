@@ -1,0 +1,39 @@
+"""The Features page, on the simulated rig."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import go_to, idle, settled
+
+
+@pytest.fixture
+def features(page, app_url):
+    page.goto(f"{app_url}/features")
+    expect(page.get_by_role("heading", name="12 features of")).to_be_visible()
+    return page
+
+
+def pick(page, name, words):
+    box = page.get_by_role("combobox", name=name)
+    box.click()
+    box.fill(words)
+    page.get_by_role("option").filter(has_text=words).first.click()
+
+
+def test_features_are_removed_and_added_by_hand_and_tune_uses_them(features):
+    expect(features.get_by_test_id("stPlotlyChart")).to_have_count(2)
+    for left in (11, 10):
+        features.locator(".st-key-remove-1 button:visible").click()
+        expect(features.get_by_role("heading", name=f"{left} features of")).to_be_visible()
+    pick(features, "Add a feature", "bearing 2 · skewness")
+    expect(features.locator(".st-key-chosen")).to_contain_text("bearing 2 · skewness")
+    go_to(features, "Tune")
+    settled(features)
+    expect(features.locator(".foot").last).to_contain_text("Sammon map of 11 features")
+
+
+def test_a_method_without_labels_names_what_is_behind_its_components(features):
+    pick(features, "Selection", "PCA")
+    expect(features.locator(".st-key-chosen")).to_contain_text("most of all bearing")
+    idle(features)
+    expect(features.get_by_test_id("stAlertContentError")).to_have_count(0)
