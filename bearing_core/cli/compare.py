@@ -1,6 +1,7 @@
 """`bearing-lens compare`: every algorithm from the same seeds, or a published study."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,10 @@ import pandas as pd
 
 from bearing_core import comparison
 from bearing_core.analysis import Pipeline, Settings, data_of
-from bearing_core.cli.analyze import tell_about
+from bearing_core.cli.bulk import tell_about
 from bearing_core.cli.inputs import Inputs, optional_reading_options, tell
-from bearing_core.cli.outputs import write_csv, write_json
+from bearing_core.cli.outputs import write_json
+from bearing_core.cli.progress import Bars
 from bearing_core.cli.settings_options import comparison_options
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.comparison import holding_out, wording
@@ -19,7 +21,9 @@ from bearing_core.comparison.folds import folds_of
 from bearing_core.comparison.result import N_RUNS, Comparison, runs_frame, stability_of
 from bearing_core.comparison.studies import STUDIES, Study
 from bearing_core.comparison.studies.study import AS_PUBLISHED
+from bearing_core.export.spreadsheets import write_table
 from bearing_core.version import VERSION
+from bearing_core.workers import in_parallel
 
 
 @click.command()
@@ -71,7 +75,15 @@ def compare(
 
     Writes runs.csv and summary.json. Each algorithm takes the values that it has, and the rest
     are suggested from the data.
+
+    \b
+    Examples:
+      bearing-lens compare recordings/ --hold-out load --out results
+      bearing-lens compare --study two-bearing --out results
     """
+    context = click.get_current_context()
+    context.with_resource(in_parallel(effort["jobs"]))
+    effort["report"] = context.with_resource(closing(Bars()))
     if study is None:
         if not inputs.paths:
             raise click.UsageError("Give a PATH to compare on, or --study two-bearing.")
@@ -92,29 +104,33 @@ def _on_data(
     inputs: Inputs, entries: list[Settings], ways: Sequence[str], out: Path, effort: dict[str, Any]
 ) -> None:
     pipeline = Pipeline(data_of(inputs.read()))
-    table = pipeline.space(entries[0]).table
+    report: Bars = effort["report"]
+    table = pipeline.space(entries[0], report).table
     tell_about(table)
     for way in ways:  # refused now, and not after the runs
         folds_of(table, way)
     cases = comparison.compare(pipeline, entries, **effort)
     states, summary = cases[0], {"simulated": table.simulated, **_summary(cases)}
-    write_csv(runs_frame(cases), out / "runs.csv")
+    write_table(runs_frame(cases), out / "runs.csv")
+    report.close()
     for each in cases:
         _print(each)
     if not states.case.labelled:
-        ranking = stability_of(states)
+        ranking = stability_of(states, report)
+        report.close()
         summary["stability"] = ranking.to_frame().to_dict("index")
         click.echo(f"{ranking.reading}\n")
     ran = [states.case.aimed(entry) for entry in entries if entry.method.title in states.runs]
-    summary["held_out"] = {way: _held_out(pipeline, ran, states, way) for way in ways}
+    summary["held_out"] = {way: _held_out(pipeline, ran, states, way, report) for way in ways}
     write_json({"version": VERSION, **summary}, out / "summary.json")
     click.echo(summary["quotation"])
 
 
 def _held_out(
-    pipeline: Pipeline, entries: Sequence[Settings], states: Comparison, way: str
+    pipeline: Pipeline, entries: Sequence[Settings], states: Comparison, way: str, report: Bars
 ) -> dict[str, Any]:
-    scores = comparison.held_out_each(pipeline, entries, way)
+    scores = comparison.held_out_each(pipeline, entries, way, report)
+    report.close()
     rows = {
         title: {
             "in_sample": comparison.in_sample(states.settled(title)),
@@ -130,12 +146,13 @@ def _held_out(
 
 def _rerun(study: Study, inputs: Inputs, seed: int, out: Path, effort: dict[str, Any]) -> None:
     found = study.rerun(inputs.read().recordings if inputs.paths else (), seed=seed, **effort)
+    effort["report"].close()
     for name, cases in found.variants.items():
         suffix = "" if name == AS_PUBLISHED else f"_{name.split()[-1]}"
-        write_csv(runs_frame(cases), out / f"runs{suffix}.csv")
-    write_csv(pd.DataFrame(found.findings), out / "findings.csv")
+        write_table(runs_frame(cases), out / f"runs{suffix}.csv")
+    write_table(pd.DataFrame(found.findings), out / "findings.csv")
     if found.sweep:
-        write_csv(found.sweep.runs, out / "cluster_counts.csv")
+        write_table(found.sweep.runs, out / "cluster_counts.csv")
     summary = {
         "version": VERSION,
         "study": study.key,

@@ -3,10 +3,11 @@
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
+from functools import cache
 from typing import NamedTuple
 
-import loky
+from joblib.externals import loky
 from sklearn.base import clone
 
 from bearing_core.arrays import Floats
@@ -54,6 +55,12 @@ def fit_round(
     return fits
 
 
+@cache
+def _pool(n_workers: int) -> loky.ProcessPoolExecutor:
+    """Not joblib's own pool: abandoning that ends the work of every visitor who is using it."""
+    return loky.ProcessPoolExecutor(n_workers, timeout=WORKER_IDLE_S)
+
+
 def fit_rounds(
     tasks: Sequence[Task],
     seeds: Sequence[int],
@@ -73,9 +80,12 @@ def fit_rounds(
     try:
         while waiting or sent:
             while len(waiting) > 1 and len(sent) < QUEUED_FOR_EACH * n_workers:
-                pool = loky.get_reusable_executor(n_workers, timeout=WORKER_IDLE_S)
-                seed = waiting.pop()
-                sent[seed] = pool.submit(fit_round, tasks, seed)
+                try:
+                    future = _pool(n_workers).submit(fit_round, tasks, waiting[-1])
+                    sent[waiting.pop()] = future
+                except BrokenExecutor:
+                    _pool.cache_clear()
+                    n_workers = 0
             if waiting:
                 seed = waiting.pop(0)
             else:

@@ -69,6 +69,10 @@ class Tests:
     pairs: tuple[Pair, ...]
 
     @property
+    def tied(self) -> bool:
+        return not any(pair.wins or pair.losses for pair in self.pairs)
+
+    @property
     def unbeaten(self) -> list[str]:
         """Those that lose to no other by a margin that is both significant and worth having."""
         beaten = {pair.loser for pair in self.pairs if pair.matters}

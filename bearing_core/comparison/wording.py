@@ -35,11 +35,9 @@ def read_pair(pair: Pair) -> str:
 def finding(comparison: Comparison) -> str:
     """Who did best and worst. It starts with a name or a small letter, to go inside a sentence."""
     aris = [runs.table["ari"].median() for runs in comparison.ranked if comparison.case.labelled]
-    poor = bool(aris) and max(aris) < POOR_ARI
-    return (
-        _outcome(comparison)
-        + f"; but no median ARI reached {POOR_ARI}, so none found the classes" * poor
-    )
+    if aris and max(aris) < POOR_ARI:
+        return f"{_outcome(comparison)}; but none found the classes (median ARIs under {POOR_ARI})"
+    return _outcome(comparison)
 
 
 def _outcome(comparison: Comparison) -> str:
@@ -52,7 +50,7 @@ def _outcome(comparison: Comparison) -> str:
 
     if len(order) == 1:
         return f"{order[0]}, the only algorithm run, reached a median {score} of {reached(order)}"
-    if not any(pair.wins or pair.losses for pair in tests.pairs):
+    if tests.tied:
         return f"the algorithms tied in every run (median {score} {reached(order)})"
     best = tests.unbeaten
     if len(best) in (0, len(order)):
@@ -73,7 +71,7 @@ def evidence(comparison: Comparison) -> str:
     """What the tests found, as a sentence or two."""
     tests, overall = comparison.tests, comparison.tests.friedman
     tested = [pair for pair in tests.pairs if pair.p is not None]
-    if not any(pair.wins or pair.losses for pair in tests.pairs):
+    if tests.tied:
         return "There is no difference to test."
     if not tested:
         return "None of them has a random start, so their scores are exact and need no test."

@@ -101,7 +101,7 @@ def _case(case: Case, space: Space, entries: Sequence[Settings], score: str) -> 
 def _held_out(board: Board, entries: Sequence[Settings], states: Comparison) -> None:
     space = states.case.space
     ran = [states.case.aimed(entry) for entry in entries if entry.method.title in states.runs]
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.subheader("On recordings that were left out", anchor=False, width="content")
         if ways := ways_to_hold_out(space.table):
             way = results.choice(
@@ -130,7 +130,7 @@ def _held_out(board: Board, entries: Sequence[Settings], states: Comparison) -> 
     reached = " to ".join(dict.fromkeys(f"{end:.0%}" for end in (low, high)))
     st.markdown(
         plain(
-            f"{reached} of the windows of an unseen {noun_for(way)} are named right, where "
+            f"The algorithms name {reached} of an unseen {noun_for(way)}'s windows right, where "
             f"chance is {first.chance:.0%}."
         )
     )

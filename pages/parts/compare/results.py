@@ -28,18 +28,17 @@ def scores(comparison: Comparison) -> None:
     with boxes:
         frame.chart(figures.runs_figure(comparison), key=f"runs-{key}")
         st.caption(plain(" ".join([wording.evidence(comparison), *wording.caveats(comparison)])))
-    if comparison.tests.pairs:
+    if not comparison.tests.tied:
         with pairs:
             frame.chart(figures.pairs_figure(comparison), key=f"pairs-{key}")
             st.caption(
-                "Each row's mean lead over each column. Blue wins and orange loses, where the "
-                "difference is significant and at least 0.01."
+                "Each row's mean lead over each column, coloured if significant and 0.01 or more."
             )
 
 
 def details(comparisons: Sequence[Comparison]) -> None:
     """The best partitions, the run times and the tests of one of the cases."""
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.subheader("Each algorithm's best run", anchor=False, width="content")
         titled = {each.case.title: each for each in comparisons}
         chosen = comparisons[0]

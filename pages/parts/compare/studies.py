@@ -25,7 +25,7 @@ def show(study: Study) -> None:
     loaded = workspace.current().shelf(workspace.OWN).recordings
     missing = study.missing(loaded)
     st.subheader(study.title, anchor=False)
-    st.markdown(f"{plain(study.summary)} Your own recordings and settings stay as they are.")
+    st.markdown(f"{plain(study.summary)} It leaves the data in use as it is.")
     if missing:
         st.info(f"This study needs CWRU records that are not loaded: {number_ranges(missing)}.")
         st.page_link(
