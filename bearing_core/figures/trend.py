@@ -148,7 +148,10 @@ def add_path(figure: go.Figure, trend: Trend, placements: Sequence[Placement]) -
 
 def _when(trend: Trend) -> pd.Series:
     """Times, or else the recordings' numbers from 1."""
-    return trend.rows["time"] if trend.dated else trend.rows.index.to_series() + 1
+    if not trend.dated:
+        return trend.rows.index.to_series() + 1
+    times = trend.rows["time"]
+    return pd.to_datetime(times, utc=True) if times.dtype == object else times  # mixed time zones
 
 
 def _over_time(figure: go.Figure, trend: Trend) -> go.Figure:

@@ -24,6 +24,11 @@ MOST_LISTED = 5
 
 def show(board: Board) -> None:
     shown = frame.settled()
+    if shown.analysis.space.table.plan is None:
+        st.info(
+            "New recordings can be compared only with an analysis that was made from recordings."
+        )
+        return
     left, right = st.columns(2, gap="medium")
     with left:
         own = side_library(SHELF, "New recordings, to compare with the analysis in use").recordings

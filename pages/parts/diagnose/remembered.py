@@ -62,14 +62,27 @@ def search(recordings: Sequence[Recording], report: Report) -> dict[str, Verdict
 
 def applied(analysis: Analysis, recordings: Sequence[Recording], report: Report) -> Applied:
     progress = partial(report, "Placing the recordings")
-    key = analysis.space.digest, analysis.settings, state_names(analysis), _identity(recordings)
+    key = _outcome(analysis), _identity(recordings)
     return _latest("applied", key, lambda: Applier(analysis, _features).apply(recordings, progress))
+
+
+def own_placements(analysis: Analysis) -> Applied:
+    """The analysis's own recordings, from the features that it holds."""
+
+    def place() -> Applied:
+        return Applied(tuple(Applier(analysis).place_table(analysis.space.table)))
+
+    return _latest("own", _outcome(analysis), place)
 
 
 def history(recordings: Sequence[Recording], report: Report) -> History:
     progress = partial(report, "Measuring levels")
     measure = partial(measure_history, recordings, cache=_levels, progress=progress)
     return _latest("history", _identity(recordings), measure)
+
+
+def _outcome(analysis: Analysis) -> tuple[object, ...]:
+    return analysis.space.digest, analysis.settings, state_names(analysis)
 
 
 def _identity(recordings: Sequence[Recording]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from bearing_core.analysis.applying import Applied, Applier
+from bearing_core.analysis.applying import Applied
 from bearing_core.analysis.names import state_names
 from bearing_core.diagnosis import History, Trend, follow_trend, history_of, pool_verdicts
 from bearing_core.errors import BearingLensError, DataError
@@ -45,7 +45,7 @@ def show(board: Board) -> None:
                 renaming.propose(board, shown.analysis, report)
                 analysis = named(board, shown.analysis)
                 if source == IN_USE:
-                    applied = Applied(tuple(Applier(analysis).place_table(analysis.space.table)))
+                    applied = remembered.own_placements(analysis)
                 else:
                     applied = remembered.applied(analysis, list(recordings.values()), report)
     except BearingLensError as error:

@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from bearing_core.analysis import Settings
+from bearing_core.analysis.names import WindowNames
+from bearing_core.analysis.saved import to_bytes
+from bearing_core.bearings import SIMULATED_BEARING
+from bearing_core.features import FeatureTable
+from bearing_core.recordings import ReadyTable
+from bearing_core.recordings.simulator import simulate_recording
+from pages.parts import workspace
+from pages.parts.diagnose import names, opening, remembered, renaming
+from tests.support import ROOT
+
+FAULT, NEW, TREND = "Name the fault", "New recordings", "Trend"
+RUN = [
+    replace(
+        simulate_recording(["outer"] * (n >= 8), rpm=2400, seconds=0.4, seed=n),
+        name=f"day {n}",
+        label=None,
+    )
+    for n in range(12)
+]
+TWO = Settings(n_clusters=2)
+
+
+@pytest.fixture
+def here(monkeypatch):
+    here = workspace.Workspace()
+    monkeypatch.setattr(workspace, "current", lambda: here)
+    return here
+
+
+def visit(view):
+    page = AppTest.from_file(ROOT / "pages" / "diagnose.py", default_timeout=300)
+    page.query_params["view"] = view
+    assert not page.run().exception
+    return page
+
+
+def words_on(page):
+    elements = (*page.subheader, *page.markdown, *page.caption, *page.info, *page.warning)
+    return " ".join(each.value for each in elements).replace("\\", "").replace("\u2060", "")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        TWO,
+        Settings(purpose="faults", n_clusters=2),
+        Settings(algorithm="kmeans", n_clusters=2, features=["time_rms:bearing 1"]),
+        Settings(algorithm="dbscan", parameters={"radius": 1e-6, "min_samples": 5}),
+    ],
+)
+def test_every_view_works_whatever_the_clustering(here, settings):
+    here.use(RUN, "Run", settings)
+    assert "Band used" in words_on(visit(FAULT))
+    assert "Nothing is fitted again" in words_on(visit(NEW))
+    trend = visit(TREND)
+    assert "Alarm: outer race" in words_on(trend)
+    assert len(trend.get("plotly_chart")) == 3
+
+
+def test_a_ready_table_says_what_is_missing(here):
+    values = np.random.default_rng(0).random((30, 2))
+    table = FeatureTable.from_ready([ReadyTable("own.csv", ("a", "b"), values, (None,) * 30)])
+    here.use(table, "Table", TWO)
+    for view in (FAULT, NEW, TREND):
+        assert "recordings" in visit(view).info[0].value
+
+
+def test_one_recording_is_enough_to_name_a_fault(here):
+    here.use([simulate_recording(["inner"])], "One")
+    assert "Inner race" in words_on(visit(FAULT))
+    assert "no trend" in words_on(visit(TREND))
+
+
+def test_a_geometry_is_checked_and_given_to_the_chosen_recordings(here):
+    here.use([replace(each, orders=None) for each in RUN], "Run", TWO)
+    page = visit(FAULT)
+    page.segmented_control[0].set_value("Geometry").run()
+    for box, value in zip(page.number_input, (13, 75.0, 52.0), strict=False):
+        box.set_value(value)
+    assert "do not fit" in page.run().error[0].value
+    page.number_input[1].set_value(7.5).run()
+    page.multiselect[0].set_value(["day 9"])
+    assert not page.button[0].click().run().exception
+    given = {each.name: each.orders for each in here.library.recordings if each.orders}
+    assert given == {"day 9": SIMULATED_BEARING.orders}
+    assert "not known for 11" in words_on(page)
+
+
+def test_names_are_saved_and_come_back_with_no_recordings(here):
+    here.use(RUN, "Run", TWO)
+    analysis = here.board.settled().analysis
+    assert renaming.propose(here.board, analysis)
+    names.rename(here.board, analysis, int(analysis.labels[0]), "as new")
+    before = names.cluster_names(here.board, analysis)
+    assert set(before) == {("as new", False), ("Outer race", True)}
+    content = to_bytes(names.named(here.board, analysis))
+    here.board.window_names = WindowNames()
+    opening.open_saved("run.lens", content)
+    assert names.cluster_names(here.board, here.board.settled().analysis) == before
+    assert "Outer race" in words_on(page := visit(FAULT))
+    assert "Found: 0 of 12" in words_on(page)
+    assert "Alarm" in words_on(visit(TREND))
+
+
+def test_naming_gives_way_to_a_drag(here, monkeypatch):
+    here.use([replace(each, rpm=2401.0) for each in RUN], "Run", TWO)
+    board, searched, search = here.board, [], remembered.verdict_on
+
+    def dragged_meanwhile(recording):
+        searched.append(recording)
+        board.tune({"m": 1.5})
+        return search(recording)
+
+    monkeypatch.setattr(remembered, "verdict_on", dragged_meanwhile)
+    assert not renaming.propose(board, board.settled().analysis)
+    assert names.cluster_names(board, board.draft().analysis) == [None, None]
+    assert len(searched) == 1
