@@ -202,12 +202,20 @@ def _cases() -> Iterator[tuple[str, Folds, str]]:
     blind = without(taught, "orders"), without(both, "orders")
     yield "  HIT-SM and MFPT, bearing unknown", [blind], ""
     yield "Inner or outer, HIT-SM to CWRU", [(by_type(hit, *races), taught)], ""
+    sound = [
+        [
+            replace(each, label=str(each.label == "healthy"))
+            for each in by_type(part, *races, "healthy")
+        ]
+        for part in (without(drive_end, "orders", "rpm"), without(hit, "orders", "rpm"))
+    ]
+    yield "Healthy or not, CWRU to HIT-SM, both unknown", [(sound[0], sound[1])], ""
     kinds = (*faults, "healthy")
     yield "Four types, CWRU to HIT-SM", [(by_type(drive_end, *kinds), by_type(hit, *kinds))], ""
 
 
 def _row(title: str, cells: Sequence[str], target: str = "") -> None:
-    print(f"{title:<40}{''.join(f'{cell:>11}' for cell in cells)}   {target}".rstrip(), flush=True)
+    print(f"{title:<46}{''.join(f'{cell:>11}' for cell in cells)}   {target}".rstrip(), flush=True)
 
 
 def main() -> None:

@@ -68,11 +68,18 @@ def fit_selection(table: FeatureTable, settings: Settings) -> Selection:
     method = "separation" if mostly_labelled(table) else "pca"
     if len(listed.features) <= settings.n_features and (method == "pca" or not listed.reason):
         method = "all"
-    return replace(_fit(table, settings, method, listed.features), reason=listed.reason)
+    return replace(
+        _fit(table, settings, method, listed.features, listed.selector(settings.n_features)),
+        reason=listed.reason,
+    )
 
 
 def _fit(
-    table: FeatureTable, settings: Settings, method: str, candidates: Sequence[Feature]
+    table: FeatureTable,
+    settings: Settings,
+    method: str,
+    candidates: Sequence[Feature],
+    selector: SeparationSelector | InformationGainSelector | None = None,
 ) -> Selection:
     scaler, varying = _scaler_for(table, candidates, settings.scaling)
     if method in SELECTORS or method == "pca":
@@ -86,7 +93,7 @@ def _fit(
                 f"{SELECTIONS[method]} needs labels, and there are none. "
                 "Label the recordings, or choose PCA."
             )
-        selector = SELECTORS[method](settings.n_features)
+        selector = selector or SELECTORS[method](settings.n_features)
         selector.fit(scaled[labelled], table.class_codes[labelled])
         varying = tuple(varying[column] for column in selector.chosen_)
     axes = tuple(varying[column] for column in _paired(varying, settings))

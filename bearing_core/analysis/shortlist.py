@@ -10,7 +10,7 @@ from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import FCM
 from bearing_core.clustering.indices import overlap_table
 from bearing_core.errors import CollapseWarning
-from bearing_core.features import Feature, FeatureTable
+from bearing_core.features import Feature, FeatureTable, SeparationSelector
 from bearing_core.features.carrying import left_out_score, speed_shares, speeds_vary
 from bearing_core.features.extract import STANDARD_FAMILIES
 from bearing_core.features.impacts import names_the_part
@@ -21,12 +21,18 @@ ENOUGH_LABELLED = 0.75
 MARGIN = 0.05
 # A feature follows the speed when that explains more of its variance than this.
 FOLLOWS_SPEED = 0.25
+_STANDARD = {*STANDARD_FAMILIES, "own"}
 
 
 class Shortlist(NamedTuple):
     features: Sequence[Feature]
     title: str
     reason: str = ""
+
+    def selector(self, n_features: int) -> SeparationSelector:
+        """Features that carry over have long windows, and so few of them in a class."""
+        pooled = self.features[0].family not in _STANDARD
+        return SeparationSelector(n_features, pooled=pooled)
 
 
 def mostly_labelled(table: FeatureTable) -> bool:
@@ -63,7 +69,11 @@ def holding_best(table: FeatureTable, n_features: int) -> tuple[Shortlist, dict[
     scores = {
         each.title: score
         for each in lists
-        if (score := left_out_score(table, each.features, n_features, _named_by_clusters))
+        if (
+            score := left_out_score(
+                table, each.features, each.selector(n_features), _named_by_clusters
+            )
+        )
         is not None
     }
     enough = max(scores.values(), default=0.0) - MARGIN
@@ -104,10 +114,9 @@ def _lists(table: FeatureTable) -> list[Shortlist]:
             Shortlist(table.features, "impacts and the spectrum's shape"),
         ]
     else:
-        standard = {*STANDARD_FAMILIES, "own"}
         lists = [
-            where("the published set", lambda each: each.family in standard),
-            where("the level-free set", lambda each: each.family not in standard),
+            where("the published set", lambda each: each.family in _STANDARD),
+            where("the level-free set", lambda each: each.family not in _STANDARD),
         ]
     return [each for each in lists if each.features]
 

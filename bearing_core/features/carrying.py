@@ -40,7 +40,7 @@ def speed_shares(table: FeatureTable, features: Sequence[Feature]) -> Floats:
 
 
 def left_out_score(
-    table: FeatureTable, features: Sequence[Feature], n_features: int, name: Namer
+    table: FeatureTable, features: Sequence[Feature], selector: SeparationSelector, name: Namer
 ) -> float | None:
     """Balanced accuracy on recordings that had no part in choosing the features or naming.
 
@@ -55,7 +55,7 @@ def left_out_score(
     for fold in range(folds.max() + 1):
         tested = folds == fold
         taught, labels = values[~tested], codes[~tested]
-        chosen = SeparationSelector(n_features).fit(taught, labels).chosen_
+        chosen = selector.fit(taught, labels).chosen_
         right[tested] = name(taught[:, chosen], labels, values[tested][:, chosen]) == codes[tested]
     scored = folds >= 0
     return float(pd.Series(right[scored]).groupby(codes[scored]).mean().mean())

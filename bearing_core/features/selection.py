@@ -54,13 +54,21 @@ class _LabelSelector(SelectorMixin, BaseEstimator):
 class SeparationSelector(_LabelSelector):
     """Add, one at a time, the feature that most lowers Σ exp(−r) over pairs of classes.
 
-    r² is the squared distance between the pair's means over the sum of its variances.
+    r² is the squared distance between the pair's means over the sum of its variances. If `pooled`,
+    every class takes the mean of their variances: among few recordings, a class's own can be
+    small by chance.
     """
+
+    def __init__(self, n_features: int = 12, *, pooled: bool = False) -> None:
+        super().__init__(n_features)
+        self.pooled = pooled
 
     def _choose(self, values: Floats, codes: Ints) -> list[int]:
         groups = [values[codes == code] for code in range(codes.max() + 1)]
         means = np.array([group.mean(axis=0, dtype=np.float64) for group in groups])
         variances = np.array([group.var(axis=0, dtype=np.float64) for group in groups])
+        if self.pooled:
+            variances[:] = variances.mean(axis=0)
         first, second = np.triu_indices(len(groups), k=1)
         gaps = (means[first] - means[second]) ** 2
         spreads = variances[first] + variances[second] + 1e-12
