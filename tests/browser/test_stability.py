@@ -8,7 +8,7 @@ def test_the_harmonics_slider_redraws_while_it_is_held(page, app_url):
     chart = page.locator(".st-key-outlines")
     expect(chart).to_contain_text("Harmonics: 15")
     grip, rail = chart.locator(".slider-grip-rect"), chart.locator(".slider-rail-rect")
-    curve = chart.locator(".js-line").last
+    curve = chart.locator(".scatterlayer .js-line").last
     grip.hover()
     before, box = curve.get_attribute("d"), rail.bounding_box()
     page.mouse.down()
