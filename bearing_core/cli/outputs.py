@@ -12,12 +12,6 @@ import numpy as np
 from bearing_core.export.files import writing
 
 
-def write_csv(frame: Any, path: Path) -> None:  # TEMPORARY
-    from bearing_core.export.spreadsheets import write_table
-
-    write_table(frame, path)
-
-
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()

@@ -51,7 +51,7 @@ def menu() -> None:
             "Export as Python",
             "A short script that repeats these memberships from the same data.",
             "analysis.py",
-            partial(_script, board, library, with_paths=not memory.serves_others()),
+            partial(python_script, board, library, with_paths=not memory.serves_others()),
             icon=":material/code:",
         )
         st.space(4)
@@ -114,7 +114,7 @@ def _report(board: Board, library: Library, recordings: Sequence[Recording]) -> 
     )
 
 
-def _script(board: Board, library: Library, *, with_paths: bool) -> str:
+def python_script(board: Board, library: Library, *, with_paths: bool) -> str:
     analysis, data = _on_show(board), board.pipeline.data
     if library.files:
         files = list(library.files.values())

@@ -1,0 +1,172 @@
+"""Each script is made by the app's own menu, and then run."""
+
+import ast
+import runpy
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import bearing_core as bc
+from bearing_core.analysis.saved import to_bytes
+from bearing_core.clustering import ALGORITHMS
+from bearing_core.recordings import Layout, ReadOptions, read_paths
+from pages.parts import take_away, workspace
+from pages.parts.diagnose.names import rename
+from pages.parts.diagnose.opening import open_saved
+from pages.parts.library.editing import edit_facts
+from pages.parts.library.given import library_of
+from pages.parts.workspace import OWN, RIG
+from tests.library.files import added, csv, feature_table, npy, tone, two_classes, write, zipped
+from tests.support import ROOT
+
+AWKWARD = '"""\'\\ {x} #; raise SystemExit'
+
+
+@pytest.fixture
+def here(monkeypatch, tmp_path):
+    here = workspace.Workspace()
+    monkeypatch.setattr(workspace, "current", lambda: here)
+    monkeypatch.chdir(tmp_path)
+    return here
+
+
+@pytest.fixture
+def upload(here, tmp_path):
+    def upload(files):
+        write(tmp_path, files)
+        here.update(OWN, lambda library: added(files, library))
+        here.switch(OWN)
+
+    return upload
+
+
+@pytest.fixture
+def export(here, tmp_path):
+    def export(with_paths=True):
+        text = take_away.python_script(here.board, here.library, with_paths=with_paths)
+        (tmp_path / "analysis.py").write_text(text, encoding="utf-8")
+        return text
+
+    return export
+
+
+@pytest.fixture
+def repeats(here, export):
+    def repeats():
+        text = export()
+        used = {
+            node.attr
+            for node in ast.walk(ast.parse(text))
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "bc"
+        }
+        assert used <= set(bc.__all__)
+        again = runpy.run_path("analysis.py")["analysis"]
+        shown = here.board.settled().analysis
+        pd.testing.assert_frame_equal(again.to_frame(), shown.to_frame(), check_exact=True)
+        return text, again
+
+    return repeats
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_algorithm_after_a_drag(here, upload, repeats, algorithm):
+    upload(dict(reversed(two_classes().items())))
+    here.board.change(bc.Settings(algorithm=algorithm, seed=5))
+    if "m" in here.board.settled().analysis.settings.parameters:
+        here.board.tune({"m": 1.37})
+        here.board.draft()
+    text, _ = repeats()
+    assert len(text.splitlines()) < 30
+
+
+def test_it_runs_on_its_own_and_writes_the_memberships(here, upload, export, monkeypatch):
+    upload(two_classes())
+    export()
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    subprocess.run([sys.executable, "analysis.py"], check=True)
+    found = pd.read_csv("memberships.csv").filter(like="membership_")
+    assert np.allclose(found, here.board.settled().analysis.membership, rtol=0, atol=1e-12)
+
+
+def test_rates_labels_and_names_that_were_typed(here, upload, repeats):
+    upload({f"it's {n}.npy": npy(300 + 900 * (n % 2), n) for n in range(6)})
+    (question,) = here.library.layouts
+    here.update(OWN, lambda library: library.answering(question, Layout(fs=8000)))
+    orders = bc.FaultOrders(5.4, 3.6, 4.7)
+    edit_facts({f"it's {n}.npy": {"label": AWKWARD if n % 2 else "good"} for n in range(5)})
+    edit_facts({"it's 0.npy": {"rpm": 1500, "orders": orders}})
+    rename(here.board, here.board.settled().analysis, 1, AWKWARD)
+    _, again = repeats()
+    assert again.names == {1: AWKWARD}
+    assert again.space.table.origins["it's 0.npy"].orders == orders
+
+
+def test_an_answer_about_columns(here, upload, repeats):
+    upload({"a.csv": csv(good=tone(300, 0), worn=tone(900, 1), dry=tone(2000, 2))})
+    (question,) = here.library.layouts
+    answer = Layout(kind="recordings", signals=("good", "dry"), fs=8000)
+    here.update(OWN, lambda library: library.answering(question, answer))
+    assert repeats()[1].space.table.classes == ("good", "dry")
+
+
+def test_a_zip_with_a_bad_file_and_a_removed_one(here, upload, repeats):
+    upload({"set.zip": zipped({**two_classes(), "empty.wav": b""})})
+    here.update(OWN, lambda library: library.without(["set.zip/inner/0.wav"]))
+    assert len(repeats()[1].space.table.facts) == 5
+
+
+def test_labels_from_folders_that_are_no_longer_all_there(here, upload, repeats):
+    upload(two_classes())
+    here.update(OWN, lambda library: library.without(f"normal/{n}.wav" for n in range(3)))
+    assert repeats()[1].space.table.classes == ("inner",)
+
+
+def test_a_ready_table(here, upload, repeats):
+    upload({"table.csv": feature_table(("rms", "kurtosis", "crest"))})
+    here.board.change(bc.Settings(algorithm="gk", pair=("rms", "crest")))
+    assert repeats()[1].space.X.shape == (60, 2)
+
+
+def test_files_from_the_command_line(here, tmp_path_factory, repeats, export):
+    files = {f"{n}.npy": npy(300 + 900 * (n % 2), n) for n in range(6)}
+    folder = write(tmp_path_factory.mktemp("given"), {"runs.zip": zipped(files)})
+    sheet = csv(file=list(files), label=["a", "b"] * 3, site=["x"] * 4 + ["y"] * 2)
+    labels = write(tmp_path_factory.mktemp("other"), {"labels.csv": sheet}) / "labels.csv"
+    options = ReadOptions(fs=8000, labels=labels)
+    given = library_of(read_paths(folder, options), [folder], options, "Given")
+    here.update(OWN, lambda _: given)
+    here.switch(OWN)
+    here.board.change(bc.Settings(only=("site", "x")))
+    assert len(repeats()[1].space.table.facts) == 4
+    private = export(with_paths=False)
+    assert folder.name not in private and labels.parent.name not in private
+
+
+def test_the_rig_with_edits(here, repeats):
+    names = [each.name for each in here.library.recordings]
+    here.update(RIG, lambda library: library.editing({names[0]: {"label": None}}))
+    here.board.change(replace(here.board.settings, n_clusters=5))
+    text, again = repeats()
+    assert "simulated" in text and again.space.table.windows["label"].isna().any()
+
+
+@pytest.mark.parametrize("changes", [{}, {"n_clusters": 3}, {"n_features": 3}])
+def test_an_opened_analysis(here, upload, tmp_path, repeats, changes):
+    upload(two_classes())
+    content = to_bytes(here.board.settled().analysis)
+    write(tmp_path, {"pump.lens": content})
+    open_saved("pump.lens", content)
+    here.board.change(replace(here.board.settings, **changes))
+    assert "pump.lens" in repeats()[0]
+
+
+def test_a_missing_file_is_never_passed_over(upload, export, tmp_path):
+    upload(two_classes())
+    export()
+    (tmp_path / "inner" / "1.wav").unlink()
+    with pytest.raises(bc.BearingLensError, match=r"inner/1\.wav: It is not at"):
+        runpy.run_path("analysis.py")

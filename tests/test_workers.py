@@ -1,0 +1,71 @@
+import os
+import subprocess
+import sys
+import time
+
+from bearing_core import workers
+from bearing_core.errors import FileError
+from bearing_core.workers import in_parallel, spread
+from tests.support import ROOT
+
+
+def process_of(_):
+    return os.getpid()
+
+
+def test_results_keep_their_order_and_a_bad_file_stops_nothing(monkeypatch):
+    def square(number):
+        if number == 77:
+            raise FileError("77.csv", "It is bad.", "Mend it.")
+        return number**2, os.getpid()
+
+    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+    steps = []
+    with in_parallel(2):
+        results = list(spread(square, range(1200), lambda *step: steps.append(step)))
+    assert str(results.pop(77)) == "77.csv: It is bad. Mend it."
+    assert [square for square, _ in results] == [n**2 for n in range(1200) if n != 77]
+    assert results[-1][1] != os.getpid()
+    assert steps == [(done, 1200) for done in range(1, 1201)]
+
+
+def test_workers_wait_for_a_slow_caller(monkeypatch, tmp_path):
+    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+    with in_parallel(2):
+        results = spread(lambda number: (tmp_path / str(number)).touch(), range(1500))
+        for _ in range(10):
+            next(results)
+        time.sleep(1)
+        assert len(list(tmp_path.iterdir())) < 600
+        assert len(list(results)) == 1490
+
+
+def test_a_small_job_starts_no_worker():
+    with in_parallel(2):
+        assert set(spread(process_of, range(500))) == {os.getpid()}
+
+
+def test_nothing_leaves_this_process_unless_asked(monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+    assert set(spread(process_of, range(20))) == {os.getpid()}
+
+
+ENDLESS = """
+import os
+from bearing_core import workers
+workers.WORTH_WORKERS_S = -1
+with workers.in_parallel(2):
+    for pid in workers.spread(lambda _: os.getpid(), range(10**9)):
+        if pid != os.getpid():
+            print(pid, flush=True)
+"""
+
+
+def test_workers_end_when_their_parent_is_killed():
+    command = [sys.executable, "-c", ENDLESS]
+    quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=ROOT, **quiet) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        parent.kill()
+        # The workers share the pipe, so this times out while any of them lives.
+        parent.communicate(timeout=60)
