@@ -93,6 +93,10 @@ def caveats(comparison: Comparison) -> list[str]:
     """What a reader needs to know to judge this case."""
     notes = [f"{title} is left out. {why}" for title, why in comparison.left_out.items()]
     case = comparison.case
+    n_classes, counts = len(case.space.table.classes), comparison.overview()["clusters"]
+    if case.labelled and len(others := counts[counts != n_classes]):
+        found = ", ".join(f"{title} {count}" for title, count in others.items())
+        notes.append(f"Clusters found for the {n_classes} classes: {found}.")
     if case.own_features:
         notes.append("Features are chosen anew for these two classes.")
     if len(case.space.X) > SURVEY_SIZE:

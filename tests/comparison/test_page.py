@@ -1,0 +1,106 @@
+from dataclasses import replace
+from functools import partial
+
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from bearing_core.analysis import Settings
+from bearing_core.comparison import result, runs
+from pages.parts import workspace
+from tests.comparison.made_up import CENTRES, table_of, three_states
+from tests.support import ROOT
+
+
+@pytest.fixture
+def here(monkeypatch):
+    here = workspace.Workspace()
+    monkeypatch.setattr(workspace, "current", lambda: here)
+    monkeypatch.setattr(st, "page_link", lambda *args, **options: None)  # needs the navigation
+    few = partial(result.compare_case, n_runs=6, jobs=1)
+    monkeypatch.setattr("pages.parts.compare.loaded.compare_case", few)
+    return here
+
+
+def visit(algorithms=("fcm", "fn-dbscan"), **state):
+    page = AppTest.from_file(ROOT / "pages" / "compare.py", default_timeout=300)
+    for name, value in {"algorithms": list(algorithms), **state}.items():
+        page.session_state[f"compare-{name}"] = value
+    assert not page.run().exception
+    assert " nan" not in words_on(page)
+    return page
+
+
+def words_on(page):
+    shown = (*page.subheader, *page.markdown, *page.caption, *page.info, *page.code)
+    return " ".join(each.value for each in shown).replace("\\", "")
+
+
+def test_it_shows_both_cases_and_a_quotation_and_remembers_them(here, monkeypatch):
+    here.use(three_states(), "Test")
+    words = words_on(visit())
+    for part in (
+        "Every state",
+        "Healthy against faulty",
+        "unseen recording",
+        "other recordings or",
+    ):
+        assert part in words
+    monkeypatch.setattr(runs, "fit_once", None)
+    assert words_on(visit()) == words
+
+
+def test_tuned_settings_are_used_only_on_the_features_they_were_tuned_on(here):
+    def clusters(**state):
+        return visit(["fcm", "kmeans"], **state).dataframe[0].value["clusters"].to_dict()
+
+    here.use(three_states(), "Test", Settings(algorithm="kmeans", n_clusters=5))
+    here.board.settled()
+    here.board.change(Settings(n_clusters=4))
+    assert clusters() == {"FCM": 4, "k-means": 5}
+    assert clusters(settings="Suggested") == {"FCM": 3, "k-means": 3}
+    here.board.change_features(scaling="none")
+    assert clusters() == {"FCM": 4, "k-means": 3}
+
+
+def test_without_labels_it_compares_by_silhouette_and_stability(here):
+    here.use(three_states(), "Test", Settings(use_labels=False))
+    words = words_on(visit(["kmeans"]))
+    assert "median silhouette" in words and "Would the clusters come again?" in words
+
+
+def test_partly_labelled_data_with_one_recording_a_class_says_why_none_is_held_out(here):
+    recordings = [(label, "a", centre) for label, centre in CENTRES.items()]
+    here.use(table_of([*recordings, (None, "a", (0, 6))]), "Test")
+    assert "none can be held out" in words_on(visit())
+
+
+def test_all_noise_is_drawn_and_loses(here):
+    nothing = Settings(algorithm="dbscan", parameters={"radius": 1e-6, "min_samples": 5})
+    here.use(three_states(), "Test", nothing)
+    assert "DBSCAN worst (0.000)" in words_on(visit(["fcm", "dbscan"]))
+
+
+def test_a_study_names_the_records_that_it_lacks_and_changes_nothing(here):
+    here.use(three_states(), "Test")
+    board = here.board
+    words = words_on(visit(subject="Comparison study: CWRU"))
+    assert "not loaded: 97, 278–285 and 294–297" in words and "Cmax is not published" in words
+    assert here.board is board
+
+
+def test_the_held_out_cards_stand_beside_the_in_sample_one(here):
+    def script():
+        from pages.parts import frame, held_out, workspace
+
+        held_out.show(workspace.current().board, frame.settled())
+
+    table = three_states()
+    here.use(replace(table, facts=table.facts.assign(load=list("aaaabcabc"))), "Test")
+    page = AppTest.from_function(script, default_timeout=300).run()
+    assert [(card.label, card.value) for card in page.metric] == [
+        ("These same windows", "100%"),
+        ("Unseen recording", "100%"),
+        ("Unseen load", "100%"),
+    ]
+    assert "With only one load, healthy cannot be held out" in words_on(page)

@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score, rand_score
+
+from bearing_core import FCM
+from bearing_core.analysis import Pipeline, Settings
+from bearing_core.comparison import compare, entries_for, fitting, quotation, wording
+from bearing_core.comparison.cases import STATES, Case
+from bearing_core.comparison.result import compare_case, stability_of
+from bearing_core.errors import SettingError
+from tests.comparison.made_up import CENTRES, table_of, three_states
+
+
+def compared(table, algorithms, settings=None, n_runs=6, **values):
+    entries = entries_for(settings or Settings(), algorithms, values)
+    return compare(Pipeline(table), entries, n_runs=n_runs, jobs=1)
+
+
+def test_each_run_is_one_start_from_its_seed():
+    table = three_states(spread=4, rows=30)
+    states = compared(table, ["fcm"], Settings(seed=5, n_clusters=7))[0]
+    runs = states.to_frame()
+    assert runs["seed"].tolist() == list(range(5, 11))
+    assert runs["ari"].nunique() > 1
+    for run in runs.itertuples():
+        labels = FCM(7, n_init=1, random_state=run.seed).fit(states.case.space.X).labels_
+        assert run.ari == pytest.approx(adjusted_rand_score(table.class_codes, labels))
+        assert run.rand == pytest.approx(rand_score(table.class_codes, labels))
+    assert states.best("FCM").agreement.ari == runs["ari"].max()
+
+
+def test_clear_states_are_a_tie_in_both_cases_and_in_words():
+    centres = {"healthy": (0, 0), "inner": (10, 10), "outer": (10, 14)}
+    table = table_of([(label, "a", at) for label, at in centres.items()] * 2, spread=0.3)
+    cases = compared(table, ["fcm", "gk", "fn-dbscan"])
+    assert [each.case.key for each in cases] == ["states", "detection"]
+    assert [set(each.overview()["clusters"]) for each in cases] == [{3}, {2}]
+    assert quotation(cases).count("tied in every run (median ARI 1.000)") == 2
+    assert wording.SCOPE in quotation(cases)
+
+
+def test_the_sentence_names_the_loser_and_needs_no_test_of_deterministic_algorithms():
+    states = compared(three_states(), ["fn-dbscan", "dbscan"], radius=5.0)[0]
+    assert (
+        wording.finding(states) == "FN-DBSCAN did best (median ARI 1.000), and DBSCAN worst (0.000)"
+    )
+    assert "need no test" in wording.evidence(states)
+    assert wording.caveats(states) == ["Clusters found for the 3 classes: DBSCAN 1."]
+
+
+def test_without_labels_noise_does_not_win_and_stability_is_scored():
+    unlabelled = Settings(use_labels=False)
+    (only,) = compared(three_states(), ["kmeans", "dbscan"], unlabelled, radius=0.02)
+    assert only.tests.unbeaten == ["k-means"]
+    assert only.to_frame()["ari"].isna().all()
+    assert stability_of(only).to_frame().loc["k-means", "jaccard"] == 1
+
+
+def test_without_a_healthy_class_there_is_one_case():
+    table = table_of([(f"kind {n}", "a", centre) for n, centre in enumerate(CENTRES.values())])
+    assert [each.case.key for each in compared(table, ["kmeans"])] == ["states"]
+
+
+def test_an_algorithm_that_cannot_run_is_left_out_with_its_reason():
+    states = compared(three_states(), ["kmeans", "fcmfp"], max_clusters=500, zeta=1.0)[0]
+    assert list(states.runs) == ["k-means"]
+    assert "FCMFP is left out. There are more clusters" in wording.caveats(states)[0]
+
+
+def test_a_value_that_no_algorithm_has_is_refused():
+    with pytest.raises(SettingError, match="zeta"):
+        entries_for(Settings(), ["fcm", "gk"], {"zeta": 1.0})
+
+
+def test_remembered_algorithms_are_not_run_again():
+    case, memory = Case(STATES, Pipeline(three_states()).space(Settings())), {}
+    first, second = (
+        compare_case(case, entries_for(Settings(), keys), n_runs=2, memory=memory)
+        for keys in (["fcm"], ["fcm", "clara"])
+    )
+    assert second.runs["FCM"] is first.runs["FCM"]
+
+
+def test_a_worker_fits_what_this_process_would():
+    X = np.random.default_rng(0).random((80, 2))
+    task = fitting.Task(FCM(6), X, np.ones(80))
+    (elsewhere,) = fitting._pool(1).submit(fitting.fit_round, [task], 3).result()
+    here = fitting.fit_once(task, 3)
+    assert np.array_equal(elsewhere.model.cluster_centers_, here.model.cluster_centers_)
+
+
+def test_the_number_of_jobs_changes_no_result(monkeypatch):
+    monkeypatch.setattr(fitting, "WORTH_WORKERS_S", 0)
+    pipeline, entries = (
+        Pipeline(three_states(spread=2)),
+        entries_for(Settings(n_clusters=7), ["fcm"]),
+    )
+    alone, shared = (compare(pipeline, entries, jobs=jobs)[0].to_frame() for jobs in (1, 2))
+    pd.testing.assert_frame_equal(alone, shared)
