@@ -16,8 +16,8 @@ from cachetools import LRUCache
 
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.pipeline import Data, Report, silent
+from bearing_core.caching import DiskCache
 from bearing_core.features import FeatureTable
-from bearing_core.features.cache import DiskCache
 from bearing_core.features.extract import Measured
 from bearing_core.recordings import Reading, ReadOptions
 from bearing_core.recordings.simulator import simulate_rig
@@ -43,7 +43,7 @@ class _RigPipeline(Pipeline):
 
     def __init__(self, data: Data) -> None:
         super().__init__(data)
-        self._on_disk = Pipeline(data, DiskCache(cache_folder() / "simulated"))
+        self._on_disk = Pipeline(data, DiskCache(cache_folder() / "results", Measured))
 
     def table(self, settings: Settings, report: Report = silent) -> FeatureTable:
         if settings.window_length or settings.channels or settings.rate:
