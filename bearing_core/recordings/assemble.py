@@ -166,8 +166,9 @@ def _samples(roles: Roles) -> Floats:
     else:
         samples = np.array(values, dtype=np.float64)
     # Instruments write 9.9e37 for an overload.
-    overloads = (samples > 9e37) | (samples < -9e37)
-    return np.where(overloads, np.nan, samples) if overloads.any() else samples
+    if np.fmax.reduce(samples, axis=None) > 9e37 or np.fmin.reduce(samples, axis=None) < -9e37:
+        return np.where(np.abs(samples) > 9e37, np.nan, samples)
+    return samples
 
 
 def _timed(
