@@ -17,6 +17,8 @@ from bearing_core.errors import DataError, SettingError
 from bearing_core.features.scaling import PRECISIONS
 
 _FEWEST_PAIRS, _MOST_PAIRS = 8, 4000
+# A feature whose neighbouring windows correlate less than this is mostly noise.
+_STEADY = 0.25
 
 
 class _LabelSelector(SelectorMixin, BaseEstimator):
@@ -97,9 +99,9 @@ class PCAReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     One common factor keeps weak components weak. The result is `X @ loadings_ + offset_`.
 
-    `groups` gives each row's recording, with rows in order of time. Each feature is then weighted
-    by its correlation between neighbouring windows, so that hundreds of features of mere noise do
-    not drown a few that follow the machine's state.
+    `groups` gives each row's recording, with rows in order of time. If most features are then found
+    to be noise, each is weighted by its correlation between neighbouring windows, so that hundreds
+    of them do not drown a few that follow the machine's state.
     """
 
     def __init__(self, n_components: int = 10) -> None:
@@ -130,7 +132,7 @@ class PCAReducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
 
 def _steadiness(standardised: Floats, groups: ArrayLike | None) -> Floats:
-    """Each feature's correlation between neighbours in a group, or 1 if they are too few."""
+    """Each feature's correlation between neighbours in a group, or 1 if no weights are due."""
     equal = np.ones(standardised.shape[1], standardised.dtype)
     if groups is None:
         return equal
@@ -140,5 +142,7 @@ def _steadiness(standardised: Floats, groups: ArrayLike | None) -> Floats:
         return equal
     pairs = pairs[:: len(pairs) // _MOST_PAIRS + 1]
     correlation = 1 - np.mean((standardised[pairs + 1] - standardised[pairs]) ** 2, axis=0) / 2
+    if np.median(correlation) >= _STEADY:
+        return equal
     # Where nothing is steady, this floor leaves all features alike.
     return np.maximum(correlation, 0.01)

@@ -48,7 +48,7 @@ def test_separation_follows_its_formula():
     X = NOISE + np.random.default_rng(1).standard_normal((3, 20))[CLASSES]
 
     def overlap(columns):
-        groups = [X[CLASSES == code][:, columns] for code in range(3)]
+        groups = [X[code == CLASSES][:, columns] for code in range(3)]
         pairs = [(groups[a], groups[b]) for a, b in ((0, 1), (0, 2), (1, 2))]
         squares = [
             np.sum((a.mean(0) - b.mean(0)) ** 2) / np.sum(a.var(0) + b.var(0)) for a, b in pairs
@@ -80,7 +80,7 @@ def test_steady_features_are_not_drowned_by_many_noisy_ones():
     X[:, :3] += 8 * np.eye(3)[CLASSES]
 
     def explained(scores):
-        means = np.array([scores[CLASSES == code].mean(axis=0) for code in range(3)])
+        means = np.array([scores[code == CLASSES].mean(axis=0) for code in range(3)])
         return means.var(axis=0).sum() / scores.var(axis=0).sum()
 
     assert explained(PCAReducer().fit_transform(X)) < 0.3
@@ -90,3 +90,9 @@ def test_steady_features_are_not_drowned_by_many_noisy_ones():
 def test_recordings_of_one_window_leave_the_features_unweighted():
     weighted = PCAReducer().fit_transform(NOISE, groups=np.arange(len(NOISE)))
     np.testing.assert_array_equal(weighted, PCAReducer().fit_transform(NOISE))
+
+
+def test_mostly_steady_features_are_left_unweighted():
+    X = NOISE + 3 * np.random.default_rng(3).standard_normal((3, 20))[CLASSES]
+    weighted = PCAReducer().fit_transform(X, groups=CLASSES)
+    np.testing.assert_array_equal(weighted, PCAReducer().fit_transform(X))
