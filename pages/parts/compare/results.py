@@ -16,7 +16,9 @@ from bearing_core.figures.stability_sweeps import ranking_figure
 from pages.parts import frame
 from pages.parts.text import counted, plain, swatch
 
-PARTITIONS_IN_A_ROW, MOST_CLASSES_NAMED = 4, 24
+# Four fit across a laptop, and two across a tablet.
+PARTITION_WIDTH = 314
+MOST_CLASSES_NAMED = 24
 
 
 def scores(comparison: Comparison) -> None:
@@ -77,16 +79,15 @@ def _partitions(comparison: Comparison) -> None:
         + f"  \nColour is the cluster{', and shape the class' * comparison.case.labelled}; rings "
         f"are noise. Contours run from yellow near a centre to blue far away, on {plain(where)}."
     )
-    order = comparison.tests.order
-    for first in range(0, len(order), PARTITIONS_IN_A_ROW):
-        for column, title in zip(st.columns(PARTITIONS_IN_A_ROW), order[first:], strict=False):
+    with st.container(horizontal=True):
+        for title in comparison.tests.order:
             reached = f"{comparison.score_title} {comparison.scores[title].max():.3f}"
-            with column:
+            with st.container(width=PARTITION_WIDTH):
                 partition(comparison.best(title), title, reached)
 
 
 def partition(analysis: Analysis, title: str, remark: str, height: int = 200) -> None:
-    with st.container(border=True, height="stretch", gap=None):
+    with st.container(border=True, gap=None):
         found = counted(analysis.n_clusters, "cluster")
         st.markdown(f"**{title}** &nbsp;:small[:gray[{found} · {remark}]]")
         figure = figures.partition_figure(analysis, colour_slots(analysis), height)
