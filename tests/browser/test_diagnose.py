@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from bearing_core import analyze, read
 from bearing_core.analysis.saved import load
 from bearing_core.recordings.simulator import FS, simulate_recording
-from tests.browser.driving import go_to, idle, new_page, running_app, settled
+from tests.browser.driving import go_to, idle, new_page, picture, running_app, settled
 from tests.browser.library_steps import press, strip_says, upload
 
 RPM = 1200
@@ -80,17 +80,22 @@ def test_an_unlabelled_set_is_named_labelled_saved_and_applied(page, browser, un
 
     go_to(page, "Tune")
     settled(page)
-    expect(page.locator(".tune")).to_contain_text("Inner race")
     open_tab(page, "Names")
+    expect(page.get_by_placeholder("Inner race")).to_be_visible()
+    idle(page)
+    unnamed = picture(page)
     box = page.get_by_placeholder("No name yet")
     box.fill("*sound* <b>")
     box.press("Enter")
-    expect(page.locator(".tune")).to_contain_text("*sound* <b>")
+    shows(page, "Label 12 recordings")
+    idle(page)
+    settled(page)
+    assert picture(page) != unnamed
     press(page, "Label 12 recordings")
     strip_says(page, "2 classes")
 
     idle(page)
-    press(page, "Save")
+    press(page, "Save or export")
     with page.expect_download() as download:
         press(page, "Save this analysis")
     download.value.save_as(path := tmp_path / "pump.lens")

@@ -1,1 +1,1 @@
-"""The Diagnose page, and what other pages borrow: cluster names, saving and opening."""
+"""The Diagnose page, and what other pages borrow: cluster names and opening."""

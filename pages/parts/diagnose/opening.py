@@ -1,44 +1,22 @@
-"""Saving the analysis on show, opening a saved one, and getting its raw files back."""
+"""Opening a saved analysis, and getting its raw files back."""
 
-from functools import partial
 from pathlib import PurePosixPath
 
 import streamlit as st
 
-from bearing_core.analysis.saved import SUFFIX, OpenedPipeline, from_bytes, to_bytes
+from bearing_core.analysis.saved import OpenedPipeline, from_bytes
 from bearing_core.analysis.saved.file import MOST_BYTES
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sources import printable
 from pages.parts import workspace
 from pages.parts.board import Board
-from pages.parts.diagnose.names import named, rename
-from pages.parts.library.intake import saved_uploader, side_library
+from pages.parts.diagnose.names import rename
+from pages.parts.library.intake import side_library
 from pages.parts.text import counted
 
 # The shelf for the raw files of an opened analysis.
 RAW = "raw"
-
-
-def save_and_open() -> None:
-    """A button with both behind it. Nothing is computed until one is used."""
-    board = workspace.current().board
-    with st.popover("Save or open", icon=":material/save:", type="tertiary"):
-        st.download_button(
-            "Save this analysis",
-            partial(_saved, board),
-            f"analysis{SUFFIX}",
-            "application/zip",
-            on_click="ignore",
-            icon=":material/download:",
-            type="primary",
-        )
-        st.caption("It holds the features, the model and your names, but not the raw signals.")
-        saved_uploader("Open a saved analysis")
-
-
-def _saved(board: Board) -> bytes:
-    return to_bytes(named(board, board.settled().analysis))
 
 
 def open_saved(name: str, content: bytes) -> None:
