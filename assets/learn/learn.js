@@ -22,7 +22,15 @@ class Learn {
         "aria-label": `${lesson.number} ${lesson.name}`.trim(),
       }),
     );
-    this.seed = el("input", { type: "number", min: 0, max: 9999, onchange: () => this.view.state.set({ seed: this.seed.valueAsNumber || 0 }) });
+    this.seed = el("input", {
+      type: "number",
+      min: 0,
+      oninput: () => (this.typing = true),
+      onchange: () => {
+        this.typing = false;
+        this.view.state.set({ seed: this.seed.valueAsNumber || 0 });
+      },
+    });
     this.copy = button("Copy link", "A link to exactly this view.", () => this.copyLink(), { class: "offstage" });
     this.presenter = button("Present", "Large plot and type, and nothing else. Page Up and Page Down change the lesson.", () => this.toggle());
     this.heading = el("h1", { class: "onstage" });
@@ -59,7 +67,7 @@ class Learn {
     this.view = new LessonView(lesson, values, (answer) => {
       this.query = answer.query;
       left.set(lesson.key, answer.values);
-      if (this.shownSeed !== answer.values.seed) this.seed.value = this.shownSeed = answer.values.seed;
+      if (!this.typing) this.seed.value = this.view.state.values.seed;
       this.writeLink();
     });
     this.tabs.forEach((tab, i) => tab.setAttribute("aria-current", this.lessons[i] === lesson));

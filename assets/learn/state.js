@@ -37,22 +37,22 @@ export class State {
 
   send(changes = {}) {
     this.values = { ...this.values, ...changes };
-    this.stale = true;
+    this.unsent = { ...this.unsent, ...changes };
     this.listener.waiting(true);
     this.pump();
   }
 
   async pump() {
-    if (this.asking || !this.stale) return;
-    Object.assign(this, { asking: true, stale: false });
+    if (this.asking || !this.unsent) return;
+    Object.assign(this, { asking: true, unsent: null });
     const values = Object.fromEntries(Object.keys(this.controls).map((name) => [name, String(this.values[name])]));
     const slow = setTimeout(() => this.listener.busy(true), QUIET_MS);
     const answer = await post("/lens/learn", { lesson: this.lesson.key, values, listening: this.listening }, 60_000);
     clearTimeout(slow);
     if (this.closed) return;
     this.asking = false;
-    const latest = !this.stale;
-    if (latest && !answer.error) this.values = answer.values;
+    const latest = !this.unsent;
+    if (!answer.error) this.values = { ...answer.values, ...this.unsent };
     this.pump();
     this.listener.busy(false);
     if (answer.error) this.listener.error(answer.error);

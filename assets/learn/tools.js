@@ -55,6 +55,7 @@ export class Tools {
     this.undo.disabled = !this.history.length;
     this.buttons.place.disabled = idle.includes("starts");
     if (this.buttons.place.disabled && this.active === "place") this.take(null);
+    if (this.blank && !this.active) this.take("paint");
   }
 
   press(place) {

@@ -108,6 +108,12 @@ def test_awkward_points_and_starts_can_be_stepped_through(algorithm, awkward):
         assert frame["rows"][0][0][0]["title"] and not frame["notice"]
 
 
+def test_the_sandboxs_stretch_limit_lets_gk_follow_streaks():
+    frame = ask(shape="stretched", versus="gk", starts="", n_clusters=2)
+    fcm, gk = (float(reading["text"]) for reading in frame["readings"])
+    assert fcm < 0.2 and gk > 0.95
+
+
 def test_placed_prototypes_set_the_number_of_clusters():
     frame = ask(n_clusters=7, starts=(0.2, 0.2, 1.0, 0.8), step=0)
     assert frame["values"]["n_clusters"] == 2

@@ -135,7 +135,7 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
             *grouped_dots(points, table.class_codes, 4.2, opacity=0.9),
         ],
         [each.title.removeprefix(f"{CHANNEL} · ") for each in features] if len(kept) == 2 else None,
-        note="dashed: FCM's four clusters",
+        note="dashed: FCM's clusters",
         keys=[(name, slot) for slot, name in enumerate(table.classes)],
         handles=[Handle("point", "Chosen window", points[row], among=points)],
         wide=1.5,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
@@ -78,7 +79,9 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
 
     def picture(title: str, places: Floats, note: str) -> Panel:
         marks = [
-            lines(places[_MESH] if values["solid"] == "bowl" else [], opacity=0.16),
+            lines(places[_MESH], opacity=0.16)
+            if values["solid"] == "bowl"
+            else lines(combinations(_middles(places, codes), 2), opacity=0.35),
             lines([places[[row, other]] for other in near[row]], width=1.8, opacity=0.85),
             *grouped_dots(places, codes),
         ]
@@ -112,8 +115,12 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     return Frame([[solid, flat, shepard]], facts)
 
 
+def _middles(points: Floats, codes: Ints) -> Floats:
+    return np.array([points[codes == code].mean(axis=0) for code in np.unique(codes)])
+
+
 def _unevenness(points: Floats, codes: Ints) -> float:
-    gaps = pdist([points[codes == code].mean(axis=0) for code in np.unique(codes)])
+    gaps = pdist(_middles(points, codes))
     return float(gaps.max() / gaps.min())
 
 

@@ -71,29 +71,38 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         idle.add("starts")
     made = values["shape"], values["seed"], values["stretch"]
     X = _painting(values["points"]) if painted else draw_shape(*made)[0]
-    tools = {"points": X, "mostPoints": MOST_PAINTED, "mostStarts": MOST_PLACES}
     needed = max([2, *(values[name] for name in COUNTS if name not in idle)])
-    if len(np.unique(X, axis=0)) < needed:
-        hint = label(MIDDLE, f"Paint {needed} points or more", size=18, opacity=0.6)
-        marks = [dots(X, NEUTRAL), hint]
-        blank = Panel("Your own points", sheets.BOUNDS, marks, parts={"tools": tools})
-        nothing_yet = Panel("Objective J", sheets.BOUNDS, wide=PROGRESS_SHARE)
-        return Frame([[blank, nothing_yet]], {}, idle, forced, n_steps=0)
-
-    sheet = _painted_sheet(values["points"]) if painted else sheets.preset_sheet(*made)
+    too_few = len(np.unique(X, axis=0)) < needed
     runs = []
     for algorithm in sheets.algorithms_of(values):
         settings = sheets.settings_for(algorithm, values)
+        if too_few:
+            runs.append(_no_run(X, settings, needed))
+            continue
+        sheet = _painted_sheet(values["points"]) if painted else sheets.preset_sheet(*made)
         if settings.method.weighted:
             runs.append(_prototype_run(sheet, settings, values["starts"], values["step"]))
         else:
             runs.append(_density_run(sheet, settings, values["step"]))
-        runs[-1].picture.parts["tools"] = tools
+    for run in runs:
+        run.picture.parts["tools"] = {
+            "points": X,
+            "blank": too_few,
+            "mostPoints": MOST_PAINTED,
+            "mostStarts": MOST_PLACES,
+        }
     facts = sheets.side_by_side([(run.picture.title, run.facts) for run in runs])
     rows = [[run.picture for run in runs], [run.progress for run in runs]]
     if len(runs) == 1:
         rows = [[runs[0].picture, replace(runs[0].progress, wide=PROGRESS_SHARE)]]
     return Frame(rows, facts, idle, forced, n_steps=max(run.last for run in runs))
+
+
+def _no_run(X: Floats, settings: Settings, needed: int) -> Run:
+    """It takes a run's place, so that the sheet holds still under the first stroke."""
+    hint = label(MIDDLE, f"Paint {needed} points or more", size=18, opacity=0.6)
+    picture = Panel(settings.method.title, sheets.BOUNDS, [dots(X, NEUTRAL), hint])
+    return Run(picture, Panel("Progress", sheets.BOUNDS, tall=PROGRESS_SHARE), {}, 0)
 
 
 def _painting(digits: str) -> Floats:
