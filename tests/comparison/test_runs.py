@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score, rand_score
 
-from bearing_core import FCM
+from bearing_core import FCM, KMeans
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.comparison import compare, entries_for, fitting, quotation, wording
 from bearing_core.comparison.cases import STATES, Case
@@ -19,15 +19,15 @@ def compared(table, algorithms, settings=None, n_runs=6, **values):
 
 def test_each_run_is_one_start_from_its_seed():
     table = three_states(spread=4, rows=30)
-    states = compared(table, ["fcm"], Settings(seed=5, n_clusters=7))[0]
+    states = compared(table, ["kmeans"], Settings(seed=5, n_clusters=7))[0]
     runs = states.to_frame()
     assert runs["seed"].tolist() == list(range(5, 11))
     assert runs["ari"].nunique() > 1
     for run in runs.itertuples():
-        labels = FCM(7, n_init=1, random_state=run.seed).fit(states.case.space.X).labels_
+        labels = KMeans(7, n_init=1, random_state=run.seed).fit(states.case.space.X).labels_
         assert run.ari == pytest.approx(adjusted_rand_score(table.class_codes, labels))
         assert run.rand == pytest.approx(rand_score(table.class_codes, labels))
-    assert states.best("FCM").agreement.ari == runs["ari"].max()
+    assert states.best("k-means").agreement.ari == runs["ari"].max()
 
 
 def test_clear_states_are_a_tie_in_both_cases_and_in_words():
