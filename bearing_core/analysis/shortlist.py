@@ -49,7 +49,7 @@ def shortlist(table: FeatureTable, n_features: int) -> Shortlist:
     chosen, scores = holding_best(table, n_features)
     if not scores:
         reason = (
-            f"Features come from {chosen.title}. With two recordings or more of each class, "
+            f"Features come from {chosen.title}. With two recordings or more of a class, "
             "that choice would be checked on left-out recordings."
         )
         return chosen._replace(reason=reason)
@@ -66,16 +66,11 @@ def shortlist(table: FeatureTable, n_features: int) -> Shortlist:
 def holding_best(table: FeatureTable, n_features: int) -> tuple[Shortlist, dict[str, float]]:
     """The first list that no other clearly beats, and every list's score by its title."""
     lists = _lists(table)
-    scores = {
-        each.title: score
-        for each in lists
-        if (
-            score := left_out_score(
-                table, each.features, each.selector(n_features), _named_by_clusters
-            )
-        )
-        is not None
-    }
+    scores = {}
+    for each in lists:
+        score = left_out_score(table, each.features, each.selector(n_features), _named_by_clusters)
+        if score is not None:
+            scores[each.title] = score
     enough = max(scores.values(), default=0.0) - MARGIN
     return next(each for each in lists if scores.get(each.title, 0.0) >= enough), scores
 

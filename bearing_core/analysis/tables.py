@@ -7,11 +7,11 @@ from functools import cache
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.shortlist import MARGIN, holding_best, mostly_labelled
 from bearing_core.features import FeatureTable, plan_windows
-from bearing_core.features.carrying import FEWEST_FOR_SPEED, speeds_vary
+from bearing_core.features.carrying import FEWEST_FOR_SPEED, STRAYS, speeds_vary
 from bearing_core.features.extract import STANDARD_FAMILIES
 from bearing_core.features.impacts import signature_top_hz
 from bearing_core.features.plan import Planned, rate_of
-from bearing_core.features.planning import plan_any_machine, round_length
+from bearing_core.features.planning import majority_floor, plan_any_machine, round_length
 from bearing_core.recordings import Recording
 
 Extract = Callable[[Planned, tuple[str, ...]], FeatureTable]
@@ -22,8 +22,6 @@ LONG_TURNS, FAULT_TURNS = 16, 32
 LONG_SECONDS = 1.0
 # Published features that name this much of the left-out windows are kept without a contest.
 HOLDS = 0.85
-# A fact that more recordings lack than this share is not used at all.
-_STRAYS = 0.25
 # The choice of window is not to move with the number of features asked for.
 _N_FEATURES = Settings().n_features
 
@@ -39,7 +37,7 @@ def plan_of(recordings: Sequence[Recording], settings: Settings) -> Planned:
     length, channels, rate = settings.window_length, settings.channels, settings.rate
     if settings.purpose == "states":
         return plan_windows(recordings, length=length, channels=channels, rate=rate)
-    turns = FAULT_TURNS if _known(recordings, _STRAYS)[0] else None
+    turns = FAULT_TURNS if _known(recordings, STRAYS)[0] else None
     return plan_any_machine(
         recordings, turns=turns, seconds=LONG_SECONDS, length=length, channels=channels, rate=rate
     )
@@ -57,7 +55,7 @@ def plan_for_faults(
     recordings: Sequence[Recording], settings: Settings
 ) -> tuple[Planned, tuple[str, ...]]:
     """The plan, and the families that what is known of the machines allows."""
-    speeds, bearings = _known(recordings, _STRAYS)
+    speeds, bearings = _known(recordings, STRAYS)
     planned = plan_of(recordings, settings)
     turns, seconds = planned.plan.turns, planned.plan.length / planned.plan.fs
     notes = [
@@ -73,7 +71,7 @@ def plan_for_faults(
         notes.append(
             f"Without {_missing(speeds, bearings)}, features cannot say which part is struck. "
             "They may hold at other speeds of this machine, but do not rely on them for another "
-            "machine. Give it, and the lines at the fault orders are used, which do carry over."
+            "machine. The lines at the fault orders do carry over, and need both speed and bearing."
         )
     return replace(planned, notes=(*planned.notes, *notes)), families
 
@@ -109,7 +107,7 @@ def _for_states(
     if not (some_labels and mostly_labelled(published())):
         if length and speeds_vary(recording.rpm for recording in usual.recordings):
             return _noted(level_free(), f"{window}, since the speeds differ.")
-        if speeds or len(usual.recordings) < FEWEST_FOR_SPEED:
+        if _known(usual.recordings, STRAYS)[0] or len(usual.recordings) < FEWEST_FOR_SPEED:
             return published()
         return _noted(
             published(),
@@ -120,7 +118,8 @@ def _for_states(
     if length is None or (score := _score(table)) is None or score >= HOLDS:
         return table
     notes = []
-    if (other_score := _score(other := level_free())) and other_score > score + MARGIN:
+    other = level_free()
+    if other.classes == table.classes and (other_score := _score(other) or 0) > score + MARGIN:
         table = other
         notes.append(
             f"{window}: they named {other_score:.0%} of the windows of left-out recordings, "
@@ -135,11 +134,11 @@ def _for_states(
 
 
 def _long_length(usual: Planned) -> int | None:
-    """A window at least half as long again, which every recording holds twice."""
+    """A window at least half as long again, which all but strays hold twice."""
     fs, recordings = usual.plan.fs, usual.recordings
-    slowest = min(recording.rpm or 0 for recording in recordings)
+    slowest = min((recording.rpm for recording in recordings if recording.rpm), default=None)
     seconds = LONG_TURNS * 60 / slowest if slowest else LONG_SECONDS
-    shortest = min(recording.n_samples * fs / rate_of(recording) for recording in recordings)
+    shortest = majority_floor([each.n_samples * fs / rate_of(each) for each in recordings])
     length = min(round_length(seconds * fs), int(shortest / 2) // 16 * 16)
     return length if length >= 1.5 * usual.plan.length else None
 

@@ -14,6 +14,8 @@ from bearing_core.features.table import FeatureTable
 OTHER_SPEED = 1.2
 # Among fewer recordings, any feature may follow the speed by chance.
 FEWEST_FOR_SPEED = 6
+# A fact that more recordings lack than this share is not used at all.
+STRAYS = 0.25
 _MOST_WINDOWS, _MOST_FOLDS = 600, 4
 
 # From taught points, their class codes and unseen points, to the class codes given to those.
@@ -21,9 +23,10 @@ Namer = Callable[[Floats, Ints, Floats], Ints]
 
 
 def speeds_vary(speeds: Iterable[float | None]) -> bool:
-    """Whether all the recordings' speeds are known, and differ by more than a stray or two."""
-    values = np.array(list(speeds), dtype=float)
-    if len(values) < FEWEST_FOR_SPEED or not np.all(values > 0):
+    """Whether the recordings' speeds are known and differ, a few strays aside."""
+    stated = np.array(list(speeds), dtype=float)
+    values = stated[stated > 0]
+    if len(values) < max(FEWEST_FOR_SPEED, (1 - STRAYS) * len(stated)):
         return False
     low, high = np.quantile(values, [0.1, 0.9], method="nearest")
     return bool(high > OTHER_SPEED * low)
@@ -31,10 +34,11 @@ def speeds_vary(speeds: Iterable[float | None]) -> bool:
 
 def speed_shares(table: FeatureTable, features: Sequence[Feature]) -> Floats:
     """The share of each feature's variance that a straight line in log speed explains."""
-    rows = _sample(table, np.ones(len(table.windows), bool))
+    stated = table.fact("speed").to_numpy(float)
+    rows = _sample(table, stated > 0)
     values = _scaled(table, features, rows)
     values -= values.mean(axis=0)
-    speeds = np.log(table.fact("speed").to_numpy(float)[rows])
+    speeds = np.log(stated[rows])
     speeds -= speeds.mean()
     return (speeds @ values) ** 2 / np.maximum(speeds @ speeds * np.sum(values**2, axis=0), 1e-30)
 

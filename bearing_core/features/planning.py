@@ -40,7 +40,7 @@ def plan_windows(
 ) -> Planned:
     """Let the majority decide what is not given, and set aside recordings that cannot follow."""
     sieve = _checked(recordings, length, rate)
-    fs = rate or _majority_floor([rate_of(recording) for recording in sieve.kept])
+    fs = rate or majority_floor([rate_of(recording) for recording in sieve.kept])
     sieve.keep(
         lambda recording: rate_of(recording) >= NEAR_ENOUGH * fs,
         f"It is sampled far slower than the {fs:,.0f} Hz of the analysis.",
@@ -70,15 +70,15 @@ def plan_any_machine(
     A `length` in samples is taken at the usual rate and speed.
     """
     sieve = _checked(recordings, length, rate)
-    fs = rate or _majority_floor([rate_of(recording) for recording in sieve.kept])
+    fs = rate or majority_floor([rate_of(recording) for recording in sieve.kept])
     durations = [recording.n_samples / rate_of(recording) for recording in sieve.kept]
-    seconds = length / fs if length else min(seconds, _majority_floor(durations))
+    seconds = length / fs if length else min(seconds, majority_floor(durations))
     if turns:
         sieve.keep(lambda recording: bool(recording.rpm), *NO_SPEED)
         speeds = [(recording.rpm or 0) / 60 for recording in sieve.kept]
         held = [(each.rpm or 0) / 60 * each.n_samples / rate_of(each) for each in sieve.kept]
         usual_hz = float(np.median(speeds))
-        turns = round(seconds * usual_hz) if length else min(turns, int(_majority_floor(held)))
+        turns = round(seconds * usual_hz) if length else min(turns, int(majority_floor(held)))
         turns = max(1, turns)
         seconds = turns / usual_hz
     names, _ = _settle_channels(sieve if channels else _Sieve(sieve.kept), channels)
@@ -174,7 +174,7 @@ def _checked(recordings: Sequence[Recording], length: int | None, rate: float | 
     return sieve
 
 
-def _majority_floor(values: Sequence[float]) -> float:
+def majority_floor(values: Sequence[float]) -> float:
     """The lowest value once the lowest quarter, or one stray among three, is passed over."""
     ordered = sorted(values)
     return ordered[min(max(1, len(ordered) // 4), (len(ordered) - 1) // 2)]
@@ -186,7 +186,7 @@ def _settle_length(sieve: _Sieve, fs: float, length: int | None) -> int:
         return recording.n_samples if same_rate(rate, fs) else int(recording.n_samples * fs / rate)
 
     if length is None:
-        usual = _majority_floor([available(recording) for recording in sieve.kept])
+        usual = majority_floor([available(recording) for recording in sieve.kept])
         ordinary = [each for each in sieve.kept if available(each) >= NEAR_ENOUGH * usual]
         speeds = [recording.rpm for recording in ordinary if recording.rpm]
         turns = SHAFT_TURNS * 60 / min(speeds) * fs if speeds else PUBLISHED_LENGTH

@@ -170,3 +170,11 @@ def test_a_left_out_recording_is_never_among_the_taught():
 
     assert left_out_score(table, table.features, SeparationSelector(), name) == 0.5
     assert tested == [2 * len(table.windows) // 7] * 3
+
+
+def test_a_short_stray_with_no_speed_does_not_bring_the_speed_back():
+    stray = replace(machine(None, **SMALL, turns=15), rpm=None)
+    pipeline, settings = Pipeline([*AT_SPEEDS, stray]), Settings(use_labels=False, n_clusters=3)
+    table = pipeline.table(settings)
+    assert [each.file for each in table.set_aside] == [stray.name]
+    assert adjusted_rand_score(table.class_codes, pipeline.run(settings).labels) == 1
