@@ -192,7 +192,7 @@ def _cases() -> Iterator[tuple[str, Folds, str]]:
     for words, facts in _UNKNOWN.items():
         yield f"  {words}", [(without(a, *facts), without(b, *facts)) for a, b in by_speed], ""
     taught = by_type(drive_end, *races)
-    others = {"HIT-SM": hit, "MFPT": mfpt(), "CWRU fan end": cwru(FAN_END, _6203)}
+    others = {"CWRU fan end": cwru(FAN_END, _6203), "HIT-SM": hit, "MFPT": mfpt()}
     for name, recordings in others.items():
         target = "" if name.startswith("CWRU") else "faults ≥ 0.90"
         yield f"Inner or outer, CWRU to {name}", [(taught, by_type(recordings, *races))], target

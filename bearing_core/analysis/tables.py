@@ -37,7 +37,7 @@ def plan_of(recordings: Sequence[Recording], settings: Settings) -> Planned:
     length, channels, rate = settings.window_length, settings.channels, settings.rate
     if settings.purpose == "states":
         return plan_windows(recordings, length=length, channels=channels, rate=rate)
-    turns = FAULT_TURNS if _known(recordings, STRAYS)[0] else None
+    turns = FAULT_TURNS if _known(recordings)[0] else None
     return plan_any_machine(
         recordings, turns=turns, seconds=LONG_SECONDS, length=length, channels=channels, rate=rate
     )
@@ -55,7 +55,7 @@ def plan_for_faults(
     recordings: Sequence[Recording], settings: Settings
 ) -> tuple[Planned, tuple[str, ...]]:
     """The plan, and the families that what is known of the machines allows."""
-    speeds, bearings = _known(recordings, STRAYS)
+    speeds, bearings = _known(recordings)
     planned = plan_of(recordings, settings)
     turns, seconds = planned.plan.turns, planned.plan.length / planned.plan.fs
     notes = [
@@ -82,7 +82,7 @@ def _for_states(
     """The published windows and features, unless longer, level-free ones hold better."""
     usual = plan_of(recordings, settings)
     length = settings.window_length or _long_length(usual)
-    speeds, bearings = _known(usual.recordings, 0)
+    speeds, bearings = _known(usual.recordings)
 
     @cache
     def published() -> FeatureTable:
@@ -90,11 +90,14 @@ def _for_states(
 
     def level_free() -> FeatureTable:
         longer = plan_of(recordings, replace(settings, window_length=length))
-        lines = all(
-            each.rpm
-            and each.orders
-            and 2 * signature_top_hz(each.rpm, each.orders) <= usual.plan.fs
-            for each in usual.recordings
+        lines = (
+            speeds
+            and bearings
+            and all(
+                2 * signature_top_hz(each.rpm, each.orders) <= longer.plan.fs
+                for each in longer.recordings
+                if each.rpm and each.orders
+            )
         )
         return extract(
             longer, (*STANDARD_FAMILIES, "shape", *["orders"] * speeds, *["signature"] * lines)
@@ -107,7 +110,7 @@ def _for_states(
     if not (some_labels and mostly_labelled(published())):
         if length and speeds_vary(recording.rpm for recording in usual.recordings):
             return _noted(level_free(), f"{window}, since the speeds differ.")
-        if _known(usual.recordings, STRAYS)[0] or len(usual.recordings) < FEWEST_FOR_SPEED:
+        if speeds or len(usual.recordings) < FEWEST_FOR_SPEED:
             return published()
         return _noted(
             published(),
@@ -148,9 +151,9 @@ def _score(table: FeatureTable) -> float | None:
     return scores.get(chosen.title)
 
 
-def _known(recordings: Sequence[Recording], strays: float) -> tuple[bool, bool]:
-    """Whether the speeds, and whether the bearings, are known for all but that share."""
-    most = strays * len(recordings)
+def _known(recordings: Sequence[Recording]) -> tuple[bool, bool]:
+    """Whether the speeds, and whether the bearings, are known for all but strays."""
+    most = STRAYS * len(recordings)
     return (
         sum(not recording.rpm for recording in recordings) <= most,
         sum(not recording.orders for recording in recordings) <= most,

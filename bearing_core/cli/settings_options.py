@@ -121,7 +121,6 @@ def _as_settings(
 
 # Each hands its command one `settings` argument.
 window_options = _as_settings(_WINDOW_OPTIONS)
-feature_options = _as_settings(_WINDOW_OPTIONS | _FEATURE_OPTIONS)
 analysis_options = _as_settings(_CLUSTERING_OPTIONS | _WINDOW_OPTIONS | _FEATURE_OPTIONS)
 _TUNING = {name: option for name, option in _CLUSTERING_OPTIONS.items() if name != "algorithm"}
 comparison_options = _as_settings(_TUNING | _WINDOW_OPTIONS | _FEATURE_OPTIONS, for_several=True)
