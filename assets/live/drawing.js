@@ -46,7 +46,7 @@ function fieldImage(scene, { field, levels }, theme) {
   const ramp = rampFor(scene.palette, theme);
   const shades = Array.from({ length: 256 }, (_, byte) => {
     const share = clamp((byte / 255 - floor) / (1 - floor), 0, 1);
-    return pixelOf(rampAt(ramp, share), theme.dark ? 0.08 + 0.17 * share : 0.07 + 0.2 * share);
+    return pixelOf(rampAt(ramp, share), theme.dark ? 0.09 + 0.07 * share : 0.07 + 0.2 * share);
   });
   return gridImage(scene.grid, (cell) => shades[field[cell]]);
 }
@@ -134,12 +134,12 @@ export function drawAxes(painter, view, titles, theme) {
   const [[left, top], [right, bottom]] = [view.place([x, y]), view.place([x + width, y + height])];
   const faint = { size: 11, opacity: 0.7 };
   const marks = [[x, y, x, y + height, x + width, y + height]];
-  for (const value of ticks(left, right, width / 90)) {
+  for (const value of ticks(left, right, Math.max(3, width / 90))) {
     const [across] = view.pixel([value, 0]);
     marks.push([across, y + height, across, y + height + 4]);
     painter.text(String(value), across, y + height + 16, faint);
   }
-  for (const value of titles.length > 1 ? ticks(bottom, top, height / 70) : []) {
+  for (const value of titles.length > 1 ? ticks(bottom, top, Math.max(3.5, height / 70)) : []) {
     const [, up] = view.pixel([0, value]);
     marks.push([x - 4, up, x, up]);
     painter.text(String(value), x - 7, up + 4, { ...faint, anchor: "end" });

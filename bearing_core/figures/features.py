@@ -73,7 +73,11 @@ def spectra_figure(space: Space, groups: Groups) -> go.Figure | None:
                 col=1,
             )
         figure.update_yaxes(
-            type="log", minorloglabels="complete", title=f"{literal(channel)} · band rms", row=row
+            type="log",
+            nticks=5,
+            minorloglabels="complete",
+            title=f"{literal(channel)} · band rms",
+            row=row,
         )
         axes = {"xref": f"x{row}", "yref": f"y{row if row > 1 else ''} domain"}
         for (low, high), number, line in _marks(chosen, channel, hertz[-1]):
@@ -91,7 +95,7 @@ def _band_levels(table: FeatureTable) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
     for column, feature in enumerate(table.features):
         key = feature.name.partition(":")[0]
-        if key.startswith("spectrum_band") and key.split("_")[2:] == ["rms"]:
+        if feature.band_hz and key.startswith("spectrum_band") and key.split("_")[2:] == ["rms"]:
             columns.setdefault(feature.channel, []).append(column)
     return dict(list(columns.items())[:MOST_CHANNELS])
 

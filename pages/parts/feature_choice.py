@@ -85,7 +85,7 @@ def chosen(board: Board, space: Space) -> None:
     with st.container(gap=None, key="chosen"):
         pairs = zip(selection.axes[:MOST_FEATURES], leaders, strict=False)
         for number, (axis, leader) in enumerate(pairs, start=1):
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 led = f"  \n:small[:gray[most of all {plain(leader.title)}]]" if mixed else ""
                 st.markdown(f"**{number}** &nbsp;{plain(axis.title)}{led}", width="stretch")
                 if not mixed:

@@ -20,7 +20,9 @@ from pages.parts.board import Shown
 from pages.parts.text import counted, plain
 
 # Work shorter than this shows no bar, which would only flicker.
-QUIET_SECONDS = 0.3
+QUIET_SECONDS = 0.4
+# A slow browser draws new tables and charts only in the pauses between updates of the bar.
+SECONDS_BETWEEN_UPDATES = 0.7
 FIGURE_FORMAT = "figure format"
 PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
 
@@ -28,12 +30,14 @@ PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
 @contextmanager
 def progress() -> Iterator[Report]:
     """A bar for long work. Streamlit stops the work at the next report once a widget changes."""
-    slot, last = st.empty(), time.monotonic() + QUIET_SECONDS
+    slot, due = st.empty(), time.monotonic() + QUIET_SECONDS
 
     def report(stage: str, done: int, total: int) -> None:
-        nonlocal last
-        if time.monotonic() - last > 0.1:
-            last = time.monotonic()
+        nonlocal due
+        # Any look at the state lets Streamlit stop a run whose widgets have changed.
+        st.session_state.get("progress")
+        if time.monotonic() >= due:
+            due = time.monotonic() + SECONDS_BETWEEN_UPDATES
             slot.progress(min(done / max(total, 1), 1.0), f"{plain(stage)}…")
 
     try:
