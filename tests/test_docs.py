@@ -1,0 +1,88 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+import soundfile
+from click.testing import CliRunner
+from markdown_it import MarkdownIt
+
+import bearing_core as bc
+from bearing_core.cli import COMMANDS, DEFAULT, main
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FOLDERS = ("recordings", "data", "pump", "next-week", "rig", "archive")
+
+
+def examples(page, language):
+    tokens = MarkdownIt().parse(page.read_text(encoding="utf-8"))
+    return [token.content for token in tokens if token.info == language]
+
+
+def commands(page):
+    """Those that end by themselves: starting the app is tested in a browser."""
+    lines = "\n".join(examples(page, "sh")).splitlines()
+    words = [shlex.split(line, comments=True) for line in lines if line.startswith("bearing-lens ")]
+    return [each[1:] for each in words if each[1] in set(COMMANDS) - {DEFAULT}]
+
+
+def pages_with(find):
+    return pytest.mark.parametrize("page", list(filter(find, PAGES)), ids=lambda page: page.name)
+
+
+@pytest.fixture(scope="module")
+def simulated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("simulated")
+    chosen = [each for each in bc.simulate_rig()[::5] if "+" not in each.label]
+    rows = []
+    for number, recording in enumerate(chosen):
+        name = f"simulated-{number:02}.wav"
+        soundfile.write(folder / name, recording.samples.T, int(recording.fs), "FLOAT")
+        rows.append((name, recording.label, recording.rpm, recording.tags["load"]))
+    pd.DataFrame(rows, columns=["file", "label", "rpm", "load"]).to_csv(
+        folder / "labels.csv", index=False
+    )
+    return folder
+
+
+@pytest.fixture
+def users_folder(simulated, tmp_path, monkeypatch):
+    for name in FOLDERS:
+        shutil.copytree(simulated, tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+
+
+@pages_with(commands)
+def test_commands(page, users_folder, request):
+    for arguments in commands(page):
+        if "cwru/" in arguments:
+            arguments[arguments.index("cwru/")] = str(request.getfixturevalue("data") / "cwru")
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert result.exit_code == 0, (arguments, result.output)
+
+
+@pages_with(lambda page: examples(page, "python"))
+def test_python(page, users_folder, monkeypatch):
+    monkeypatch.setattr(go.Figure, "show", go.Figure.to_json)
+    names = {}
+    for example in examples(page, "python"):
+        exec(compile(example, page.name, "exec"), names)
+    assert names.keys() - {"__builtins__"}
+
+
+def test_links():
+    def anchors(page):
+        titles = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles)}
+
+    for page in PAGES:
+        for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8")):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, link)
+            assert not anchor or anchor in anchors(target), (page.name, link)
