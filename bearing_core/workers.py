@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from types import MappingProxyType
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import psutil
@@ -21,13 +21,27 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # A new process spends a second or two on imports, so less CPU time than this is quicker alone.
-WORTH_WORKERS_S = 6.0
+WORTH_WORKERS_S = 4.0
+_WORTH_RUNNING_WORKERS_S = 0.5
 _TIMED_ITEMS = 9
 _LARGEST_BATCH = 8
 _BATCHES_A_ROUND = 32
 
+
+@dataclass
+class _Pool:
+    """`config` is for `joblib.parallel_config`."""
+
+    config: Mapping[str, Any]
+    running: bool = False
+
+    def pays_for(self, seconds: float) -> bool:
+        running = self.running and seconds > _WORTH_RUNNING_WORKERS_S
+        return self.config["n_jobs"] > 1 and (running or seconds > WORTH_WORKERS_S)
+
+
 # Not joblib's own setting, which would also send scikit-learn's small jobs to the workers.
-_config: ContextVar[Mapping[str, Any]] = ContextVar("workers", default=MappingProxyType({}))
+_pool: ContextVar[_Pool | None] = ContextVar("pool", default=None)
 
 
 @contextmanager
@@ -36,11 +50,11 @@ def in_parallel(jobs: int | None = None, *, client: Any = None) -> Iterator[None
     cluster = {"backend": "dask", "n_jobs": -1, "client": client}
     local = {"backend": "loky", "n_jobs": jobs or cpu_count()}
     local |= {"initializer": _end_with, "initargs": (os.getpid(),)}
-    token = _config.set(cluster if client else local)
+    token = _pool.set(_Pool(cluster if client else local))
     try:
         yield
     finally:
-        _config.reset(token)
+        _pool.reset(token)
 
 
 def spread(
@@ -56,17 +70,17 @@ def spread(
 
 
 def _results(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result | FileError]:
-    config = _config.get()
-    if "client" in config and len(items) > 1:  # A cluster is running already.
-        yield from _by_workers(work, items, config)
+    pool = _pool.get()
+    if pool and "client" in pool.config and len(items) > 1:  # A cluster is running already.
+        yield from _by_workers(work, items, pool)
         return
     seconds: deque[float] = deque(maxlen=_TIMED_ITEMS)
     for place, item in enumerate(items):
         left = len(items) - place
         # The lower median passes over a first item that pays for imports.
-        long = len(seconds) > 1 and statistics.median_low(seconds) * left > WORTH_WORKERS_S
-        if long and min(left, config.get("n_jobs", 1)) > 1:
-            yield from _by_workers(work, items[place:], config)
+        timed = len(seconds) > 1 and left > 1
+        if pool and timed and pool.pays_for(statistics.median_low(seconds) * left):
+            yield from _by_workers(work, items[place:], pool)
             return
         start = time.thread_time()
         result = _attempt(work, item)
@@ -75,10 +89,11 @@ def _results(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[
 
 
 def _by_workers(
-    work: Callable[[Item], Result], items: Sequence[Item], config: Mapping[str, Any]
+    work: Callable[[Item], Result], items: Sequence[Item], pool: _Pool
 ) -> Iterator[Result | FileError]:
     """In rounds, because joblib does not wait for a slow caller, and results would pile up."""
-    with parallel_config(**config):
+    pool.running = True
+    with parallel_config(**pool.config):
         batches = effective_n_jobs(None) * _BATCHES_A_ROUND
         size = max(1, min(_LARGEST_BATCH, len(items) // batches))
         parallel = Parallel(return_as="generator", batch_size=size, max_nbytes=None)

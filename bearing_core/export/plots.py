@@ -3,6 +3,8 @@
 `slots` gives each cluster's place in the palette, to match a figure that is already on show.
 """
 
+import html
+import textwrap
 from collections.abc import Sequence
 
 import plotly.graph_objects as go
@@ -15,7 +17,7 @@ from bearing_core.figures import features
 from bearing_core.figures.contours import contours_figure
 from bearing_core.figures.diagnosis import envelope_figure
 from bearing_core.figures.stability_pictures import wobble_figure
-from bearing_core.figures.style import NEUTRAL
+from bearing_core.figures.style import NEUTRAL, literal
 from bearing_core.recordings import Recording
 
 Slots = Sequence[int] | None
@@ -36,6 +38,10 @@ def plot_contours(
 def plot_features(analysis: Analysis, *, slots: Slots = None) -> go.Figure:
     """How each feature in use differs by class, or by cluster where there are no classes."""
     figure = features.distributions_figure(analysis.space, _groups(analysis, slots))
+    for title in figure.layout.annotations:  # The panels are narrower than on a page.
+        lines = textwrap.wrap(html.unescape(title.text.replace("<br>", " ")), 26, max_lines=3)
+        title.update(text="<br>".join(map(literal, lines)), font_size=10)
+    figure.update_layout(height=figure.layout.height + 50, margin_t=96)
     return _standing(figure, analysis.space.table.simulated)
 
 
@@ -56,7 +62,7 @@ def plot_envelope(recording: Recording) -> go.Figure:
     """The envelope spectrum, with the lines of the likeliest fault marked."""
     if not (verdict := verdict_on(recording)).evidence:
         raise DataError(f"{recording.name}: {verdict.reading}")
-    return _standing(envelope_figure(verdict.evidence[0]), recording.simulated)
+    return _standing(envelope_figure(verdict.evidence[0], 240), recording.simulated)
 
 
 def _groups(analysis: Analysis, slots: Slots) -> features.Groups:

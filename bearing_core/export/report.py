@@ -20,6 +20,7 @@ from bearing_core.analysis.names import members, pooled, proposed_names, voters
 from bearing_core.analysis.plane_check import hidden_by_plane
 from bearing_core.analysis.profiles import followed_facts
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
+from bearing_core.bearings import PART_NAMES
 from bearing_core.diagnosis import PooledVerdict, Verdict, verdict_on
 from bearing_core.errors import DataError, FileError
 from bearing_core.export import plots
@@ -95,6 +96,7 @@ def report_html(
     stability, unscored = _stability(analysis)
     signals = {each.name: each for each in recordings}
     examples = [each.example for each in faults if each.verdict.faults and each.example in signals]
+    found = {part for each in faults for part in each.verdict.faults}
     files = recordings_table(analysis)
     return _template().render(
         title=title,
@@ -111,6 +113,7 @@ def report_html(
         unscored=unscored,
         hidden=hidden_by_plane(analysis, stability) if stability else [],
         faults=faults,
+        parts=[name for part, name in PART_NAMES.items() if part in found],
         verdicts=verdicts,
         settings=_settings(analysis),
         source=settings_source(analysis.settings),

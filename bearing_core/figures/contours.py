@@ -19,7 +19,7 @@ _RAMP = make_colorscale(list(MEMBERSHIP_RAMP))
 
 
 def contours_figure(
-    analysis: Analysis, slots: Sequence[int], cluster: int | None = None, height: int = 560
+    analysis: Analysis, slots: Sequence[int], cluster: int | None = None, height: int = 470
 ) -> go.Figure:
     """The contours of the highest membership, or of the membership of one `cluster`."""
     plane = analysis.space.plane
