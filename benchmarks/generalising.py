@@ -54,10 +54,10 @@ def cwru(paths: Sequence[Path] = DRIVE_END, orders: FaultOrders = _6205) -> list
 def hit_sm() -> list[Recording]:
     with warnings.catch_warnings(action="ignore", category=ReadingWarning):
         recordings = read(DATA / "hit_sm")
-    named = [(each, *each.name.removesuffix(".mat").split("_")) for each in recordings]
+    named = [(each, each.name.removesuffix(".mat").split("_")) for each in recordings]
     return [
         replace(each, fs=51_200.0, rpm=float(rpm), label=label, orders=_6205)
-        for each, label, rpm in named
+        for each, (label, rpm) in named
     ]
 
 

@@ -53,7 +53,7 @@ class Selection:
 
     def transform(self, table: FeatureTable) -> Floats:
         scaled = self.scaled(table)
-        if self.loadings is not None:
+        if self.loadings is not None and self.offset is not None:
             scaled = scaled @ self.loadings.astype(scaled.dtype) + self.offset
         return np.ascontiguousarray(scaled, dtype=np.float64)
 

@@ -129,7 +129,7 @@ def _unlabelled(table: FeatureTable, lists: Sequence[Shortlist]) -> Shortlist:
         return listed._replace(reason=reason)
     shares = speed_shares(table, listed.features)
     # Half always stay, since a state may have been recorded at one speed only.
-    free = shares <= max(FOLLOWS_SPEED, np.median(shares))
+    free = shares <= max(FOLLOWS_SPEED, float(np.median(shares)))
     features = [feature for feature, keep in zip(listed.features, free, strict=True) if keep]
     if not free.all():
         reason += f" Left out for following the speed: {(~free).sum():,} of {len(free):,} features."

@@ -1,6 +1,6 @@
 """The options that make `Settings`. Those of the algorithms come from their declarations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -97,7 +97,7 @@ _CLUSTERING_OPTIONS = {
 
 
 def _as_settings(
-    options: dict[str, Callable[[Command], Command]], *, for_several: bool = False
+    options: Mapping[str, Callable[[Command], Command]], *, for_several: bool = False
 ) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -112,7 +112,7 @@ def _as_settings(
             return command(*args, settings=Settings(**taken, parameters=own), **given)
 
         decorated: Command = with_settings
-        for add in reversed(options.values()):
+        for add in reversed([*options.values()]):
             decorated = add(decorated)
         return decorated
 

@@ -102,7 +102,7 @@ def _sample(table: FeatureTable, among: Mask) -> Ints:
 def _scaled(table: FeatureTable, features: Sequence[Feature], rows: Ints) -> Floats:
     """As `LogScaler` scales them, but with constant features kept in their places."""
     columns = table.columns_of([feature.name for feature in features])
-    values = table.values[np.ix_(rows, columns)].astype(np.float64)
+    values = table.values[np.ix_(rows, np.array(columns))].astype(np.float64)
     positive = [feature.positive for feature in features]
     values[:, positive] = np.log(np.maximum(values[:, positive], np.finfo(np.float32).tiny))
     return (values - values.min(axis=0)) / np.maximum(np.ptp(values, axis=0), 1e-6)
