@@ -80,9 +80,13 @@ def detection_case(space: Space, settings: Settings, *, same_features: bool = Fa
 def entries_for(
     settings: Settings, algorithms: Iterable[str] = ALGORITHMS, values: Mapping[str, Any] = {}
 ) -> list[Settings]:
-    """Each algorithm on the same features, with those of `values` that it has."""
-    entries = [settings.untuned(key) for key in dict.fromkeys(algorithms)]
-    owned = [{each.name for each in entry.method.parameters} | {"n_clusters"} for entry in entries]
+    """Each algorithm on the same features and number of clusters, with the `values` that it has."""
+    count = {"n_clusters": settings.n_clusters}
+    entries = [
+        settings if key == settings.algorithm else settings.untuned(key).tuned(count)
+        for key in dict.fromkeys(algorithms)
+    ]
+    owned = [{each.name for each in entry.method.parameters} for entry in entries]
     if strange := sorted(set(values).difference(*owned)):
         raise SettingError(f"None of the algorithms that are compared has {strange[0]}.")
     return [

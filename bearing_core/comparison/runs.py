@@ -49,7 +49,7 @@ def run_all(
 ) -> list[Runs | BearingLensError]:
     """For each request its runs, or why it has none. What `memory` holds is not run again."""
     space, keys = case.space, [(case.space.digest, request, seeds) for request in requests]
-    found = {key: memory.get(key) for key in keys}
+    found: dict[Hashable, Any] = {key: memory.get(key) for key in keys}
     tallies: dict[Hashable, _Tally] = {}
     with one_thread(), warnings.catch_warnings(action="ignore", category=CollapseWarning):
         for done, (key, request) in enumerate(zip(keys, requests, strict=True)):

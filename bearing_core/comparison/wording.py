@@ -119,7 +119,7 @@ def quotation(comparisons: Sequence[Comparison]) -> str:
         kind = "simulated recording" if table.simulated else "recording"
         plural = "s" * (len(table.facts) > 1)
         data = f"{len(space.X):,} windows from {len(table.facts):,} {kind}{plural}"
-    sentences = []
+    sentences: list[str] = []
     for each in comparisons:
         opening = "" if sentences else f"Over {len(each.scores)} seeded runs on {data}, "
         sentences += [sentence(f"{opening}{_task(each)}, {finding(each)}"), evidence(each)]

@@ -47,6 +47,13 @@ def test_without_labels_it_reports_silhouette_and_stability(tables, tmp_path):
     assert summary["stability"]["k-means"]["jaccard"] == 1
 
 
+def test_the_number_of_clusters_asked_for_reaches_every_algorithm(tables, tmp_path):
+    chosen = "--algorithm", "fcm", "--algorithm", "clara", "--clusters", 5, "--runs", 2
+    cases = summary_of(tmp_path / "out", *tables, *chosen)["cases"]
+    counts = [[each["n_clusters"]["median"] for each in case["algorithms"]] for case in cases]
+    assert counts == [[5, 5], [2, 2]]
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
