@@ -176,7 +176,8 @@ class Library:
     def without(self, names: Iterable[str]) -> "Library":
         """A file goes, and frees its memory, once nothing that it gave is left."""
         removed = self.removed | set(names)
-        given = [each.name for each in (*self.reading.recordings, *self.reading.tables)]
+        given = [recording.name for recording in self.reading.recordings]
+        given += [table.name for table in self.reading.tables]
         given += [error.file for error in self.reading.skipped]
         needed = {origin for name in given if name not in removed for origin in origins(name)}
         gone = {origin for name in removed for origin in origins(name)} - needed

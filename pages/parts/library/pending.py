@@ -29,11 +29,16 @@ def queue_reading(shelf: str, change: Callable[[Library, Progress], Library]) ->
 def finish() -> None:
     """Do the queued work, and give the notices. Work that a click stops starts over on any page."""
     here = workspace.current()
-    with st.container():
-        if here.pending:
-            with frame.progress() as report, here.lock:
-                while here.pending:
-                    _attempt(here, report)
+    # One slot whatever happens, so that the rest of the page keeps its place.
+    slot = st.empty()
+    if here.pending:
+        with slot.container(), frame.progress() as report, here.lock:
+            while here.pending:
+                _attempt(here, report)
+        slot.empty()
+    if not here.notices:
+        return
+    with slot.container():
         while here.notices:
             st.error(plain(here.notices[0]), icon=":material/error:")
             del here.notices[0]

@@ -24,7 +24,9 @@ FACTS = ("label", "fs", "rpm")
 LABELS_HINT = " Or drop a CSV above, with the columns `file` and any of `label`, `fs`, `rpm`."
 _PRESET_NAMES = {geometry.orders: name.partition(" (")[0] for name, geometry in PRESETS.items()}
 _COLUMNS = {
-    "ticked": st.column_config.CheckboxColumn("✓", width=36, help="Tick to edit or remove several"),
+    "ticked": st.column_config.CheckboxColumn(
+        "", width=40, pinned=True, help="Tick to edit or remove several"
+    ),
     "file": st.column_config.TextColumn("File", disabled=True),
     "label": st.column_config.TextColumn("Label", max_chars=100),
     "fs": st.column_config.NumberColumn("Rate (Hz)", format="localized", min_value=0),
@@ -69,6 +71,8 @@ def show_proposals(recordings: Sequence[Recording]) -> None:
 
 def show(recordings: Sequence[Recording]) -> None:
     tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    # The buttons come first, since the table's own toolbar covers the far end of this row.
+    buttons = tools.container(horizontal=True, gap="xsmall", width="content")
     wanted = tools.text_input(
         "Find",
         placeholder="Find by name or label",
@@ -93,7 +97,7 @@ def show(recordings: Sequence[Recording]) -> None:
     ticked = edited.loc[edited["ticked"], "file"].tolist()
     which = "ticked" if ticked else "found" if wanted else "in all"
     chosen = ticked or names
-    with tools:
+    with buttons:
         scope = f"all {len(chosen):,}" if which == "in all" else f"{len(chosen):,} {which}"
         with st.popover(f"Edit {scope}", icon=":material/edit:", disabled=not chosen):
             _bulk_form(chosen)
