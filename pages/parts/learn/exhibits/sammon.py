@@ -89,7 +89,7 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
 
     solid = picture("Three features", X, "drag to turn")
     solid.parts["solid"] = True
-    flat = picture("Sammon map", points, f"lines: {N_NEIGHBOURS} true neighbours")
+    flat = picture("Sammon map", points, f"bold: {N_NEIGHBOURS} true neighbours")
     flat.handles.append(Handle("point", "Chosen point", points[row], among=points))
     pairs = np.column_stack([squareform(true), squareform(shown)])
     some = np.random.default_rng(0).permutation(len(pairs))[:PAIRS_DRAWN]

@@ -83,9 +83,9 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     found = name_fault(signal, FS, values["rpm"], ORDERS).faults
     peaked = float(kurtosis(signal, fisher=False))
     tallest = envelope.frequencies[envelope.amplitudes.argmax()]
-    facts = {
+    facts: dict[str, Fact] = {
         **{name: fact(value, form="g") for name, value in asdict(SIMULATED_BEARING).items()},
-        **{fault: fact(rate, form=".1f") for fault, rate in rates.items()},
+        **{str(fault): fact(rate, form=".1f") for fault, rate in rates.items()},
         "shaft": fact(shaft_hz, form=".1f"),
         "kurtosis": fact(peaked, "Kurtosis", "spiky" if peaked > 4 else "like noise, 3", ".1f"),
         "tallest": fact(tallest, "Tallest line", "Hz, in the envelope", ".1f"),
