@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from typing import Any, TypeVar
 import psutil
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
 
-from bearing_core.errors import FileError
+from bearing_core.errors import DataError, FileError
 from bearing_core.threads import one_thread
 
 Item = TypeVar("Item")
@@ -53,6 +54,10 @@ def in_parallel(jobs: int | None = None, *, client: Any = None) -> Iterator[None
     token = _pool.set(_Pool(cluster if client else local))
     try:
         yield
+    except BrokenExecutor as error:
+        raise DataError(
+            "A worker process was ended, perhaps for lack of memory. Run again with fewer --jobs."
+        ) from error
     finally:
         _pool.reset(token)
 

@@ -89,4 +89,4 @@ def main(count: int = N_FILES, *commands: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:2]), *sys.argv[2:])
+    main(int(sys.argv[1]) if sys.argv[1:] else N_FILES, *sys.argv[2:])

@@ -3,8 +3,10 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from bearing_core import workers
-from bearing_core.errors import FileError
+from bearing_core.errors import DataError, FileError
 from bearing_core.workers import in_parallel, spread
 from tests.support import ROOT
 
@@ -48,6 +50,13 @@ def test_a_small_job_starts_no_worker():
 def test_nothing_leaves_this_process_unless_asked(monkeypatch):
     monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
     assert set(spread(process_of, range(20))) == {os.getpid()}
+
+
+def test_a_worker_that_dies_is_explained(monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+    parent = os.getpid()
+    with pytest.raises(DataError, match="fewer --jobs"), in_parallel(2):
+        list(spread(lambda _: os.getpid() == parent or os._exit(1), range(9)))
 
 
 ENDLESS = """

@@ -57,7 +57,7 @@ class Bulk:
     report: Bars = field(default_factory=Bars)
 
     def cache(self, kind: type[T]) -> DiskCache[T] | None:
-        return self.folder and DiskCache(self.folder, kind)
+        return DiskCache(self.folder, kind) if self.folder else None
 
     @property
     def outlines(self) -> DiskCache[Outline] | None:

@@ -71,8 +71,8 @@ class Examiner:
     placements: Store[Placement] | None
 
     def __call__(self, recording: Recording) -> Finding:
-        content = [recording.digest, recording.channels]
-        content += [recording.fs, recording.rpm, recording.orders]
+        facts = recording.channels, recording.fs, recording.rpm, recording.orders
+        content = recording.digest, facts
         verdict = once(
             self.verdicts,
             digest_of(content, self.channels),
@@ -125,7 +125,7 @@ def diagnose(
     Example:
       bearing-lens diagnose new/ --bearing 6205 --rpm 1797 --out results
     """
-    saved = model and Model.at(model)
+    saved = Model.at(model) if model else None
     analysis, applier = _opened(saved) if saved else (None, None)
     recordings = recordings_of(inputs, bulk)
     examine = Examiner(saved, channels, bulk.cache(Verdict), bulk.cache(Placement))

@@ -40,7 +40,11 @@ def test_every_download_is_of_the_result_on_show(page, app_url, tmp_path, monkey
     again = runpy.run_path(str(script))["analysis"]
     assert again.settings.parameters["m"] == 1.6
     assert csv.name == "simulated-windows.csv"
-    for table in (pd.read_csv(csv), pd.read_excel(workbook), bc.load(saved).to_frame()):
+    for table in (
+        pd.read_csv(csv),
+        pd.read_excel(workbook, engine="openpyxl"),
+        bc.load(saved).to_frame(),
+    ):
         assert np.allclose(table.filter(like="membership_"), again.membership, rtol=0, atol=1e-9)
     assert "<dd>1.6</dd>" in report.read_text(encoding="utf-8")
 

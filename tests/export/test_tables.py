@@ -37,7 +37,7 @@ def test_both_formats_hold_the_whole_table(analysis, name):
     numbers = table.select_dtypes("number").columns
     for found in (
         pd.read_csv(io.BytesIO(csv_bytes(table))),
-        pd.read_excel(io.BytesIO(xlsx_bytes(table))),
+        pd.read_excel(io.BytesIO(xlsx_bytes(table)), engine="openpyxl"),
     ):
         assert list(found) == list(table)
         assert np.allclose(found[numbers], table[numbers], rtol=1e-6, atol=0, equal_nan=True)
