@@ -30,7 +30,7 @@ class Agreement:
 
     @cached_property
     def class_sizes(self) -> Ints:
-        return np.bincount(self._pairs[0], minlength=len(self.classes))
+        return np.bincount(self.class_codes[self.class_codes >= 0], minlength=len(self.classes))
 
     @cached_property
     def own(self) -> tuple[Ints, Floats]:
@@ -43,7 +43,15 @@ class Agreement:
 
     @cached_property
     def ari(self) -> float:
-        return float(metrics.adjusted_rand_score(*self._pairs))
+        """From the table, as every frame of a drag needs it. A noise window is in no pair."""
+        both, by_class, by_cluster, total = (
+            float(np.sum(sizes * (sizes - 1.0)))
+            for sizes in (self.counts, self.class_sizes, self.counts.sum(0), self.class_sizes.sum())
+        )
+        if both == by_class == by_cluster:
+            return 1.0
+        by_chance = by_class * by_cluster / total
+        return (both - by_chance) / ((by_class + by_cluster) / 2 - by_chance)
 
     @cached_property
     def rand(self) -> float:

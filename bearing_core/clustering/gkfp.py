@@ -8,6 +8,9 @@ from bearing_core.arrays import Floats
 from bearing_core.clustering import by_zeta, fcm, fcmfp, gk
 from bearing_core.clustering.alternation import Rule
 
+# A low observer draws clusters that may stretch further into needles that point at it.
+LOOSEST_SUGGESTED = 20.0
+
 
 class GKFP(fcmfp.FCMFP):
     """`FCMFP` with the distances of `GustafsonKessel`. Its centres are the weighted means."""
@@ -57,6 +60,6 @@ ALGORITHM = replace(
     parameters=(*by_zeta.PARAMETERS, gk.MAX_RATIO),
     build=lambda problem, values: GKFP(**by_zeta.arguments(problem, values)),
     suggest=by_zeta.suggesting_zeta(
-        lambda problem: {"max_ratio": gk.checked_ratio(None, problem.X)}
+        lambda problem: {"max_ratio": min(gk.checked_ratio(None, problem.X), LOOSEST_SUGGESTED)}
     ),
 )

@@ -13,7 +13,6 @@ from bearing_core.comparison.runs import SCORES
 from bearing_core.comparison.statistics import Pair
 from bearing_core.comparison.studies.claims import CountSweep
 from bearing_core.comparison.wording import p_text
-from bearing_core.figures.stability_pictures import tint
 from bearing_core.figures.style import (
     ACCENT,
     COLOURS,
@@ -23,6 +22,7 @@ from bearing_core.figures.style import (
     literal,
     new_figure,
     shape,
+    tint,
 )
 from bearing_core.projection import contour_lines
 

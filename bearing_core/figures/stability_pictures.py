@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
 from plotly.subplots import make_subplots
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.indices import sample_rows
-from bearing_core.figures.style import NEUTRAL, colour, new_figure, shape, styled
+from bearing_core.figures.style import NEUTRAL, colour, new_figure, shape, styled, tint
 from bearing_core.stability import Pictures, Stability, repeat_outlines
 from bearing_core.stability.fourier import anchored_score, truncated
 from bearing_core.stability.pictures import Drawing
@@ -125,10 +124,6 @@ def descriptors_figure(pictures: Pictures, slot: int) -> go.Figure:
         figure.add_bar(x=np.arange(len(sizes)) + 1, y=sizes, name=name, marker_color=fill)
     figure.update_xaxes(title="Harmonic", dtick=1)
     return figure.update_yaxes(title="Descriptor", type="log", dtick=1, hoverformat=".3f")
-
-
-def tint(slot: int, opacity: float) -> str:
-    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour(slot)), opacity)
 
 
 def _step_figure(title: str, **layout: Any) -> go.Figure:

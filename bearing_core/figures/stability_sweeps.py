@@ -8,8 +8,16 @@ from plotly.subplots import make_subplots
 
 from bearing_core.analysis.trials import Ranking, Sensitivity, Sweep, Trial
 from bearing_core.arrays import Floats
-from bearing_core.figures.stability_pictures import tint
-from bearing_core.figures.style import ACCENT, NEUTRAL, colour, literal, new_figure, shape, styled
+from bearing_core.figures.style import (
+    ACCENT,
+    NEUTRAL,
+    colour,
+    literal,
+    new_figure,
+    shape,
+    styled,
+    tint,
+)
 
 _SCORE_AXIS = {"range": [0, 1.04], "dtick": 0.25, "tickformat": ".2f", "fixedrange": True}
 

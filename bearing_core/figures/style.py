@@ -4,6 +4,7 @@ import html
 from typing import Any
 
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 # Okabe and Ito's colours first, then others that also stay apart on white and on near-black.
 COLOURS = (
@@ -30,6 +31,10 @@ MEMBERSHIP_RAMP = ("#27358C", "#2C64A8", "#2593A3", "#4DB87A", "#B3CF3F", "#F7C8
 def colour(slot: int) -> str:
     """The colour of a class or cluster. Slot -1 is noise, or no label."""
     return NEUTRAL if slot < 0 else COLOURS[slot % len(COLOURS)]
+
+
+def tint(slot: int, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour(slot)), opacity)
 
 
 def shape(slot: int) -> str:

@@ -53,20 +53,20 @@ class Plane:
             return plane_points(rows)
         return place_among(rows, self.landmarks, self.landmark_points)
 
-    def ellipse(self, centre: ArrayLike, covariance: ArrayLike) -> Floats:
-        """The closed outline (k, 2), one standard deviation out, of a (d, d) covariance.
+    def ellipses(self, centres: ArrayLike, covariances: ArrayLike) -> Floats:
+        """Closed outlines (c, k, 2), one standard deviation out, of (c, d, d) covariances.
 
-        On a Sammon map it is the shadow on the surface's tangent plane at the centre.
+        On a Sammon map each is the shadow on the surface's tangent plane at its centre.
         """
-        middle = self.place(np.reshape(centre, (1, -1)))
-        nudges = np.eye(2) * 0.05 * self._spread
-        ahead, behind = np.split(self.lift(np.vstack([middle + nudges, middle - nudges])), 2)
-        to_plane = np.linalg.pinv((ahead - behind) / (2 * nudges[0, 0]), rtol=1e-6)
-        shadow = to_plane.T @ as_rows(covariance, self.n_features, "The covariance") @ to_plane
-        variances, axes = np.linalg.eigh(shadow)
+        middles = self.place(centres)[:, None]
+        step = 0.05 * self._spread
+        nudged = middles + step * np.vstack([np.eye(2), -np.eye(2)])
+        lifted = self.lift(nudged.reshape(-1, 2)).reshape(len(middles), 4, -1)
+        to_plane = np.linalg.pinv((lifted[:, :2] - lifted[:, 2:]) / (2 * step), rtol=1e-6)
+        variances, axes = np.linalg.eigh(to_plane.mT @ np.asarray(covariances) @ to_plane)
         turn = np.linspace(0, 2 * np.pi, _ELLIPSE_POINTS)
         circle = np.column_stack([np.cos(turn), np.sin(turn)])
-        return middle + (circle * np.sqrt(variances.clip(0))) @ axes.T
+        return middles + (circle * np.sqrt(variances.clip(0))[:, None]) @ axes.mT
 
     @cached_property
     def grid_x(self) -> Floats:

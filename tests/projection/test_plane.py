@@ -55,7 +55,7 @@ def test_flat_data_give_an_exact_surface_and_ellipse(n_features):
     plane = plane_of(X)
     np.testing.assert_allclose(plane.lifted_points, X, atol=1e-8)
     covariance = axes.T @ [[3, 1], [1, 2]] @ axes
-    offsets = plane.lift(plane.ellipse(X[0], covariance)) - X[0]
+    offsets = plane.lift(plane.ellipses(X[:1], [covariance])[0]) - X[0]
     distances = ((offsets @ np.linalg.pinv(covariance, rtol=1e-9)) * offsets).sum(axis=1)
     np.testing.assert_allclose(distances, 1, atol=1e-4)
 
@@ -79,7 +79,7 @@ def test_awkward_tables_give_a_finite_plane(X, n_features):
     plane = plane_of(X)
     x0, x1, y0, y1 = plane.bounds
     assert ((plane.points > (x0, y0)) & (plane.points < (x1, y1))).all()
-    for part in (plane.grid_features, plane.fade, plane.ellipse(X[0], np.eye(n_features))):
+    for part in (plane.grid_features, plane.fade, plane.ellipses(X[:1], [np.eye(n_features)])):
         assert np.isfinite(part).all()
     np.testing.assert_allclose(plane.lifted_points, X, atol=10, rtol=1e-3)
 

@@ -43,11 +43,9 @@ def _ellipses(analysis: Analysis) -> list[dict[str, str]]:
     covariances = getattr(analysis.model, "covariances_", None)
     if covariances is None:
         return []
-    plane = analysis.space.plane
-    return [
-        packed(plane.ellipse(centre, ELLIPSE_DEVIATIONS**2 * covariance), "float32")
-        for centre, covariance in zip(analysis.model.cluster_centers_, covariances, strict=True)
-    ]
+    centres, plane = analysis.model.cluster_centers_, analysis.space.plane
+    outlines = plane.ellipses(centres, ELLIPSE_DEVIATIONS**2 * covariances)
+    return [packed(outline, "float32") for outline in outlines]
 
 
 def _observer(analysis: Analysis) -> dict[str, Any] | None:
