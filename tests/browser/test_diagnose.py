@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from bearing_core import analyze, read
 from bearing_core.analysis.saved import load
 from bearing_core.recordings.simulator import FS, simulate_recording
-from tests.browser.driving import go_to, idle, new_page, picture, running_app, settled
+from tests.browser.driving import go_to, idle, picture, running_app, settled
 from tests.browser.library_steps import press, strip_says, upload
 
 RPM = 1200
@@ -25,6 +25,16 @@ def heading(page, words):
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
+
+
+def add(page, files):
+    """To the uploader of the open tab."""
+    idle(page)
+    payloads = [
+        {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        for name, content in files.items()
+    ]
+    page.get_by_test_id("stTabs").locator("input[type=file]").last.set_input_files(payloads)
 
 
 def signal(faults, seed, **options):
@@ -59,7 +69,7 @@ def test_the_rig_shows_faults_new_recordings_and_a_trend_at_once(page, app_url):
     shows(page, "Sidebands")
     shows(page, "Band used")
     open_tab(page, "New recordings")
-    expect(page.get_by_role("gridcell", name="Novel")).to_have_count(1)
+    expect(page.locator("canvas td", has_text="Novel")).to_have_count(1)
     open_tab(page, "Trend")
     heading(page, "Alarm: outer race")
     shows(page, "stopped in 2 of the recordings")
@@ -73,7 +83,7 @@ def test_the_rig_shows_faults_new_recordings_and_a_trend_at_once(page, app_url):
     heading(page, "Alarm: outer race")
 
 
-def test_an_unlabelled_set_is_named_labelled_saved_and_applied(page, browser, unlabelled, tmp_path):
+def test_an_unlabelled_set_is_named_labelled_saved_and_applied(page, unlabelled, tmp_path):
     page.goto(f"{unlabelled}/diagnose")
     give_bearing(page)
     heading(page, "Inner race")
@@ -102,16 +112,13 @@ def test_an_unlabelled_set_is_named_labelled_saved_and_applied(page, browser, un
     saved = load(path)
     assert [*saved.names.values(), *saved.proposed.values()] == ["*sound* <b>", "Inner race"]
 
-    page = new_page(browser)
+    page.context.clear_cookies()  # another visitor
     page.goto(f"{unlabelled}/diagnose?view=New+recordings")
-    idle(page)
-    upload(page, {"pump.lens": path.read_bytes()})
+    add(page, {"pump.lens": path.read_bytes()})
     strip_says(page, "pump.lens")
-    idle(page)
-    upload(page, {"a.npz": signal([], 50), "b.npz": signal(["outer"], 51, severity=3)})
+    add(page, {"a.npz": signal([], 50), "b.npz": signal(["outer"], 51, severity=3)})
     heading(page, "sound")
-    expect(page.get_by_role("gridcell", name="Novel")).to_have_count(1)
-    page.context.close()
+    expect(page.locator("canvas td", has_text="Novel")).to_have_count(1)
 
 
 def test_every_page_works_on_an_opened_analysis_and_asks_for_its_files(page, app_url, tmp_path):
@@ -134,7 +141,6 @@ def test_every_page_works_on_an_opened_analysis_and_asks_for_its_files(page, app
     heading(page, "Alarm")
     open_tab(page, "Name the fault")
     shows(page, "Found: 0 of 12")
-    idle(page)
-    upload(page, {f"renamed {name}": content for name, content in files.items()})
+    add(page, {f"renamed {name}": content for name, content in files.items()})
     give_bearing(page)
     heading(page, "Inner race")

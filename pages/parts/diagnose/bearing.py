@@ -42,7 +42,8 @@ def _in_words(orders: FaultOrders) -> str:
 
 
 def _form(shelf: str) -> None:
-    names = [each.name for each in workspace.current().shelf(shelf).recordings]
+    speeds = {each.name: each.rpm for each in workspace.current().shelf(shelf).recordings}
+    names = list(speeds)
     way = st.segmented_control(
         "Bearing", WAYS, default=WAYS[0], required=True, key=f"{shelf}-bearing-way"
     )
@@ -60,7 +61,7 @@ def _form(shelf: str) -> None:
             value=None,
             step=10.0,
             format="%g",
-            placeholder="Keep each one's own",
+            placeholder="Keep each one's own" if any(speeds.values()) else "Not known",
             help="It may be 2% off. The Recordings page has a table with a speed for each.",
             key=f"{shelf}-rpm",
             width=240,

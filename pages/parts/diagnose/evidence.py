@@ -48,9 +48,9 @@ def show(recording: Recording, *, with_reading: bool = True) -> None:
 def _source(recording: Recording, verdict: Verdict, evidence: Evidence) -> str:
     low, high = evidence.spectrum.band_hz
     whitened = ", whitened" if evidence.spectrum.whitened else ""
-    speed = "measured" if verdict.speed_confirmed else "as stated"
+    speed = "measured" if verdict.speed_confirmed else "as stated, and not confirmed by the signal"
     return (
-        f"Band used: **{low:,.0f}–{high:,.0f} Hz**{whitened}, of "
+        f"Band used: **{low:,.0f}–{high:,.0f} Hz**{whitened}, of channel "
         f"{plain(recording.channel_names[evidence.channel])}. "
         f"Shaft speed: {verdict.rpm:,.0f} rpm, {speed}."
     )

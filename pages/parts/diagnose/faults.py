@@ -29,7 +29,7 @@ def show(board: Board) -> None:
         return
     left, right = st.columns([2, 3], gap="medium")
     searchable = any(each.orders and each.rpm is not None for each in recordings.values())
-    with left if searchable else st.container():
+    with left:
         if not opened or here.shelf(opening.RAW).recordings:
             bearing.show(opening.RAW if opened else here.in_use, list(recordings.values()))
     if not searchable:

@@ -17,7 +17,7 @@ from pages.parts.board import Board
 from pages.parts.diagnose import examples, newcomers, remembered, renaming
 from pages.parts.diagnose.names import named
 from pages.parts.diagnose.opening import recordings_of
-from pages.parts.text import plain
+from pages.parts.text import counted, plain
 
 IN_USE, NEW, SIMULATED = "Recordings in use", "New recordings", "A simulated run to failure"
 
@@ -136,7 +136,9 @@ def _headline(trend: Trend, recordings: Mapping[str, Recording]) -> None:
         st.subheader(f":red[:material/warning:] Alarm{name}", anchor=False)
     sentences = [trend.reading]
     if alarmed:
-        sentences.append(f"Under the alarm: {fault.reading}")
+        sentences.append(
+            f"Searched under the alarm: {counted(len(alarmed), 'recording')}. {fault.reading}"
+        )
     if not trend.dated:
         sentences.append("There are no times, so this holds only if the names run in time order.")
     st.markdown(plain(" ".join(sentences)))
