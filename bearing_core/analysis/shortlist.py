@@ -19,6 +19,9 @@ from bearing_core.features.impacts import names_the_part
 ENOUGH_LABELLED = 0.75
 # A later list must name this much more of the left-out windows: a few recordings make noisy scores.
 MARGIN = 0.05
+# Left-out recordings are still this machine's, so they cannot show what leaving the fault lines
+# would cost on another.
+_MARGIN_OVER_LINES = 0.15
 # A feature follows the speed when that explains more of its variance than this.
 FOLLOWS_SPEED = 0.25
 _STANDARD = {*STANDARD_FAMILIES, "own"}
@@ -71,7 +74,8 @@ def holding_best(table: FeatureTable, n_features: int) -> tuple[Shortlist, dict[
         score = left_out_score(table, each.features, each.selector(n_features), _named_by_clusters)
         if score is not None:
             scores[each.title] = score
-    enough = max(scores.values(), default=0.0) - MARGIN
+    margin = _MARGIN_OVER_LINES if "signature" in _portable(table) else MARGIN
+    enough = max(scores.values(), default=0.0) - margin
     return next(each for each in lists if scores.get(each.title, 0.0) >= enough), scores
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePosixPath
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
+from bearing_core.caching import Store, once
 from bearing_core.errors import FileError
 from bearing_core.features.feature import DEFINITIONS_VERSION, Family, Feature
 from bearing_core.features.impacts import IMPACTS, SIGNATURE
@@ -58,10 +59,7 @@ class Measured(NamedTuple):
     n_unusable: int
 
 
-class Cache(Protocol):
-    def get(self, key: str, /) -> Measured | None: ...
-
-    def __setitem__(self, key: str, measured: Measured, /) -> None: ...
+Cache = Store[Measured]
 
 
 def extract_features(
@@ -113,10 +111,8 @@ def measure_once(
     recording: Recording, plan: WindowPlan, families: Sequence[str], cache: Cache | None
 ) -> Measured:
     """`measure`, unless the cache has it. Raises `FileError` if no window is usable."""
-    cache = dict[str, Measured]() if cache is None else cache
-    key = key_of(recording, plan, families)
-    if (measured := cache.get(key)) is None:
-        measured = cache[key] = measure(recording, plan, families)
+    work = partial(measure, recording, plan, families)
+    measured = once(cache, key_of(recording, plan, families), work)
     if not len(measured.values):
         cause = "It has no whole window that is free of gaps and varies on every channel."
         raise FileError(recording.name, cause, "Check its sensors and channels.")
@@ -179,10 +175,10 @@ def measure(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> 
     windows = cut_windows(recording, own)
     step = max(1, BLOCK_SAMPLES // own.length)
     blocks = []
-    for start in range(0, len(windows.numbers), step):
+    for block in windows.blocks(step):
         channels = [
-            np.hstack([compute(block) for compute in computations], dtype=np.float32)
-            for block in windows.samples[:, start : start + step]
+            np.hstack([compute(channel) for compute in computations], dtype=np.float32)
+            for channel in block
         ]
         blocks.append(np.max(channels, axis=0) if plan.any_machine else np.hstack(channels))
     values = np.vstack(blocks) if blocks else np.empty((0, 0), np.float32)

@@ -1,5 +1,6 @@
 """Cutting one recording into windows, as a plan says."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -16,12 +17,19 @@ CLIPPED_SHARE = 0.01
 
 @dataclass(frozen=True)
 class Windows:
-    """`samples` has shape (n_channels, n_windows, length), each window about its own mean."""
+    """`numbers` are the usable ones among `every`, which may be a view of the recording."""
 
-    samples: Floats
+    every: Floats
     numbers: Ints
     clipped: Mask
     n_unusable: int
+
+    def blocks(self, size: int) -> Iterator[Floats]:
+        """The usable windows, each about its own mean: (n_channels, at most `size`, length)."""
+        for start in range(0, len(self.numbers), size):
+            block = self.every[:, self.numbers[start : start + size]]
+            block -= block.mean(axis=2, keepdims=True)
+            yield block
 
 
 def conformed(recording: Recording, plan: WindowPlan) -> Floats:
@@ -39,9 +47,7 @@ def cut_windows(recording: Recording, plan: WindowPlan) -> Windows:
     step = plan.length * original.shape[1] / max(signal.shape[1], 1)
     varies, clipped = _condition(original, np.round(np.arange(n_windows + 1) * step).astype(int))
     usable = varies & np.isfinite(windows).all(axis=(0, 2))
-    kept = windows[:, usable]
-    kept -= kept.mean(axis=2, keepdims=True)
-    return Windows(kept, np.flatnonzero(usable), clipped[usable], int((~usable).sum()))
+    return Windows(windows, np.flatnonzero(usable), clipped[usable], int((~usable).sum()))
 
 
 def _in_plan_units(recording: Recording, plan: WindowPlan) -> Floats:
@@ -53,12 +59,16 @@ def _in_plan_units(recording: Recording, plan: WindowPlan) -> Floats:
             f"It lacks the channels of the analysis ({wanted}).",
             "Use a recording from the same sensors.",
         )
-    signal = recording.samples[rows].astype(np.float64, copy=False)
+    factors = np.ones((len(rows), 1))
     for position, (row, channel) in enumerate(zip(rows, plan.channels, strict=True)):
         unit = recording.channels[row].unit
-        if unit != channel.unit and unit in METRES_PER_S2 and channel.unit in METRES_PER_S2:
-            signal[position] *= METRES_PER_S2[unit] / METRES_PER_S2[channel.unit]
-    return signal
+        if unit in METRES_PER_S2 and channel.unit in METRES_PER_S2:
+            factors[position] = METRES_PER_S2[unit] / METRES_PER_S2[channel.unit]
+    # A long recording is copied only if it must be, and its own samples are never written to.
+    signal = recording.samples
+    if rows != list(range(len(signal))):
+        signal = signal[rows]
+    return signal.astype(np.float64, copy=False) if np.all(factors == 1) else signal * factors
 
 
 def _resampled(signal: Floats, rate: float, target: float) -> Floats:

@@ -111,8 +111,10 @@ def test_units_of_acceleration_are_converted():
 
 def test_windows_do_not_overlap_and_have_no_mean():
     recording = noise("a", seconds=0.55)
-    windows = cut_windows(recording, plan_windows([recording]).plan).samples[0]
-    expected = recording.samples[0, :6000].reshape(3, 2000)
+    expected = recording.samples[0, :6000].reshape(3, 2000).copy()
+    blocks = cut_windows(recording, plan_windows([recording]).plan).blocks(2)
+    windows = np.concatenate([block[0] for block in blocks])
+    np.testing.assert_array_equal(recording.samples[0, :6000], expected.ravel())
     np.testing.assert_allclose(windows, expected - expected.mean(axis=1, keepdims=True))
 
 
