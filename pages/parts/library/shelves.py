@@ -43,7 +43,7 @@ def show_switch() -> None:
 
 
 def show_sources() -> None:
-    files, folder, public = st.columns([5, 3, 3])
+    files, folder, public = st.columns([10, 11, 8])
     with files:
         more = f"{intake.FORMATS}. Also a table of ready features, a labels file or a saved .lens."
         intake.uploader(OWN, "Drop recordings here, or choose files", help=more)
