@@ -212,6 +212,8 @@ def _cases() -> Iterator[tuple[str, Folds, str]]:
     yield "Healthy or not, CWRU to HIT-SM, both unknown", [(sound[0], sound[1])], ""
     kinds = (*faults, "healthy")
     yield "Four types, CWRU to HIT-SM", [(by_type(drive_end, *kinds), by_type(hit, *kinds))], ""
+    fan_end = by_type(others["CWRU fan end"], *kinds)
+    yield "  taught on the fan end", [(fan_end, by_type(hit, *kinds))], ""
 
 
 def _row(title: str, cells: Sequence[str], target: str = "") -> None:
