@@ -1,9 +1,13 @@
 """What surrounds Streamlit: the workspace cookie, the browser's guard rails, and static files."""
 
+import socket
+from contextlib import suppress
+from functools import cache
 from http.cookies import SimpleCookie
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
@@ -45,6 +49,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
+        _send_without_delay()
         connection = HTTPConnection(scope)
         if not _from_this_app(connection):
             refusal = PlainTextResponse("Bearing Lens answers only its own pages.", 403)
@@ -62,6 +67,19 @@ class Guard:
             await send(message)
 
         return await self.app(scope, receive, send_guarded)
+
+
+@cache
+def _send_without_delay() -> None:
+    """Streamlit's socket leaves Nagle's algorithm on, which holds each live frame back by 40 ms.
+
+    Later connections inherit the option. On Windows, psutil gives no descriptor to set it on.
+    """
+    with suppress(psutil.Error, OSError):  # It costs only speed.
+        for each in psutil.Process().net_connections("tcp"):
+            if each.fd != -1:
+                with socket.fromfd(each.fd, each.family, each.type) as duplicate:
+                    duplicate.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _from_this_app(connection: HTTPConnection) -> bool:
