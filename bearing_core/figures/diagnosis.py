@@ -81,7 +81,7 @@ def map_figure(analysis: Analysis, slots: Sequence[int], height: int = 440) -> g
     if analysis.n_clusters <= MOST_STATES_WRITTEN:
         for cluster, name in enumerate(state_names(analysis)):
             if len(points := plane.points[labels == cluster]):
-                x, y = np.median(points[:, 0]), np.quantile(points[:, 1], 0.98)
+                x, y = np.median(points[:, 0]), np.quantile(points[:, 1], 0.8)
                 figure.add_annotation(x=x, y=y, text=literal(name), showarrow=False, yshift=14)
     if plane.stress is None:
         titles = [literal(axis.title) for axis in analysis.space.selection.axes]

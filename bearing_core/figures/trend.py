@@ -20,7 +20,7 @@ from bearing_core.figures.style import (
 )
 
 # Both time plots get this margin, so that their axes line up.
-_LEFT = 64
+_LEFT = 80
 
 
 def health_figure(trend: Trend, height: int = 270) -> go.Figure:
