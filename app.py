@@ -34,9 +34,8 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     pending.finish()
-    if page.title == "Tune":
+    if page.title != "Learn":  # lessons have data and links of their own
         frame.follow_link()
-    if page.title != "Learn":  # lessons have data of their own
         with st.container(horizontal=True, vertical_alignment="center", key="strip"):
             frame.data_strip()
             take_away.menu()

@@ -23,8 +23,10 @@ _STOCK_STOPWATCH = """() => {
   const title = () => document.querySelector(".gtitle")?.textContent;
   const before = title();
   window.watched = new Promise((resolve) => addEventListener("pointerup", ({ timeStamp }) => {
-    const look = () =>
-      title() && title() !== before ? resolve(performance.now() - timeStamp) : requestAnimationFrame(look);
+    const look = () => {
+      if (title() && title() !== before) resolve(performance.now() - timeStamp);
+      else requestAnimationFrame(look);
+    };
     look();
   }, { once: true, capture: true }));
 }"""

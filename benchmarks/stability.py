@@ -39,7 +39,8 @@ def moved_by_image(sweeps: Sweeps) -> dict[str, float]:
 
 
 def main() -> None:
-    following, moved = {}, {}
+    following = {}
+    moved: dict[str, dict[str, float]] = {}
     for name, (files, counts) in SETS.items():
         pipeline = Pipeline(read(files))
         sweeps = {c: Sweeps(pipeline.run(Settings(n_clusters=c))) for c in counts}

@@ -1,6 +1,5 @@
 """What is known about the windows besides their features, as groups that people can read."""
 
-import numpy as np
 import pandas as pd
 
 from bearing_core.arrays import Floats
@@ -47,7 +46,7 @@ def seconds(table: FeatureTable) -> Floats:
 
 def _speed_groups(speeds: pd.Series) -> pd.Series:
     """Sorted speeds, named by their setting; or by their range, if they vary freely."""
-    settings = np.cumsum(speeds.pct_change().fillna(0) > SAME_SPEED)
+    settings = (speeds.pct_change().fillna(0) > SAME_SPEED).cumsum()
     widest = speeds.groupby(settings).agg(lambda group: group.max() / group.min()).max()
     if settings.nunique() <= MOST_SPEEDS and widest < 1 + 5 * SAME_SPEED:
         return speeds.groupby(settings).transform("median").map("{:,.0f} rpm".format)

@@ -12,7 +12,7 @@ from bearing_core.analysis.names import proposed_names
 from bearing_core.analysis.summary import summarise
 from bearing_core.cli.bulk import Bulk, bulk_options, tell_about
 from bearing_core.cli.inputs import Inputs, reading_options, tell
-from bearing_core.cli.outputs import write_json
+from bearing_core.cli.outputs import out_folder, write_json
 from bearing_core.cli.settings_options import analysis_options
 from bearing_core.errors import CollapseWarning, DataError
 from bearing_core.export.files import writing_together
@@ -23,13 +23,7 @@ from bearing_core.recordings.sheet import printable
 
 
 @click.command()
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path, file_okay=False),
-    metavar="DIR",
-    help="The folder for the results.",
-)
+@out_folder
 @reading_options
 @analysis_options
 @bulk_options

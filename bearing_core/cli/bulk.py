@@ -37,7 +37,7 @@ _OPTIONS = (
         "--scheduler",
         metavar="ADDRESS",
         help="Work on a Dask cluster, such as tcp://host:8786. Its workers need this version of "
-        "bearing-lens[dask], and the files at the same paths.",
+        "Bearing Lens with its dask extra, and the files at the same paths.",
     ),
     click.option(
         "--no-cache",
@@ -145,7 +145,7 @@ def _cluster(address: str, paths: Sequence[Path]) -> Iterator[None]:
         from distributed import Client
     except ImportError:
         raise SettingError(
-            '--scheduler needs Dask. Install it with: pip install "bearing-lens[dask]"'
+            "--scheduler needs Dask. Install it with: pip install distributed"
         ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS)

@@ -12,7 +12,7 @@ from bearing_core import comparison
 from bearing_core.analysis import Pipeline, Settings, data_of
 from bearing_core.cli.bulk import tell_about
 from bearing_core.cli.inputs import Inputs, optional_reading_options, tell
-from bearing_core.cli.outputs import write_json
+from bearing_core.cli.outputs import out_folder, write_json
 from bearing_core.cli.progress import Bars
 from bearing_core.cli.settings_options import comparison_options
 from bearing_core.clustering import ALGORITHMS
@@ -27,13 +27,7 @@ from bearing_core.workers import in_parallel
 
 
 @click.command()
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path, file_okay=False),
-    metavar="DIR",
-    help="The folder for the results.",
-)
+@out_folder
 @click.option(
     "--study",
     type=click.Choice(list(STUDIES)),

@@ -17,6 +17,7 @@ from bearing_core.arrays import digest_of
 from bearing_core.caching import Store, once
 from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of
 from bearing_core.cli.inputs import Inputs, reading_options, tell
+from bearing_core.cli.outputs import out_folder
 from bearing_core.diagnosis import Verdict, verdict_on
 from bearing_core.diagnosis.verdict import NOT_HEALTHY
 from bearing_core.errors import DataError, FileError
@@ -89,13 +90,7 @@ class Examiner:
 
 
 @click.command()
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path, file_okay=False),
-    metavar="DIR",
-    help="The folder for the results.",
-)
+@out_folder
 @click.option(
     "--model",
     type=click.Path(path_type=Path),

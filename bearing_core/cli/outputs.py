@@ -1,4 +1,4 @@
-"""How commands write JSON."""
+"""Where commands write, and how they write JSON."""
 
 import json
 import math
@@ -7,9 +7,18 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+import click
 import numpy as np
 
 from bearing_core.export.files import writing
+
+out_folder = click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="The folder for the results.",
+)
 
 
 def _plain(value: Any) -> Any:

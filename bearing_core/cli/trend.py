@@ -9,19 +9,14 @@ from bearing_core.analysis import Settings
 from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of, tell_about
 from bearing_core.cli.diagnose import HOW_TO_GIVE
 from bearing_core.cli.inputs import Inputs, reading_options
+from bearing_core.cli.outputs import out_folder
 from bearing_core.cli.settings_options import cutting_options
 from bearing_core.diagnosis import follow_trend, measure_history, pool_verdicts, verdict_on
 from bearing_core.export.spreadsheets import write_table
 
 
 @click.command()
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path, file_okay=False),
-    metavar="DIR",
-    help="The folder for the results.",
-)
+@out_folder
 @click.option(
     "--baseline",
     type=(int, int),

@@ -124,7 +124,7 @@ def has_collapsed(membership: Floats) -> bool:
 
 
 def require_above(name: str, value: Any, low: float, *, or_equal: bool = False) -> None:
-    if not (isinstance(value, Real) and np.isfinite(value)) or (
+    if not (isinstance(value, Real) and np.isfinite(float(value))) or (
         value < low if or_equal else value <= low
     ):
         bound = f"{low} or more" if or_equal else f"above {low}"

@@ -112,7 +112,7 @@ class FCMFP(FuzzyClusterer):
             focus = np.array(self.focal_point, dtype=np.float64)
         if focus.shape != X.shape[1:] or not np.isfinite(focus).all():
             raise SettingError(
-                f"The focal point needs {X.shape[1]} finite coordinates, not {self.focal_point}."
+                f"The focal point needs {X.shape[1]} finite coordinates, not {focus.tolist()}."
             )
         return Rule(self.m, self.zeta, focus, self.height)
 

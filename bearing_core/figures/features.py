@@ -25,7 +25,7 @@ class Groups(NamedTuple):
     slots: Sequence[int]
 
     def each(self) -> list[tuple[str, int, Ints]]:
-        found = [
+        found: list[tuple[str, int, Ints]] = [
             (literal(name), slot, np.flatnonzero(self.codes == code))
             for code, (name, slot) in enumerate(zip(self.names, self.slots, strict=True))
         ]
@@ -61,7 +61,7 @@ def spectra_figure(space: Space, groups: Groups) -> go.Figure | None:
         for name, slot, rows in groups.each():
             figure.add_scatter(
                 x=hertz,
-                y=np.median(table.values[np.ix_(rows, columns)], axis=0),
+                y=np.median(table.values[np.ix_(rows, np.array(columns))], axis=0),
                 name=name,
                 legendgroup=name,
                 showlegend=row == 1,

@@ -187,6 +187,6 @@ def _described(sweep: Sweep, value: float, trial: Trial) -> str:
         lines.append(literal(trial.problem))
     else:
         row = trial.to_dict()
-        lines.append("Anchored {anchored:.2f} ± {spread:.2f}, worst {worst:.2f}".format(**row))
-        lines.append("Jaccard {jaccard:.2f}, shape {shape:.2f}".format(**row))
+        lines.append("Anchored {anchored:.2f} ± {spread:.2f}, worst {worst:.2f}".format_map(row))
+        lines.append("Jaccard {jaccard:.2f}, shape {shape:.2f}".format_map(row))
     return "<br>".join(lines)

@@ -1,5 +1,7 @@
 """Below the live view: what the clusters are, and one window at a time."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -94,7 +96,7 @@ def _ambiguous(board: Board, shown: Shown) -> None:
         st.caption("No window is shared between clusters.")
         return
     st.caption("The windows whose two best memberships are closest. Select one to see its signal.")
-    share = {"min_value": 0.0, "max_value": 1.0, "format": "%.2f"}
+    share = partial(st.column_config.ProgressColumn, min_value=0.0, max_value=1.0, format="%.2f")
     picked = st.dataframe(
         windows.dropna(axis="columns", how="all"),
         hide_index=True,
@@ -105,9 +107,9 @@ def _ambiguous(board: Board, shown: Shown) -> None:
             "start_s": st.column_config.NumberColumn("Start (s)", format="%.2f"),
             "label": "Class",
             "cluster": "Cluster",
-            "membership": st.column_config.ProgressColumn("Membership", **share),
+            "membership": share("Membership"),
             "rival": "Second cluster",
-            "rival_membership": st.column_config.ProgressColumn("Its membership", **share),
+            "rival_membership": share("Its membership"),
         },
     )
     for row in picked.selection.rows:

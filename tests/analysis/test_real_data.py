@@ -54,16 +54,18 @@ def test_the_contours_hold_the_windows_of_their_own_cluster(case):
     assert case.pipeline.run(Settings()).drawn_right >= 0.95
 
 
-def test_dragging_the_focal_point_splits_the_class_under_it(data):
-    pipeline = Pipeline(bc.read(FAN_END))
-    suggested = pipeline.run(Settings(algorithm="fcmfp"))
+def test_the_focal_point_brings_detail_to_the_class_under_it(case):
+    suggested = case.pipeline.run(Settings(algorithm="fcmfp"))
     space = suggested.space
+    classes = [space.table.class_codes == code for code in range(case.n_classes)]
 
-    def pieces(labels, rows):
-        return np.sum(np.bincount(labels[rows]) >= 0.1 * rows.sum())
-
-    for code in range(4):
-        rows = space.table.class_codes == code
+    def pieces_seen_from(rows):
         place = np.median(space.plane.points[rows], axis=0)
-        dragged = pipeline.run(suggested.settings.tuned({"focal_point": place}))
-        assert pieces(dragged.labels, rows) >= 2
+        labels = case.pipeline.run(suggested.settings.tuned({"focal_point": place})).labels
+        return [np.sum(np.bincount(labels[each]) >= 0.1 * each.sum()) for each in classes]
+
+    split = np.array([pieces_seen_from(rows) for rows in classes]) >= 2
+    # One tight recording has no detail to show, and the fan end's healthy class is just that.
+    several = [len(set(space.table.file_codes[rows])) > 1 for rows in classes]
+    assert split.diagonal()[several].all()
+    assert split[~np.eye(case.n_classes, dtype=bool)].mean() < 0.25

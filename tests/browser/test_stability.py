@@ -25,6 +25,6 @@ def test_a_click_on_the_sweep_takes_that_c_to_tune(page, app_url):
     points.nth(2).scroll_into_view_if_needed()
     points.nth(2).click(force=True, delay=50)
     settled(page)
-    expect(page.get_by_role("textbox", name="Clusters, typed")).to_have_value("4")
+    expect(page.get_by_role("textbox", name="Clusters c, typed")).to_have_value("4")
     page.go_back()
     expect(page.get_by_test_id("stTable").locator("tbody tr")).to_have_count(4)

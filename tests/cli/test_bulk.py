@@ -150,7 +150,7 @@ def test_a_scheduler_that_is_not_there_is_explained(folder, tmp_path, monkeypatc
     arguments = "trend", folder, "--scheduler", address, "--out", tmp_path / "out"
     assert f"No Dask scheduler answers at {address}" in run(*arguments, succeeds=False)
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "bearing-lens[dask]" in run(*arguments, succeeds=False)
+    assert "pip install distributed" in run(*arguments, succeeds=False)
 
 
 def test_a_killed_run_spoils_nothing_and_the_next_goes_on(tmp_path, cache, monkeypatch):

@@ -73,7 +73,7 @@ def scores_of(analysis: Analysis) -> dict[str, Any]:
 
 def _tiles(analysis: Analysis) -> list[dict[str, Any]]:
     silhouette = analysis.problem.separation.silhouette(analysis.labels)
-    tiles = [
+    tiles: list[tuple[str, float | str | None, str, str]] = [
         (
             "Silhouette",
             silhouette,

@@ -54,7 +54,7 @@ def _observer(analysis: Analysis) -> dict[str, Any] | None:
         return None
     place = analysis.settings.parameters["focal_point"]
     if isinstance(place, str):
-        place = analysis.space.plane.place([model.focal_point_])[0]
+        place = analysis.space.plane.place(np.array([model.focal_point_]))[0]
     return {"place": place, "risen": model.heights_ / (model.height or 1)}
 
 

@@ -1,0 +1,51 @@
+"""`python -m docs.pictures` takes the README's screenshot and animation, on the simulated rig."""
+
+import io
+import math
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page, sync_playwright
+
+from tests.browser import driving
+
+HERE = Path(__file__).parent
+N_FRAMES, FRAME_MS, WIDTH = 36, 110, 900
+
+
+def drag_round_the_map(page: Page) -> list[Image.Image]:
+    driving.choose_algorithm(page, "FCMFP")
+    driving.fresh(page)
+    driving.idle(page)
+    plot = page.locator(".plot canvas").last.bounding_box()
+    assert plot is not None
+    page.mouse.move(*driving.along(page.locator(".observer").last, 0.5))
+    page.mouse.down()
+    frames = []
+    for step in range(N_FRAMES):
+        angle = 2 * math.pi * step / N_FRAMES
+        x = plot["x"] + plot["width"] * (0.5 + 0.3 * math.cos(angle))
+        y = plot["y"] + plot["height"] * (0.5 + 0.25 * math.sin(angle))
+        page.mouse.move(x, y)
+        page.wait_for_timeout(FRAME_MS)
+        frame = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        frame.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
+        frames.append(frame)
+    page.mouse.up()
+    return frames
+
+
+def main() -> None:
+    with driving.running_app() as server, sync_playwright() as playwright:
+        page = driving.new_page(driving.launch(playwright))
+        page.goto(server.url)
+        driving.fresh(page)
+        page.locator(".survey .marker").first.wait_for(state="attached")
+        driving.idle(page)
+        page.screenshot(path=HERE / "tune.png")
+        first, *rest = drag_round_the_map(page)
+    first.save(HERE / "drag.webp", save_all=True, append_images=rest, duration=FRAME_MS, quality=70)
+
+
+if __name__ == "__main__":
+    main()
