@@ -57,7 +57,9 @@ def run(arguments: list[object], cache: Path) -> Run:
             with suppress(psutil.NoSuchProcess):
                 family = [process, *process.children()]
                 peak = max(peak, sum(each.memory_info().rss for each in family))
-            time.sleep(0.1)
+            # Looking more often would take a share of the second worker's core.
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.5)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Run(time.perf_counter() - start, peak / 1e6)

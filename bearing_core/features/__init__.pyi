@@ -1,0 +1,9 @@
+from .extract import extract_features as extract_features
+from .feature import Feature as Feature
+from .plan import WindowPlan as WindowPlan
+from .planning import plan_windows as plan_windows
+from .scaling import LogScaler as LogScaler
+from .selection import InformationGainSelector as InformationGainSelector
+from .selection import PCAReducer as PCAReducer
+from .selection import SeparationSelector as SeparationSelector
+from .table import FeatureTable as FeatureTable
