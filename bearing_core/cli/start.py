@@ -41,7 +41,7 @@ def start(inputs: Inputs, port: int | None, host: str, no_browser: bool) -> None
     sys.path.insert(0, str(script.parent))
     app = import_module("app").app
     if reading:
-        import_module("pages.parts.workspace").open_on(reading, inputs.paths, inputs.options)
+        import_module("pages.parts.shared_data").open_on(reading, inputs.paths, inputs.options)
     # The browser's address is given so that Streamlit never looks up this machine's public one.
     options: dict[str, object] = {
         "server.address": host,

@@ -17,8 +17,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from pages.parts import memory, workspace
-from pages.parts.workspace import COOKIE, new_token, token_in
+from pages.parts import memory, visitors
+from pages.parts.visitors import COOKIE, new_token, token_in
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 UPLOAD_PATH = "/_stcore/upload_file/"
@@ -95,7 +95,7 @@ def _is_upload(connection: HTTPConnection) -> bool:
 
 
 def _has_room(connection: HTTPConnection) -> bool:
-    here = workspace.existing(token_in(connection.cookies))
+    here = visitors.existing(token_in(connection.cookies))
     length = connection.headers.get("content-length", "")
     # The widget counts a megabyte as 2²⁰ bytes, and the request wraps the file in a form.
     if here is None or not length.isdecimal() or int(length) > 1.05 * memory.largest_upload() + 2e6:

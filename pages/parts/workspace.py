@@ -1,60 +1,29 @@
 """Each browser's data and settings. They live on the server, so a reload loses nothing."""
 
-import re
-import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from cachetools import LRUCache
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.pipeline import Data, Report, silent
-from bearing_core.caching import DiskCache
-from bearing_core.features import FeatureTable
+from bearing_core.analysis.pipeline import Data, Report
 from bearing_core.features.extract import Measured
-from bearing_core.recordings import Reading, ReadOptions
-from bearing_core.recordings.simulator import simulate_rig
-from bearing_core.storage import cache_folder
-from pages.parts import memory
+from pages.parts import memory, visitors
 from pages.parts.board import Board
 from pages.parts.library.carrying import carried
-from pages.parts.library.given import library_of
 from pages.parts.library.library import Library
+from pages.parts.shared_data import OWN_TITLE, opening, pipeline_for, rig_pipeline
 
-COOKIE = "bearing_lens_workspace"
 MAIN_BOARD = "tune"
-RIG_TITLE, OWN_TITLE = "Two-bearing rig", "Your recordings"
+RIG_TITLE = "Two-bearing rig"
 # Shelves: the simulated rig, the user's files, and an analysis or example that a page opened.
 RIG, OWN, OPENED = "rig", "own", "opened"
-MOST_WITHOUT_UPLOADS = 200
-IDLE_HOURS = 12
 FEATURE_CACHE_BYTES = 300_000_000
-
-
-class _RigPipeline(Pipeline):
-    """Only the default windows are kept on disk, so no choice of a visitor's adds files there."""
-
-    def __init__(self, data: Data) -> None:
-        super().__init__(data)
-        self._on_disk = Pipeline(data, DiskCache(cache_folder() / "results", Measured))
-
-    def table(self, settings: Settings, report: Report = silent) -> FeatureTable:
-        if settings.window_length or settings.channels or settings.rate:
-            return super().table(settings, report)
-        return self._on_disk.table(settings, report)
-
-
-@cache
-def rig_pipeline() -> Pipeline:
-    """The simulated rig is the same for everyone, so all share its results."""
-    return _RigPipeline(simulate_rig())
 
 
 def _feature_cache() -> LRUCache[str, Measured]:
@@ -132,9 +101,6 @@ class Workspace:
             self._shelved_boards.pop(OPENED, None)
             self._put_in_use(OPENED, board)
 
-    def use_rig(self) -> None:
-        self.switch(RIG)
-
     def switch(self, name: str) -> None:
         """Work on another shelf, as it was left."""
         with self.lock:
@@ -164,11 +130,7 @@ class Workspace:
 
     def room(self) -> int:
         """The most bytes that may still be added, once long unused workspaces have made way."""
-        with _lock:
-            others = [each for each in _workspaces.values() if each is not self]
-            held = sum(
-                each.n_bytes + each.arrivals.n_bytes for each in others if not _is_idle(each)
-            )
+        held = visitors.held_beside(self)
         return max(0, min(memory.workspace_bytes(), memory.total_bytes() - held) - self.n_bytes)
 
     def no_room(self, n_bytes: int) -> memory.NoRoomError:
@@ -181,11 +143,11 @@ class Workspace:
         )
 
     def _shelve(self, name: str, library: Library) -> None:
-        with _lock:
+        with visitors.lock:
             if (more := library.n_bytes - self.shelf(name).n_bytes) > 0:
                 if more > self.room():
                     raise self.no_room(more)
-                _clear_idle(more, self)
+                visitors.clear_idle(more, self)
             self.shelves[name] = library
 
     def _put_in_use(self, name: str, board: Board) -> None:
@@ -194,10 +156,7 @@ class Workspace:
 
     def _pipeline(self, data: Data) -> Pipeline:
         """Features of recordings seen before are not computed again."""
-        for shared in (rig_pipeline(), *(_opening[1:] if _opening else ())):
-            if (isinstance(data, list) and data == shared.data) or data is shared.data:
-                return shared
-        return Pipeline(data, self._features)
+        return pipeline_for(data) or Pipeline(data, self._features)
 
     def _following(self, old: Board, data: Data) -> Board:
         board = Board(self._pipeline(data))
@@ -206,86 +165,17 @@ class Workspace:
         return board
 
 
-_workspaces: dict[str, Workspace] = {}
-_cleared: deque[str] = deque(maxlen=10_000)
-_lock = threading.RLock()
-_opening: tuple[Library, Pipeline] | None = None
-
-
-def open_on(reading: Reading, paths: Sequence[Path], options: ReadOptions) -> None:
-    """Make every new workspace start on the recordings that the command was given."""
-    global _opening
-    title = paths[0].resolve().name if len(paths) == 1 else OWN_TITLE
-    library = library_of(reading, paths, options, title)
-    _opening = library, Pipeline(library.data or [])
-
-
-def opening() -> Library | None:
-    """The recordings that the command was given, as they were read."""
-    return _opening[0] if _opening else None
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(32)
-
-
-def token_in(cookies: Mapping[str, str]) -> str | None:
-    """Only what `new_token` could have made, so that no two browsers meet on a blank."""
-    token = cookies.get(COOKIE)
-    return token if isinstance(token, str) and re.fullmatch(r"[\w-]{43}", token) else None
-
-
-def existing(token: str | None) -> Workspace | None:
-    with _lock:
-        if workspace := _workspaces.get(token or ""):
-            workspace.last_seen = time.monotonic()
-        return workspace
-
-
 def current() -> Workspace:
     """This browser's workspace. One that refuses cookies gets one for as long as its tab lasts."""
-    token = current_token()
-    return existing(token) or admit(token)
-
-
-def current_token() -> str:
-    return token_in(st.context.cookies) or st.session_state.setdefault(COOKIE, new_token())
+    token = visitors.token_in(st.context.cookies) or st.session_state.setdefault(
+        visitors.COOKIE, visitors.new_token()
+    )
+    return visitors.existing(token) or admit(token)
 
 
 def admit(token: str) -> Workspace:
-    """A new workspace. However many visitors come, none of them costs another their files."""
     workspace = Workspace()
     if given := opening():
         workspace.shelves[OWN] = given
         workspace.switch(OWN)
-    with _lock:
-        if token in _cleared:
-            _cleared.remove(token)
-            workspace.notices.append(
-                "The server ran out of room while you were away, and your recordings and "
-                "settings were cleared. Load them again."
-            )
-        light = [key for key, each in _workspaces.items() if not each.holds_uploads]
-        if len(light) >= MOST_WITHOUT_UPLOADS:
-            _clear(min(light, key=lambda k: (_workspaces[k].touched, _workspaces[k].last_seen)))
-        return _workspaces.setdefault(token, workspace)
-
-
-def _is_idle(workspace: Workspace) -> bool:
-    return time.monotonic() - workspace.last_seen > IDLE_HOURS * 3600
-
-
-def _clear_idle(n_bytes: int, asking: Workspace) -> None:
-    """Drop the longest unused workspaces, but only as many as it takes for `n_bytes` to fit."""
-    with _lock:
-        excess = sum(each.n_bytes for each in _workspaces.values()) + n_bytes - memory.total_bytes()
-        for token, each in sorted(_workspaces.items(), key=lambda item: item[1].last_seen):
-            if excess > 0 and each is not asking and each.n_bytes and _is_idle(each):
-                excess -= each.n_bytes
-                _clear(token)
-
-
-def _clear(token: str) -> None:
-    workspace = _workspaces.pop(token)
-    if workspace.holds_uploads or workspace.touched:
-        _cleared.append(token)
+    return visitors.register(token, workspace)

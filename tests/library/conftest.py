@@ -3,15 +3,15 @@ from collections import deque
 import pytest
 import streamlit as st
 
-from pages.parts import workspace
+from pages.parts import shared_data, visitors
 
 
 @pytest.fixture(autouse=True)
 def empty_server(monkeypatch):
     """With no visitors yet, and listening on this computer only."""
-    monkeypatch.setattr(workspace, "_workspaces", {})
-    monkeypatch.setattr(workspace, "_cleared", deque())
-    monkeypatch.setattr(workspace, "_opening", None)
+    monkeypatch.setattr(visitors, "_workspaces", {})
+    monkeypatch.setattr(visitors, "_cleared", deque())
+    monkeypatch.setattr(shared_data, "_opening", None)
     address = st.get_option("server.address")
     st.config.set_option("server.address", "127.0.0.1")
     yield

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from bearing_core import Settings, analyze
 from bearing_core.bearings import FaultOrders
 from bearing_core.recordings import ReadOptions, read_paths
-from pages.parts import workspace
+from pages.parts import shared_data, visitors, workspace
 from tests.browser.library_steps import local_site
 from tests.library.files import added, feature_table, npy, tone, two_classes, wav, write, zipped
 from tests.support import ROOT
@@ -26,7 +26,7 @@ class Visitor:
 
     @property
     def here(self):
-        return workspace.existing(self.page.session_state[workspace.COOKIE])
+        return visitors.existing(self.page.session_state[visitors.COOKIE])
 
     def run(self):
         assert not self.page.run().exception
@@ -161,7 +161,7 @@ def test_the_cwru_download_says_when_it_is_offline_and_then_works(data, monkeypa
 def test_given_recordings_ask_too_and_each_visitor_changes_only_their_own(tmp_path):
     files = {f"{name}.npy": npy(seed=n) for n, name in enumerate("abc")}
     paths, options = [write(tmp_path / "pump", files)], ReadOptions(rpm=1200)
-    workspace.open_on(read_paths(paths, options), paths, options)
+    shared_data.open_on(read_paths(paths, options), paths, options)
     user = Visitor()
     user.set("number_input", "Sampling rate", 8000)
     user.press("Read them this way")

@@ -4,7 +4,7 @@ import pytest
 
 from bearing_core.analysis import Settings
 from bearing_core.errors import SettingError
-from pages.parts import memory, workspace
+from pages.parts import memory, shared_data, visitors, workspace
 from pages.parts.library.editing import edit_facts
 from pages.parts.workspace import OWN, RIG
 from tests.library.files import added, two_classes, wav, zipped
@@ -31,13 +31,13 @@ def for_all(here, **facts):
 
 
 def test_each_set_comes_back_as_it_was_left(here):
-    here.use_rig()
+    here.switch(RIG)
     assert here.board.settings == Settings()
     here.use(here.shelf(OWN).recordings[:4], "Opened", Settings(seed=3))
     here.switch(OWN)
     assert (here.board.settings, len(here.board.pipeline.data)) == (TUNED, 6)
     here.update(OWN, lambda library: library.without(library.files))
-    assert here.board.pipeline is workspace.rig_pipeline()
+    assert here.board.pipeline is shared_data.rig_pipeline()
 
 
 def test_a_speed_keeps_the_tuning_and_the_names_of_clusters(here):
@@ -70,11 +70,11 @@ def test_a_bad_edit_changes_nothing(here):
 
 
 def test_edits_to_the_rig_are_one_visitors_own(here):
-    here.use_rig()
+    here.switch(RIG)
     edit_facts(for_all(here, label="mine"))
     assert "mine" not in {each.label for each in workspace.admit("other").board.pipeline.data}
     here.update(RIG, lambda library: replace(library, edits={}))
-    assert here.board.pipeline is workspace.rig_pipeline()
+    assert here.board.pipeline is shared_data.rig_pipeline()
 
 
 def test_a_zip_that_unpacks_past_the_limit_is_refused_whole(here, monkeypatch):
@@ -90,10 +90,10 @@ def test_a_full_server_refuses_newcomers_and_clears_only_the_long_idle(here, mon
     other = workspace.admit("other")
     with pytest.raises(memory.NoRoomError, match="other visitors"):
         load(other, two_classes())
-    assert workspace.existing("me") is here
-    here.last_seen -= 3600 * workspace.IDLE_HOURS + 1
+    assert visitors.existing("me") is here
+    here.last_seen -= 3600 * visitors.IDLE_HOURS + 1
     load(other, {"small.wav": wav()})
-    assert "me" in workspace._workspaces
+    assert "me" in visitors._workspaces
     load(other, two_classes())
     assert "were cleared" in workspace.admit("me").notices[0]
 
@@ -101,10 +101,10 @@ def test_a_full_server_refuses_newcomers_and_clears_only_the_long_idle(here, mon
 def test_a_crowd_costs_nobody_their_uploads_or_settings(here):
     tuned = workspace.admit("tuned")
     tuned.board.change(Settings(seed=1))
-    for number in range(2 * workspace.MOST_WITHOUT_UPLOADS):
+    for number in range(2 * visitors.MOST_WITHOUT_UPLOADS):
         workspace.admit(str(number))
-    assert len(workspace._workspaces) == workspace.MOST_WITHOUT_UPLOADS + 1
-    assert (workspace.existing("me"), workspace.existing("tuned")) == (here, tuned)
+    assert len(visitors._workspaces) == visitors.MOST_WITHOUT_UPLOADS + 1
+    assert (visitors.existing("me"), visitors.existing("tuned")) == (here, tuned)
 
 
 def test_uploads_stop_arriving_once_past_the_limit():

@@ -12,7 +12,7 @@ from bearing_core.recordings import CWRU_SETS, download_cwru
 from bearing_core.recordings.download import CWRU_URL
 from bearing_core.recordings.reading import Progress
 from bearing_core.recordings.sources import Source, from_path
-from pages.parts import frame, memory, workspace
+from pages.parts import frame, memory, shared_data, workspace
 from pages.parts.library import intake
 from pages.parts.library.library import Library
 from pages.parts.library.pending import queue_reading
@@ -54,7 +54,7 @@ def show_sources() -> None:
         chosen = _cwru_buttons()
     if chosen:
         _download(chosen)
-    here, given = workspace.current(), workspace.opening()
+    here, given = workspace.current(), shared_data.opening()
     if given is not None and not given.files.keys() <= here.shelf(OWN).files.keys():
         st.button(
             "Bring back the recordings that the app started on", on_click=_restore, args=(given,)

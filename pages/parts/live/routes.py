@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from bearing_core.errors import BearingLensError
-from pages.parts import workspace
+from pages.parts import visitors
 from pages.parts.board import Abandoned
 from pages.parts.live.actions import ACTIONS, Answer
 from pages.parts.live.encoding import to_json
@@ -21,7 +21,7 @@ Act = Callable[[Answer], Answer]
 
 
 async def _endpoint(request: Request) -> Response:
-    found = workspace.existing(request.cookies.get(workspace.COOKIE))
+    found = visitors.existing(request.cookies.get(visitors.COOKIE))
     board = found and found.boards.get(request.path_params["board"])
     action = ACTIONS.get(request.path_params["action"])
     if not board or not action:
