@@ -37,7 +37,7 @@ def main() -> None:
     if page.title != "Learn":  # lessons have data and links of their own
         frame.follow_link()
         with st.container(horizontal=True, vertical_alignment="center", key="strip"):
-            frame.data_strip()
+            frame.data_strip(offer_upload=page.title != "Recordings")
             take_away.menu()
     try:
         page.run()

@@ -7,9 +7,7 @@ from pages.parts import workspace
 from pages.parts.library import overview, shelves
 
 here = workspace.current()
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Recordings")
-    shelves.show_switch()
+shelves.show_switch()
 shelves.show_sources()
 
 with st.container():

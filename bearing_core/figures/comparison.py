@@ -199,8 +199,9 @@ def held_out_figure(inside: Mapping[str, float], outside: Mapping[str, HeldOut])
             hovertemplate="%{x:.1%}",
         )
     low = min(*seen, *unseen, 1 - NARROWEST_AXIS / 2)
+    room = 0.04 * (1 - low)
     figure.update_xaxes(
-        title="Balanced accuracy", tickformat=".0%", range=[low - 0.01, 1.01], showgrid=True
+        title="Balanced accuracy", tickformat=".0%", range=[low - room, 1 + room], showgrid=True
     )
     return figure.update_yaxes(autorange="reversed", showgrid=False, fixedrange=True)
 

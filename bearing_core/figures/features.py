@@ -74,7 +74,8 @@ def spectra_figure(space: Space, groups: Groups) -> go.Figure | None:
             )
         figure.update_yaxes(
             type="log",
-            nticks=5,
+            dtick="D2",
+            tickformat="~g",
             minorloglabels="complete",
             title=f"{literal(channel)} · band rms",
             row=row,
@@ -120,15 +121,12 @@ def distributions_figure(space: Space, groups: Groups) -> go.Figure:
     values, logged = _own_values(space, axes)
     n_columns = min(PANELS_IN_A_ROW, len(axes))
     n_rows = -(-len(axes) // n_columns)
-    titles = [
-        "<br>".join(map(literal, textwrap.wrap(f"{number}. {axis.title}", 46, max_lines=2)))
-        for number, axis in enumerate(axes, start=1)
-    ]
+    titles = [_two_lines(f"{number}. {axis.title}") for number, axis in enumerate(axes, start=1)]
     figure = make_subplots(
         n_rows,
         n_columns,
         subplot_titles=titles,
-        vertical_spacing=0.25 / n_rows,
+        vertical_spacing=0.3 / n_rows,
         horizontal_spacing=0.05,
     )
     boxes = []
@@ -149,8 +147,14 @@ def distributions_figure(space: Space, groups: Groups) -> go.Figure:
             type="log" if log else "linear", nticks=4, zeroline=False, minorloglabels="complete"
         )
     figure.update_xaxes(showticklabels=False).update_annotations(font_size=12)
-    styled(figure, 80 + 190 * n_rows, margin_t=76)
+    styled(figure, 96 + 200 * n_rows, margin_t=92)
     return figure.update_layout(legend={"yref": "container", "y": 1, "yanchor": "top"})
+
+
+def _two_lines(title: str) -> str:
+    """Narrow enough for a tablet, and broken before the statistic where there is one."""
+    lines = title.rsplit(" · ", 1) if " · " in title else textwrap.wrap(title, 32, max_lines=2)
+    return "<br>".join(literal(line if len(line) <= 36 else f"{line[:35]}…") for line in lines)
 
 
 def _own_values(space: Space, axes: Sequence[Feature]) -> tuple[Floats, list[bool]]:

@@ -50,6 +50,8 @@ def mean_spectrum(samples: Floats, fs: float) -> tuple[Floats, Floats]:
 def spectrum_figure(samples: Floats, fs: float, *, unit: str | None = None) -> go.Figure:
     frequencies, amplitudes = mean_spectrum(samples, fs)
     figure = new_figure(260, xaxis_title="Frequency (Hz)", yaxis_title=_amplitude_title(unit))
+    # On a linear scale the shaft's line flattens the resonances that a fault rings.
+    figure.update_yaxes(type="log", dtick=1, exponentformat="power")
     return figure.add_scatter(x=frequencies, y=amplitudes, mode="lines", line=_line(), name="")
 
 

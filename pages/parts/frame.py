@@ -24,7 +24,12 @@ QUIET_SECONDS = 0.4
 # A slow browser draws new tables and charts only in the pauses between updates of the bar.
 SECONDS_BETWEEN_UPDATES = 0.7
 FIGURE_FORMAT = "figure format"
-PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False}
+PLOTLY_CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    # Dragging zooms, so these would only cover the legend.
+    "modeBarButtonsToRemove": ["zoom", "pan", "zoomIn", "zoomOut", "autoScale", "select", "lasso"],
+}
 
 
 @contextmanager
@@ -67,7 +72,7 @@ def file_name(stem: str) -> str:
     return f"simulated-{stem}" if simulated else stem
 
 
-def data_strip() -> None:
+def data_strip(*, offer_upload: bool) -> None:
     """Names the data in use, and says when it is simulated."""
     here = workspace.current()
     data, settings = here.board.pipeline.data, here.board.settings
@@ -88,7 +93,7 @@ def data_strip() -> None:
         f'<div class="lens-strip">{badge}<b>{html.escape(here.title)}</b> {words}</div>',
         width="content",
     )
-    if here.on_rig:
+    if here.on_rig and offer_upload:
         st.page_link("pages/recordings.py", label="Load your own", icon=":material/upload:")
     st.space("stretch")
 

@@ -47,7 +47,7 @@ def _figures(recording: Recording, row: int, start: int, stop: int) -> list[go.F
         figures = [waveform_figure(shown, fs, unit=unit, start_s=start / (fs or 1))]
         figures += [spectrum_figure(shown, fs, unit=unit)] if fs else []
         for figure in figures:
-            figure.update_layout(height=HEIGHT, margin_t=8, xaxis_title_standoff=4)
+            figure.update_layout(height=HEIGHT, margin_t=8, xaxis_title_standoff=12)
         kept["signal_figures"] = subject, figures
     return figures
 

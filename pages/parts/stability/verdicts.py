@@ -30,7 +30,7 @@ def heading(shown: Shown) -> bool:
     """The page's question. Returns whether whole recordings are to be left out."""
     kept, several = workspace.current().kept, shown.analysis.space.table.file_codes.any()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.header("Would I get these clusters again?", anchor=False, width="stretch")
+        st.subheader("Would I get these clusters again?", anchor=False, width="stretch")
         st.markdown(
             "Resample",
             width="content",
