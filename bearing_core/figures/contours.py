@@ -10,7 +10,7 @@ from bearing_core.analysis import Analysis
 from bearing_core.analysis.names import state_names
 from bearing_core.clustering.indices import sample_rows
 from bearing_core.figures.clusters import MOST_CLUSTERS_DRAWN
-from bearing_core.figures.style import MEMBERSHIP_RAMP, colour, literal, new_figure, shape
+from bearing_core.figures.style import MEMBERSHIP_RAMP, add_tag, colour, literal, new_figure, shape
 from bearing_core.projection import contour_lines
 
 MOST_WINDOWS_DRAWN = 4000
@@ -30,9 +30,7 @@ def contours_figure(
     _add_windows(figure, analysis, slots)
     if analysis.n_clusters <= MOST_CLUSTERS_DRAWN:
         for number, (x, y) in enumerate(analysis.centre_places):
-            tag = {"bgcolor": "white", "bordercolor": colour(slots[number]), "borderwidth": 2}
-            text = {"text": f"<b> {number} </b>", "font": {"color": "black", "size": 11}}
-            figure.add_annotation(x=x, y=y, showarrow=False, yshift=18, **tag, **text)
+            add_tag(figure, x, y, f"<b>{number}</b>", slots[number], yshift=18, font_size=11)
     figure.update_layout(xaxis_range=plane.bounds[:2], yaxis_range=plane.bounds[2:])
     if plane.stress is None:
         titles = [literal(axis.title) for axis in analysis.space.selection.axes]

@@ -13,7 +13,7 @@ from bearing_core.bearings import PART_NAMES
 from bearing_core.clustering.indices import sample_rows
 from bearing_core.diagnosis import Evidence
 from bearing_core.figures.signals import peak_preserving, spectrum_figure
-from bearing_core.figures.style import ACCENT, NEUTRAL, colour, literal, new_figure, shape
+from bearing_core.figures.style import ACCENT, NEUTRAL, add_tag, colour, literal, new_figure, shape
 
 ALERT = "#E5484D"
 MOST_WINDOWS_DRAWN, MOST_STATES_WRITTEN = 1500, 16
@@ -82,7 +82,7 @@ def map_figure(analysis: Analysis, slots: Sequence[int], height: int = 440) -> g
         for cluster, name in enumerate(state_names(analysis)):
             if len(points := plane.points[labels == cluster]):
                 x, y = np.median(points[:, 0]), np.quantile(points[:, 1], 0.8)
-                figure.add_annotation(x=x, y=y, text=literal(name), showarrow=False, yshift=14)
+                add_tag(figure, x, y, literal(name), slots[cluster], yshift=18, font_size=11)
     if plane.stress is None:
         titles = [literal(axis.title) for axis in analysis.space.selection.axes]
         return figure.update_layout(dict(zip(("xaxis_title", "yaxis_title"), titles, strict=False)))

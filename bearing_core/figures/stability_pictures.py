@@ -9,7 +9,7 @@ from plotly.subplots import make_subplots
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.indices import sample_rows
-from bearing_core.figures.style import NEUTRAL, colour, new_figure, shape, styled, tint
+from bearing_core.figures.style import NEUTRAL, add_tag, colour, new_figure, shape, styled, tint
 from bearing_core.stability import Pictures, Stability, repeat_outlines
 from bearing_core.stability.fourier import anchored_score, truncated
 from bearing_core.stability.pictures import Drawing
@@ -34,8 +34,7 @@ def wobble_figure(result: Stability, slots: Sequence[int], height: int = 420) ->
         figure.add_trace(_lines((curve[::4] for curve in again), tint(slot, 0.35), 1))
         figure.add_trace(_lines([whole], colour(slot), 2.5, hoverinfo="text", text=words))
         x, y = np.median(points[result.labels == place], axis=0)
-        tag = {"font_color": "black", "bgcolor": "white", "bordercolor": colour(slot)}
-        figure.add_annotation(x=x, y=y, text=f"<b> {cluster} </b>", showarrow=False, **tag)
+        add_tag(figure, x, y, f"<b>{cluster}</b>", slot)
     return figure.update_xaxes(**_BARE).update_yaxes(**_BARE, scaleanchor="x")
 
 

@@ -46,6 +46,12 @@ def literal(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
+def add_tag(figure: go.Figure, x: float, y: float, text: str, slot: int, **options: Any) -> None:
+    """A cluster's label, readable over its points in either theme."""
+    inks = {"font_color": "black", "bgcolor": "white", "bordercolor": colour(slot)}
+    figure.add_annotation(x=x, y=y, text=f" {text} ", showarrow=False, **inks, **options)
+
+
 def new_figure(height: int, **layout: Any) -> go.Figure:
     return styled(go.Figure(), height, **layout)
 

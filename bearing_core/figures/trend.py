@@ -93,7 +93,8 @@ def memberships_figure(
         else:
             share[:-2] = placed[file].memberships
     figure = new_figure(height, yaxis_title="Membership", legend_traceorder="normal")
-    looks = [*zip(names, map(colour, slots), strict=True), ("Novel", ALERT), ("Stopped", NEUTRAL)]
+    apart = [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names)]
+    looks = [*zip(apart, map(colour, slots), strict=True), ("Novel", ALERT), ("Stopped", NEUTRAL)]
     for column in np.sort(np.argsort(-shares.max(axis=0), kind="stable")[:MOST_CLUSTERS_DRAWN]):
         name, fill = looks[column]
         if shares[:, column].any():

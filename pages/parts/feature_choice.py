@@ -87,7 +87,7 @@ def chosen(board: Board, space: Space) -> None:
         for number, (axis, leader) in enumerate(pairs, start=1):
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 led = f"  \n:small[:gray[most of all {plain(leader.title)}]]" if mixed else ""
-                st.markdown(f"**{number}** &nbsp;{plain(axis.title)}{led}", width="stretch")
+                st.markdown(f"**{number}.** &nbsp;{plain(axis.title)}{led}", width="stretch")
                 if not mixed:
                     st.button(
                         ":material/close:",
