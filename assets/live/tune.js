@@ -131,7 +131,8 @@ class Tune {
 
   showPanes() {
     const { answer, kept, colourBy } = this;
-    answer.picture.names = this.names;
+    const inherited = answer.origins?.map(([slot, origin]) => [slot, this.names?.[origin]]);
+    answer.picture.names = inherited ? Object.fromEntries(inherited) : this.names;
     this.live.show(answer, this.scene, colourBy);
     if (!kept) return;
     const likeness = answer.likePinned === undefined ? [] : [`ARI to the pinned one ${score(answer.likePinned)}`];

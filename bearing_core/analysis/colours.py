@@ -10,27 +10,46 @@ from bearing_core.arrays import Ints
 from bearing_core.clustering.indices import overlap_table
 
 MOST_MATCHED = 200
+# Above 1, so that a colour which strayed with a splinter comes home. Near 1, colours seldom swap.
+HOME_PULL = 2
+
+# Each window's cluster, and each cluster's slot.
+Colouring = tuple[Ints, list[int]]
 
 
-def colour_slots(analysis: Analysis, previous: tuple[Ints, list[int]] | None = None) -> list[int]:
-    """A palette slot for each cluster.
+def colour_slots(
+    analysis: Analysis, previous: Colouring | None = None, home: Colouring | None = None
+) -> list[int]:
+    """A palette slot for each cluster: the one that most of its windows wore, or else a free one.
 
-    A cluster keeps the slot of the one that it overlaps most in `previous` (labels and slots).
-    Failing that it takes its class's slot, which is the class's place, or else a free one.
+    Both `previous` and the classes count, a class's slot being its place. With no classes, `home`
+    stands in for them.
     """
     n_clusters, table = analysis.n_clusters, analysis.space.table
     if n_clusters > MOST_MATCHED:
         return list(range(n_clusters))
-    sources = [(table.class_codes, list(range(len(table.classes))))]
-    if previous is not None and len(previous[0]) == len(analysis.labels):
-        sources.insert(0, previous)
-    slots: dict[int, int] = {}
-    for codes, offered in sources:
-        overlap = overlap_table(analysis.labels, codes, n_clusters, len(offered))
-        overlap[list(slots)] = 0
-        overlap[:, np.isin(offered, list(slots.values()))] = 0
-        for cluster, source in zip(*linear_sum_assignment(-overlap), strict=True):
-            if overlap[cluster, source]:
-                slots[int(cluster)] = offered[source]
+    if table.classes:
+        home = table.class_codes, list(range(len(table.classes)))
+    sources = [
+        (*source, weight)
+        for source, weight in ((previous, 1), (home, HOME_PULL))
+        if source and len(source[0]) == len(analysis.labels)
+    ]
+    n_slots = 1 + max((slot for _, offered, _ in sources for slot in offered), default=-1)
+    worn = np.zeros((n_clusters, n_slots))
+    for codes, offered, weight in sources:
+        worn[:, offered] += weight * overlap_table(analysis.labels, codes, n_clusters, len(offered))
+    pairs = zip(*linear_sum_assignment(-worn), strict=True)
+    slots = {int(cluster): int(slot) for cluster, slot in pairs if worn[cluster, slot]}
     free = (slot for slot in count(len(table.classes)) if slot not in slots.values())
     return [slots[cluster] if cluster in slots else next(free) for cluster in range(n_clusters)]
+
+
+def origins(now: Colouring, before: Colouring) -> dict[int, int]:
+    """For each slot: the one that more than half of its windows wore before, if there is one."""
+    (labels, slots), (old_labels, old_slots) = now, before
+    if len(labels) != len(old_labels) or max(len(slots), len(old_slots)) > MOST_MATCHED:
+        return {}
+    overlap = overlap_table(labels, old_labels, len(slots), len(old_slots))
+    sizes = np.bincount(labels + 1, minlength=len(slots) + 1)[1:, None]
+    return {slots[new]: old_slots[old] for new, old in np.argwhere(2 * overlap > sizes)}

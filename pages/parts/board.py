@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bearing_core.analysis import Analysis, Pipeline, Settings, Space
-from bearing_core.analysis.colours import colour_slots
+from bearing_core.analysis.colours import Colouring, colour_slots
 from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.clustering import Suggestion
@@ -26,6 +26,10 @@ class Shown:
 
     analysis: Analysis
     slots: list[int]
+
+    @property
+    def colouring(self) -> Colouring:
+        return self.analysis.labels, self.slots
 
 
 class Board:
@@ -106,6 +110,10 @@ class Board:
         names = ("algorithm", "n_clusters", "parameters", "seed", "balance", "pair", "only")
         return replace(self.settings, **{name: getattr(self.defaults, name) for name in names})
 
+    @property
+    def last_settled(self) -> Shown | None:
+        return self._settled[1] if self._settled else None
+
     def on_show(self) -> Shown:
         return self._shown or self.settled()
 
@@ -146,9 +154,8 @@ class Board:
         return self.settled().analysis.settings
 
     def _show(self, analysis: Analysis, revision: int) -> Shown:
-        last = self._shown
-        previous = None if last is None else (last.analysis.labels, last.slots)
-        shown = Shown(analysis, colour_slots(analysis, previous))
+        earlier = [each.colouring if each else None for each in (self._shown, self.last_settled)]
+        shown = Shown(analysis, colour_slots(analysis, *earlier))
         if revision == self.revision:
             self._shown = shown
         return shown

@@ -9,7 +9,7 @@ from sklearn.datasets import load_iris
 
 import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings, profiles
-from bearing_core.analysis.colours import colour_slots
+from bearing_core.analysis.colours import colour_slots, origins
 from bearing_core.analysis.links import from_query, to_query
 from bearing_core.analysis.settings import SELECTIONS
 from bearing_core.clustering import ALGORITHMS
@@ -111,6 +111,19 @@ def test_clusters_keep_their_colours_when_one_is_added(pipeline):
     after = colour_slots(four, (three.labels, before))
     assert np.array_equal(np.take(before, three.labels), three.space.table.class_codes)
     assert np.mean(np.take(after, four.labels) == np.take(before, three.labels)) >= 5 / 6
+
+
+@pytest.mark.parametrize("use_labels", [True, False])
+def test_a_colour_that_strayed_comes_home(pipeline, use_labels):
+    three = pipeline.run(Settings(n_clusters=3, use_labels=use_labels))
+    home = colour_slots(three)
+    assert colour_slots(three, (three.labels, [9, *home[1:]]), (three.labels, home)) == home
+
+
+def test_a_cluster_in_flight_descends_from_its_windows_and_not_from_its_colour():
+    before = np.array([0, 0, 0, 0, 1, 1, 1, 1, -1]), [5, 7]
+    now = np.array([0, 0, 1, 1, 2, 2, 2, 3, 3]), [5, 7, 8, 9]
+    assert origins(now, before) == {5: 5, 7: 5, 8: 7}
 
 
 @pytest.mark.parametrize("selection", ["separation", "pca"])

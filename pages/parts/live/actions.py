@@ -6,6 +6,7 @@ from typing import Any
 
 from sklearn.metrics import adjusted_rand_score
 
+from bearing_core.analysis.colours import origins
 from bearing_core.analysis.pipeline import Report
 from bearing_core.errors import BearingLensError, SettingError
 from pages.parts.board import Board, Shown
@@ -38,6 +39,8 @@ def frame(board: Board, request: Request) -> Answer:
     }
     if not analysis.draft:
         answer["names"] = panels.names_of(board, shown)
+    elif before_drag := board.last_settled:
+        answer["origins"] = list(origins(shown.colouring, before_drag.colouring).items())
     if request.get("scene") != analysis.space.digest:
         answer["scene"] = scene_of(analysis.space)
     pinned = board.pinned

@@ -47,7 +47,7 @@ def controls_of(board: Board, analysis: Analysis) -> dict[str, Any]:
 
 
 def names_of(board: Board, shown: Shown) -> dict[str, str]:
-    """By palette slot, so that a name stays with its cluster in frames in flight."""
+    """By palette slot. In flight, a cluster takes the name that most of its windows had."""
     names = zip(shown.slots, cluster_names(board, shown.analysis), strict=True)
     return {str(slot): name.text + "?" * name.proposed for slot, name in names if name}
 
