@@ -91,13 +91,21 @@ class Applier:
                 progress(done, len(recordings))
         return Applied(tuple(placements), tuple(refused))
 
-    def place(self, recording: Recording) -> Placement:
-        """Raises `FileError` if its rate, channels or unit cannot be made the analysis's own."""
+    def place(self, recording: Recording, channels: Sequence[str] = ()) -> Placement:
+        """Raises `FileError` if its rate, channels or unit cannot be made the analysis's own.
+
+        `channels` are used where the analysis is not tied to channels of its own.
+        """
         if self._analysis.space.table.definitions_version != DEFINITIONS_VERSION:
             raise DataError(
                 "This analysis was saved by a release that computes features differently, so new "
                 "recordings cannot be compared with it. Make it again from its recordings."
             )
+        untied = self._plan.any_machine or self._plan.any_single_channel
+        if untied and channels and set(channels) <= set(recording.channel_names):
+            chosen = recording.only(channels)
+            if self._plan.any_machine or self._plan.rows_in(chosen):
+                recording = chosen
         table = extract_like([recording], self._plan, self._features, cache=self._cache)
         return self.place_table(table)[0]
 

@@ -23,6 +23,7 @@ from bearing_core.diagnosis.verdict import NOT_HEALTHY
 from bearing_core.errors import DataError, FileError
 from bearing_core.export.files import writing_together
 from bearing_core.export.spreadsheets import csv_bytes
+from bearing_core.features.planning import require_channels
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.sources import blamed_on
@@ -81,9 +82,11 @@ class Examiner:
         )
         if (model := self.model) is None:
             return Finding(recording.name, verdict)
-        key = digest_of(content, model.checksum)
+        key = digest_of(content, model.checksum, self.channels)
         try:
-            placement = once(self.placements, key, lambda: _opened(model)[1].place(recording))
+            placement = once(
+                self.placements, key, lambda: _opened(model)[1].place(recording, self.channels)
+            )
         except FileError as error:
             return Finding(recording.name, verdict, refusal=error.with_traceback(None))
         return Finding(recording.name, verdict, replace(placement, file=recording.name))
@@ -102,7 +105,8 @@ class Examiner:
     "channels",
     multiple=True,
     metavar="NAME",
-    help="A channel to search for faults. Repeat it. Default: all.",
+    help="A channel to search for faults. Repeat it. Default: all. It also gives the state, if "
+    "the model was made on files of one channel or with --purpose faults.",
 )
 @reading_options
 @bulk_options
@@ -123,6 +127,7 @@ def diagnose(
     saved = Model.at(model) if model else None
     analysis, applier = _opened(saved) if saved else (None, None)
     recordings = recordings_of(inputs, bulk)
+    require_channels(recordings, channels)
     examine = Examiner(saved, channels, bulk.cache(Verdict), bulk.cache(Placement))
     results = list(spread(examine, recordings, bulk.progress("Diagnosing")))
     findings = [each for each in results if isinstance(each, Finding)]
@@ -148,7 +153,7 @@ def diagnose(
         states = {each.file: each.state for each in applied.placements}
         if both := [f.file for f in findings if f.verdict.faults and states.get(f.file) == healthy]:
             tell(f"Warning: {listed(both)}: The state is {healthy}, yet the signal shows a fault.")
-    for note in [*applied.notes, *_obstacles(findings)]:
+    for note in [*applied.notes, *_obstacles(findings, recordings)]:
         tell(f"Note: {note}")
     simulated = ["The data are simulated."] * any(each.simulated for each in recordings)
     click.echo("\n".join([*simulated, *_headlines(findings, applied), f"Results are in {out}."]))
@@ -179,11 +184,12 @@ def _evidence(finding: Finding) -> dict[str, object]:
     }
 
 
-def _obstacles(findings: Sequence[Finding]) -> list[str]:
+def _obstacles(findings: Sequence[Finding], recordings: Sequence[Recording]) -> list[str]:
+    lacking = {each.name for each in recordings if None in (each.fs, each.rpm, each.orders)}
     files: dict[str, list[str]] = {}
     for each in findings:
         if obstacle := each.verdict.obstacle:
-            advice = obstacle if each.verdict.known else f"{obstacle} {HOW_TO_GIVE}"
+            advice = f"{obstacle} {HOW_TO_GIVE}" if each.file in lacking else obstacle
             files.setdefault(advice, []).append(each.file)
     return [f"{listed(names)}: {advice}" for advice, names in files.items()]
 

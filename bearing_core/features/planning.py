@@ -105,6 +105,12 @@ def plan_like(recordings: Sequence[Recording], plan: WindowPlan) -> Planned:
         f"It is sampled too slowly for this analysis, which looks up to {plan.top_hz:,.0f} Hz.",
         f"Record at {plan.fs:,.0f} Hz, or make the analysis again at a lower rate.",
     )
+    if plan.any_single_channel:
+        sieve.keep(
+            lambda recording: plan.rows_in(recording) is not None,
+            "It has several channels, and the analysis was made on recordings of one.",
+            "Load only one of them, or name it with --channel.",
+        )
     sieve.keep(
         lambda recording: plan.rows_in(recording) is not None,
         f"It lacks the channels of the analysis ({', '.join(c.name for c in plan.channels)}).",
@@ -200,17 +206,22 @@ def _settle_length(sieve: _Sieve, fs: float, length: int | None) -> int:
     return length
 
 
+def require_channels(recordings: Sequence[Recording], wanted: Sequence[str]) -> None:
+    known = dict.fromkeys(name for recording in recordings for name in recording.channel_names)
+    if missing := [name for name in wanted if name not in known]:
+        raise SettingError(
+            f"No recording has a channel called {missing[0]}. "
+            f"Choose from {', '.join(list(known)[:12])}."
+        )
+
+
 def _settle_channels(sieve: _Sieve, wanted: Sequence[str] | None) -> tuple[list[str], bool]:
     counts = Counter(name for recording in sieve.kept for name in recording.channel_names)
     singles = [each.channel_names[0] for each in sieve.kept if len(each.channels) == 1]
     any_single = not wanted and 2 * len(singles) > len(sieve.kept)
     if wanted:
         names = list(dict.fromkeys(wanted))
-        if missing := [name for name in names if name not in counts]:
-            raise SettingError(
-                f"No recording has a channel called {missing[0]}. "
-                f"Choose from {', '.join(list(counts)[:12])}."
-            )
+        require_channels(sieve.kept, names)
     elif any_single:
         name = max(singles, key=counts.__getitem__)
         names = [name if 2 * counts[name] > len(sieve.kept) else "signal"]

@@ -1,7 +1,7 @@
 """What every reader returns."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -69,6 +69,20 @@ class Recording:
     @property
     def channel_names(self) -> tuple[str, ...]:
         return tuple(channel.name for channel in self.channels)
+
+    def only(self, names: Sequence[str]) -> "Recording":
+        """With those of its channels that are named."""
+        rows = [row for row, name in enumerate(self.channel_names) if name in names]
+        return replace(
+            self,
+            channels=tuple(self.channels[row] for row in rows),
+            digest=digest_of(self.digest, rows),
+            load=partial(_rows_of, self.load, rows),
+        )
+
+
+def _rows_of(load: Callable[[], Floats], rows: list[int]) -> Floats:
+    return load()[rows]
 
 
 @dataclass(frozen=True, eq=False)

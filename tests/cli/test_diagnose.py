@@ -92,3 +92,30 @@ def test_trend_orders_alarms_names_and_takes_a_baseline(tmp_path):
     moved = run("trend", tmp_path / "run", *RIG, "--baseline", 10, 16, "--out", tmp_path)
     assert "recordings 10 to 16" in moved.stdout
     assert set(table(tmp_path / "trend.csv")["alarm"]) == {"false"}
+
+
+def two_channels(path):
+    """A healthy bearing and a worn one, recorded together."""
+    healthy, worn = (simulate_recording(f, rpm=1200, seed=9).samples[0] for f in ([], ["outer"]))
+    pd.DataFrame({"near": worn, "far": healthy}).to_csv(path, index=False)
+    return path
+
+
+def test_a_model_of_one_channel_takes_the_channel_that_is_named(folder, tmp_path):
+    arguments = two_channels(tmp_path / "both.csv"), *RIG, "--model", folder / "analysis.lens"
+    assert "name it with --channel" in run("diagnose", *arguments, "--out", tmp_path).stderr
+    for channel, state in (("near", "worn"), ("far", "healthy")):
+        run("diagnose", *arguments, "--channel", channel, "--out", tmp_path)
+        assert table(tmp_path / "recordings.csv")["state"].tolist() == [state]
+
+
+def test_a_channel_that_is_missing_is_not_blamed_on_the_bearing(folder, tmp_path):
+    arguments = folder / "new", *RIG, *BEARING, "--channel", "near", "--out", tmp_path / "out"
+    nowhere = run("diagnose", *arguments)
+    assert nowhere.exit_code == 1
+    assert "No recording has a channel called near" in nowhere.stderr
+    assert not (tmp_path / "out").exists()
+    in_one = run("diagnose", two_channels(tmp_path / "both.csv"), *arguments)
+    assert in_one.exit_code == 0
+    assert "It has no channel called near" in in_one.stderr
+    assert "--orders" not in in_one.stderr
