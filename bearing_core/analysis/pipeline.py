@@ -18,6 +18,7 @@ from bearing_core.features import FeatureTable
 from bearing_core.features.extract import Cache, extract_planned
 from bearing_core.features.plan import Planned
 from bearing_core.recordings import Reading, Recording
+from bearing_core.recordings.recording import as_recordings
 from bearing_core.threads import one_thread
 
 T = TypeVar("T")
@@ -77,13 +78,23 @@ class Pipeline:
         def cluster() -> Analysis:
             space, algorithm = self.space(settings, report), settings.method
             problem = space.problem(settings)
-            if algorithm.main == "n_clusters" and not settings.n_clusters and problem.n_classes:
-                by_classes = settings.tuned({"n_clusters": problem.n_classes})
-                suggestion = self.suggestion(by_classes, report)._replace(
-                    reason=f"c = {problem.n_classes} is the number of classes."
-                )
+            n_classes = len(space.table.classes)
+            open_count = algorithm.main == "n_clusters" and not settings.n_clusters
+
+            def by_classes(reason: str) -> Suggestion:
+                counted = settings.tuned({"n_clusters": n_classes})
+                return self.suggestion(counted, report)._replace(reason=reason)
+
+            if open_count and space.fully_labelled:
+                suggestion = by_classes(f"c = {n_classes} is the number of classes.")
             else:
                 suggestion = self.suggestion(settings, report)
+                # Unlabelled recordings may add states, but cannot take any away.
+                if open_count and (found := suggestion.values["n_clusters"]) < n_classes:
+                    suggestion = by_classes(
+                        f"c = {n_classes} is the number of classes among the labelled recordings; "
+                        f"the silhouette alone suggests {found}."
+                    )
             complete = replace(settings, n_clusters=None).tuned(suggestion.values)
             report("Clustering", 0, 1)
             return Analysis(space, complete, algorithm.fit(problem, complete.given), suggestion)
@@ -109,8 +120,9 @@ def data_of(reading: Reading) -> Data:
     return FeatureTable.from_ready(reading.tables) if reading.tables else reading.recordings
 
 
-def analyze(data: Data, settings: Settings | None = None) -> Analysis:
+def analyze(data: Data | Recording, settings: Settings | None = None) -> Analysis:
     """Features, selection and clustering of recordings, exactly as pages and commands run them."""
+    data = data if isinstance(data, FeatureTable) else as_recordings(data)
     return Pipeline(data).run(settings or Settings())
 
 

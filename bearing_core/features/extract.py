@@ -21,7 +21,7 @@ from bearing_core.features.table import FeatureTable, Origin
 from bearing_core.features.time_domain import POWER, TIME
 from bearing_core.features.wavelets import WAVELET
 from bearing_core.features.windows import cut_windows
-from bearing_core.recordings.recording import Recording
+from bearing_core.recordings.recording import Recording, as_recordings
 from bearing_core.workers import spread
 
 FAMILIES = {
@@ -63,7 +63,7 @@ Cache = Store[Measured]
 
 
 def extract_features(
-    recordings: Sequence[Recording],
+    recordings: Recording | Sequence[Recording],
     *,
     window_length: int | None = None,
     channels: Sequence[str] | None = None,
@@ -75,6 +75,7 @@ def extract_features(
 
     Short windows have fewer bands, and a resampled set has none near its Nyquist frequency.
     """
+    recordings = as_recordings(recordings)
     planned = plan_windows(recordings, length=window_length, channels=channels, rate=rate)
     return extract_planned(planned, families, progress=progress)
 

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -59,7 +59,7 @@ def read(
     *,
     fs: float | None = None,
     rpm: float | None = None,
-    orders: FaultOrders | None = None,
+    orders: FaultOrders | Sequence[float] | str | None = None,
     labels: AnyPath | None = None,
     from_names: bool = False,
     decimal: str | None = None,
@@ -67,17 +67,20 @@ def read(
 ) -> list[Recording]:
     """Read files, folders and zips. The keywords are those of `ReadOptions`.
 
-    Gives a `ReadingWarning` for each skipped file, note and open question, and raises if no
-    recording is left.
+    `orders` may also be three numbers: inner, outer and ball. Gives a `ReadingWarning` for each
+    skipped file, note and open question, and raises if no recording is left.
     """
     labels_path = Path(labels) if labels else None
+    if orders is not None and not isinstance(orders, FaultOrders):
+        text = orders if isinstance(orders, str) else ",".join(map(str, orders))
+        orders = FaultOrders.parse(text)
     options = ReadOptions(
         fs, rpm, labels_path, from_names, decimal, layout or Layout(), orders=orders
     )
     reading = read_paths(paths, options)
+    remedy = "Take it from `bearing_core.recordings.read_paths(path).tables`."
     unused = reading.skipped + [
-        FileError(table.name, "It is a table of features.", "`read_paths` returns it in `tables`.")
-        for table in reading.tables
+        FileError(table.name, "It is a table of features.", remedy) for table in reading.tables
     ]
     if not reading.recordings:
         if len(unused) == 1:

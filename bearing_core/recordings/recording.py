@@ -1,6 +1,6 @@
 """What every reader returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats, digest_of
 from bearing_core.bearings import FaultOrders
+from bearing_core.errors import DataError
 
 # Readers spell the two units of acceleration this way, whatever the file wrote.
 METRES_PER_S2 = {"g": 9.80665, "m/s²": 1.0}
@@ -79,6 +80,17 @@ class Recording:
             digest=digest_of(self.digest, rows),
             load=partial(_rows_of, self.load, rows),
         )
+
+
+def as_recordings(given: Recording | Iterable[Recording]) -> list[Recording]:
+    """One recording or several, as a list. Paths and arrays are easily passed in their place."""
+    recordings = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(each, Recording) for each in recordings):
+        raise DataError(
+            "Recordings are needed here. Get them from files with `read(path)`, or from an array "
+            "with `Recording.from_samples(name, samples, fs=...)`."
+        )
+    return recordings
 
 
 def _rows_of(load: Callable[[], Floats], rows: list[int]) -> Floats:

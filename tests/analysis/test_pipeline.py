@@ -88,6 +88,27 @@ def test_a_partly_labelled_set_is_scored_on_its_labelled_windows():
     assert analysis.agreement.ari == 1
 
 
+def test_a_partly_labelled_set_gets_no_fewer_clusters_than_it_has_classes():
+    places = np.repeat([0.0, 1.0, 30.0, 30.0], 20)[:, None]
+    values = places + np.random.default_rng(0).normal(0, 0.1, (80, 2))
+    labels = tuple(label for label in ("a", "b", "c", None) for _ in range(20))
+    table = bc.FeatureTable.from_ready([ReadyTable("rows", ("x", "y"), values, labels)])
+    assert bc.analyze(table, Settings(scaling="none", use_labels=False)).n_clusters == 2
+    assert bc.analyze(table, Settings(scaling="none")).n_clusters == 3
+
+
+def test_one_recording_needs_no_list():
+    assert set(bc.analyze(TONES[0]).to_frame()["file"]) == {TONES[0].name}
+    assert len(bc.extract_features(TONES[0]).values) == len(bc.extract_features(TONES[:1]).values)
+
+
+@pytest.mark.parametrize("call", [bc.analyze, bc.extract_features])
+@pytest.mark.parametrize("wrong", ["data/", ["a.mat"], np.ones((50, 2))])
+def test_paths_and_arrays_are_not_taken_for_recordings(call, wrong):
+    with pytest.raises(DataError, match="from_samples"):
+        call(wrong)
+
+
 def test_the_healthy_label_comes_first(pipeline):
     assert pipeline.space(Settings()).table.classes[0] == "healthy"
     assert pipeline.space(Settings(healthy="outer")).table.classes[0] == "outer"

@@ -1,5 +1,6 @@
 from dataclasses import astuple
 
+import numpy as np
 import pytest
 
 from bearing_core.bearings import FaultOrders
@@ -53,3 +54,11 @@ def test_the_catalogue_does_not_give_away_the_faulty_bearing(data):
         None,
         None,
     ]
+
+
+@pytest.mark.parametrize("orders", [(7, 5, 6), [7.0, 5.0, 6.0], "7,5,6"])
+def test_read_takes_orders_as_plain_numbers(tmp_path, orders):
+    np.save(tmp_path / "pump.npy", np.random.default_rng(0).normal(size=4000))
+    assert read(tmp_path, fs=8000, orders=orders)[0].orders == GIVEN
+    with pytest.raises(SettingError, match="three numbers"):
+        read(tmp_path, fs=8000, orders=orders[:2])
