@@ -16,7 +16,7 @@ from bearing_core.analysis.saved import load
 from bearing_core.arrays import digest_of
 from bearing_core.caching import Store, once
 from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of
-from bearing_core.cli.inputs import Inputs, reading_options, tell
+from bearing_core.cli.inputs import Inputs, no_labels_option, reading_options, tell
 from bearing_core.cli.outputs import out_folder
 from bearing_core.diagnosis import Verdict, verdict_on
 from bearing_core.diagnosis.verdict import NOT_HEALTHY
@@ -109,6 +109,7 @@ class Examiner:
     "the model was made on files of one channel or with --purpose faults.",
 )
 @reading_options
+@no_labels_option
 @bulk_options
 def diagnose(
     inputs: Inputs, bulk: Bulk, out: Path, model: Path | None, channels: tuple[str, ...]

@@ -9,7 +9,7 @@ import pandas as pd
 from bearing_core.analysis import Settings
 from bearing_core.analysis.tables import plan_for_faults
 from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of, tell_about
-from bearing_core.cli.inputs import Inputs, reading_options
+from bearing_core.cli.inputs import Inputs, no_labels_option, reading_options
 from bearing_core.cli.settings_options import window_options
 from bearing_core.errors import FileError
 from bearing_core.export.files import writing_slowly
@@ -31,6 +31,7 @@ _UNPUBLISHED = set(STANDARD_FAMILIES) - set(PUBLISHED_FAMILIES)
     help="The table to write: a name that ends in .csv or .parquet.",
 )
 @reading_options
+@no_labels_option
 @window_options
 @bulk_options
 def features(inputs: Inputs, settings: Settings, bulk: Bulk, out: Path) -> None:

@@ -1,7 +1,7 @@
 """The PATH argument and the reading options, which every command that reads files shares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any
@@ -92,6 +92,7 @@ def tell(message: str) -> None:
 class Inputs:
     paths: tuple[Path, ...]
     options: ReadOptions
+    use_labels: bool = True
 
     def read(self, cache: DiskCache[Outline] | None = None, *, mixed: bool = False) -> Reading:
         """Read the paths, say what was skipped or is in doubt, and fail if nothing is left.
@@ -114,7 +115,10 @@ class Inputs:
                 f"No recording was found in {listed(map(str, self.paths))}. "
                 "Give a file of samples, or a folder or zip of such files."
             )
-        for note in [*reading.notes, *audit(reading.recordings), *_name_hint(reading)]:
+        hints = _name_hint(reading) if self.use_labels else []
+        if not self.use_labels:
+            reading.recordings = [replace(each, label=None) for each in reading.recordings]
+        for note in [*reading.notes, *audit(reading.recordings), *hints]:
             tell(f"Note: {note}")
         for question in reading.questions:
             for topic, words in question.asks.items():
@@ -188,3 +192,14 @@ def reading_options(command: Command) -> Command:
 def optional_reading_options(command: Command) -> Command:
     """As `reading_options`, but `inputs.paths` may be empty."""
     return _with_inputs(command, required=False)
+
+
+def no_labels_option(command: Command) -> Command:
+    """For commands whose settings do not hold this choice. It goes below `reading_options`."""
+
+    @click.option("--no-labels", is_flag=True, help="Ignore all labels.")
+    @wraps(command)
+    def unlabelled(inputs: Inputs, no_labels: bool, **given: Any) -> Any:
+        return command(inputs=replace(inputs, use_labels=not no_labels), **given)
+
+    return unlabelled

@@ -8,7 +8,7 @@ import numpy as np
 from bearing_core.analysis import Settings
 from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of, tell_about
 from bearing_core.cli.diagnose import HOW_TO_GIVE
-from bearing_core.cli.inputs import Inputs, reading_options
+from bearing_core.cli.inputs import Inputs, no_labels_option, reading_options
 from bearing_core.cli.outputs import out_folder
 from bearing_core.cli.settings_options import cutting_options
 from bearing_core.diagnosis import follow_trend, measure_history, pool_verdicts, verdict_on
@@ -24,6 +24,7 @@ from bearing_core.export.spreadsheets import write_table
     help="The healthy recordings, counted from 1 in time order. Default: the start, after run-in.",
 )
 @reading_options
+@no_labels_option
 @cutting_options
 @bulk_options
 def trend(

@@ -47,6 +47,8 @@ def blamed_on(name: str) -> Iterator[None]:
         raise FileError(name, "There is not enough memory to read it.", limits.SPLIT) from error
     except FileNotFoundError as error:
         raise FileError(name, "There is no such file or folder.", "Check the path.") from error
+    except IsADirectoryError as error:
+        raise FileError(name, "It is a folder, not a file.", "Name the file in it.") from error
     except PermissionError as error:
         raise FileError(name, "It may not be opened.", "Check its permissions.") from error
     except Exception as error:  # Format libraries raise anything at all on damaged bytes.

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,6 +69,12 @@ def test_a_model_gives_states_and_flags_what_it_never_saw(folder, tmp_path):
     [
         ("analysis.lens", 8000, "sampled too slowly"),
         ("windows.csv", 50_000, "not a saved analysis"),
+        pytest.param(
+            "known",
+            50_000,
+            "It is a folder",
+            marks=pytest.mark.skipif(os.name == "nt", reason="Windows reports a denied permission"),
+        ),
     ],
 )
 def test_bad_input_gets_one_message_and_no_result(folder, tmp_path, model, fs, words):
@@ -119,3 +127,10 @@ def test_a_channel_that_is_missing_is_not_blamed_on_the_bearing(folder, tmp_path
     assert in_one.exit_code == 0
     assert "It has no channel called near" in in_one.stderr
     assert "--orders" not in in_one.stderr
+
+
+def test_labels_can_be_ignored_by_every_command_that_measures(folder, tmp_path):
+    run("features", folder / "known", *RIG, "--no-labels", "--out", tmp_path / "features.csv")
+    assert set(table(tmp_path / "features.csv")["label"]) == {""}
+    for command in ("diagnose", "trend"):
+        assert run(command, folder / "known", *RIG, "--no-labels", "--out", tmp_path).exit_code == 0
