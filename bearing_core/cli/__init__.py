@@ -1,6 +1,8 @@
 """The `bearing-lens` command: one module for each subcommand."""
 
+from difflib import get_close_matches
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -24,6 +26,10 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = args and args[0] in (*COMMANDS, "--help", "--version")
+        # Anything else is a PATH for the app, which would hide a misspelt command.
+        unknown = args and not named and args[0].isalpha() and not Path(args[0]).exists()
+        if unknown and (near := get_close_matches(args[0].lower(), COMMANDS, 1, 0.75)):
+            ctx.fail(f"There is no command or path called {args[0]}. Did you mean {near[0]}?")
         return super().parse_args(ctx, args if named else [DEFAULT, *args])
 
     def invoke(self, ctx: click.Context) -> Any:

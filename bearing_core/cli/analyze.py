@@ -58,12 +58,19 @@ def analyze(inputs: Inputs, settings: Settings, bulk: Bulk, out: Path) -> None:
         analysis.save(file("analysis.lens"))
     for warning in analysis.warnings:
         tell(f"Warning: {warning}")
+    main = settings.method.main
+    if main in settings.parameters and settings.n_clusters not in (None, analysis.n_clusters):
+        tell(
+            f"Warning: --{main} sets the number of clusters, so --clusters {settings.n_clusters} "
+            f"was not met. Leave out --{main} to look for that number."
+        )
     click.echo("\n".join([*_headlines(settings, summary), f"Results are in {out}."]))
 
 
 def _headlines(settings: Settings, summary: dict[str, Any]) -> list[str]:
     simulated = " of simulated data" if summary["simulated"] else ""
-    found = f"{summary['n_clusters']} clusters in {summary['n_windows']:,} windows{simulated}"
+    count = summary["n_clusters"]
+    found = f"{count} cluster{'s' * (count != 1)} in {summary['n_windows']:,} windows{simulated}"
     lines = [f"{settings.method.title}: {found}. {summary['suggestion']['reason']}".strip()]
     if others := [each["description"] for each in summary["suggestion"]["runners_up"]]:
         lines.append(f"Runners-up: {', '.join(others)}.")

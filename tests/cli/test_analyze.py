@@ -69,3 +69,18 @@ def test_an_unknown_rate_is_asked_for(analyze, tmp_path):
     assert "pump.npy" in refused.output
     assert "--fs" in refused.output
     assert analyze("--fs", 8000, paths=[tmp_path / "pump.npy"]).exit_code == 0
+
+
+def test_a_misspelt_command_is_not_taken_for_a_path():
+    result = CliRunner().invoke(main, ["analyse", "recordings", "--out", "results"])
+    assert result.exit_code == 2
+    assert "Did you mean analyze?" in result.output
+
+
+def test_one_cluster_is_counted_in_the_singular(analyze):
+    assert "1 cluster in" in analyze("--clusters", 1, paths=FAN_END[:1]).output
+
+
+def test_a_count_that_a_given_zeta_overrules_is_pointed_out(analyze):
+    result = analyze("--algorithm", "fcmfp", "--zeta", 0.1, "--clusters", 2, paths=FAN_END[:3])
+    assert "Leave out --zeta" in result.stderr
