@@ -161,8 +161,9 @@ def _known(recordings: Sequence[Recording]) -> tuple[bool, bool]:
 
 
 def _missing(speeds: bool, bearings: bool) -> str:
-    facts = ["the shaft speed (--rpm)"] * (not speeds)
-    return " and ".join(facts + ["the bearing (--bearing or --orders)"] * (not bearings))
+    facts = ["the shaft speed (Recordings page, or --rpm)"] * (not speeds)
+    facts += ["the bearing (Recordings page, --bearing or --orders)"] * (not bearings)
+    return " and ".join(facts)
 
 
 def _noted(table: FeatureTable, *notes: str) -> FeatureTable:

@@ -119,7 +119,8 @@ def diagnose(
     A PATH is a file, a folder or a zip. Naming needs the bearing (--bearing or --orders) and the
     speed. Writes recordings.csv (file, state, membership, novel, fault), the evidence in
     evidence.csv, and with --model the memberships in memberships.csv. A fault is inner, outer,
-    ball, cage, several joined by +, none (no signature found) or unknown (no speed or bearing).
+    ball, cage, several joined by +, none (no signature found) or unknown (no speed or bearing,
+    or a signal that could not be searched).
 
     \b
     Example:

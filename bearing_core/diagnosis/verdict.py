@@ -63,7 +63,7 @@ class Verdict:
     @property
     def fault(self) -> str:
         """`inner`, `outer`, `ball`, `cage`, several joined by `+`, `none` or `unknown`."""
-        return _code(self.faults, self.known)
+        return _code(self.faults, not self.obstacle)
 
     @property
     def name(self) -> str:

@@ -95,20 +95,20 @@ def test_a_long_recording_is_sampled_to_its_end():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "fault", "cause"),
+    ("arguments", "cause"),
     [
-        ((NOISE, FS, None, DRIVE_END), "unknown", "shaft speed"),
-        ((NOISE, FS, RPM, None), "unknown", "fault orders"),
-        ((NOISE, FS, 0, DRIVE_END), "none", "not turning"),
-        ((NOISE, 200, RPM, DRIVE_END), "none", "sampling rate"),
-        ((NOISE[:500], FS, RPM, DRIVE_END), "none", "shaft turns"),
-        ((0 * NOISE, FS, RPM, DRIVE_END), "none", "vary"),
-        ((np.nan * NOISE, FS, RPM, DRIVE_END), "none", "gap"),
+        ((NOISE, FS, None, DRIVE_END), "shaft speed"),
+        ((NOISE, FS, RPM, None), "fault orders"),
+        ((NOISE, FS, 0, DRIVE_END), "not turning"),
+        ((NOISE, 200, RPM, DRIVE_END), "sampling rate"),
+        ((NOISE[:500], FS, RPM, DRIVE_END), "shaft turns"),
+        ((0 * NOISE, FS, RPM, DRIVE_END), "vary"),
+        ((np.nan * NOISE, FS, RPM, DRIVE_END), "gap"),
     ],
 )
-def test_it_says_why_it_could_not_search(arguments, fault, cause):
+def test_it_says_why_it_could_not_search(arguments, cause):
     verdict = name_fault(*arguments)
-    assert verdict.fault == fault
+    assert verdict.fault == "unknown"
     assert cause in verdict.reading
 
 
