@@ -7,7 +7,9 @@ from pages.parts import workspace
 from pages.parts.library import overview, shelves
 
 here = workspace.current()
-shelves.show_switch()
+# In a container, so that what follows keeps its place, and is not drawn twice, when this appears.
+with st.container():
+    shelves.show_switch()
 shelves.show_sources()
 
 with st.container():

@@ -32,6 +32,7 @@ def strip_says(page, words):
 
 
 def press(page, name):
+    idle(page)  # Streamlit can drop a click that lands between two runs
     page.get_by_role("button", name=name).click()
 
 

@@ -79,7 +79,7 @@ def test_the_rig_shows_faults_new_recordings_and_a_trend_at_once(page, app_url):
     heading(page, "No alarm")
     page.reload()
     heading(page, "No alarm")
-    press(page, "Reset")
+    press(page, "Reset baseline")
     heading(page, "Alarm: outer race")
 
 

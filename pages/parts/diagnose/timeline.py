@@ -117,7 +117,7 @@ def _moved(history: History, automatic: Trend) -> Trend:
             "The recordings that count as healthy. Move it after a repair, or a change of duty.",
             remember,
         )
-        st.button("Reset", type="tertiary", disabled=series not in moved, on_click=reset)
+        st.button("Reset baseline", type="tertiary", disabled=series not in moved, on_click=reset)
     try:
         return follow_trend(history, (start, stop)) if series in moved else automatic
     except DataError as error:
