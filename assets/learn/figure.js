@@ -1,5 +1,5 @@
 // One picture on a canvas, and the hand on it. All of it is enlarged by the style's --scale.
-import { el, onChangeOnly, setChildren } from "../live/dom.js";
+import { el, onChangeOnly, repainting, setChildren } from "../live/dom.js";
 import { drawAxes, drawPlot } from "../live/drawing.js";
 import { clusterColouring } from "../live/legend.js";
 import { CanvasPainter } from "../live/painters.js";
@@ -34,8 +34,7 @@ export class Figure {
     });
     this.area = el("div", { class: "sheet" }, this.canvas, this.handles.node);
     this.node = parent.appendChild(el("figure", {}, caption, this.area));
-    this.sizes = new ResizeObserver(() => this.paint());
-    this.sizes.observe(this.area);
+    this.repaints = repainting(this.area, () => this.paint());
   }
 
   show(panel) {
@@ -48,10 +47,7 @@ export class Figure {
   }
 
   redraw() {
-    this.request ??= requestAnimationFrame(() => {
-      this.request = null;
-      this.paint();
-    });
+    this.repaints.ask();
   }
 
   paint() {
@@ -139,8 +135,7 @@ export class Figure {
   }
 
   destroy() {
-    this.sizes.disconnect();
-    cancelAnimationFrame(this.request);
+    this.repaints.stop();
     this.node.remove();
   }
 }

@@ -54,3 +54,22 @@ export function onChangeOnly(render) {
     last = key;
   };
 }
+
+/** Calls `paint` when `node` changes size, and once in the next frame however often asked. */
+export function repainting(node, paint) {
+  let request = null;
+  const sizes = new ResizeObserver(paint);
+  sizes.observe(node);
+  return {
+    ask() {
+      request ??= requestAnimationFrame(() => {
+        request = null;
+        paint();
+      });
+    },
+    stop() {
+      sizes.disconnect();
+      cancelAnimationFrame(request);
+    },
+  };
+}

@@ -1,5 +1,5 @@
 // The plot on the page: painting, zooming, pointing at windows, and the focal point's handle.
-import { el, iconButton } from "./dom.js";
+import { el, iconButton, repainting } from "./dom.js";
 import { drawPlot } from "./drawing.js";
 import { CanvasPainter } from "./painters.js";
 import { themeOf } from "./palette.js";
@@ -33,8 +33,7 @@ export class Plot {
       iconButton("fit", "Show everything", () => this.setZoom(wholeView())),
     );
     this.node = el("div", { class: "plot" }, this.canvas, this.handle, zooms);
-    this.sizes = new ResizeObserver(() => this.paint());
-    this.sizes.observe(this.node);
+    this.repaints = repainting(this.node, () => this.paint());
   }
 
   /** `content` has `scene`, `picture` and `colouring`, and may have `overlay(painter, view, theme)`. */
@@ -50,10 +49,7 @@ export class Plot {
   }
 
   redraw() {
-    this.request ??= requestAnimationFrame(() => {
-      this.request = null;
-      this.paint();
-    });
+    this.repaints.ask();
   }
 
   paint() {
@@ -73,8 +69,7 @@ export class Plot {
   }
 
   destroy() {
-    this.sizes.disconnect();
-    cancelAnimationFrame(this.request);
+    this.repaints.stop();
   }
 
   get middle() {
