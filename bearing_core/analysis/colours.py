@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from bearing_core.analysis.result import Analysis
 from bearing_core.arrays import Ints
-from bearing_core.clustering.indices import overlap_table
+from bearing_core.clustering.indices import overlap_table, sizes_of
 
 MOST_MATCHED = 200
 # Above 1, so that a colour which strayed with a splinter comes home. Near 1, colours seldom swap.
@@ -51,5 +51,5 @@ def origins(now: Colouring, before: Colouring) -> dict[int, int]:
     if len(labels) != len(old_labels) or max(len(slots), len(old_slots)) > MOST_MATCHED:
         return {}
     overlap = overlap_table(labels, old_labels, len(slots), len(old_slots))
-    sizes = np.bincount(labels + 1, minlength=len(slots) + 1)[1:, None]
+    sizes = sizes_of(labels, len(slots))[:, None]
     return {slots[new]: old_slots[old] for new, old in np.argwhere(2 * overlap > sizes)}

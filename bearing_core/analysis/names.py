@@ -8,7 +8,7 @@ import pandas as pd
 
 from bearing_core.analysis.result import Analysis
 from bearing_core.arrays import Ints, Mask
-from bearing_core.clustering.indices import overlap_table
+from bearing_core.clustering.indices import overlap_table, sizes_of
 from bearing_core.diagnosis import PooledVerdict, Verdict, pool_verdicts
 from bearing_core.features import FeatureTable
 
@@ -130,7 +130,7 @@ def _class_names(analysis: Analysis) -> dict[int, str]:
     table, labels = analysis.space.table, analysis.labels
     counts = overlap_table(labels, table.class_codes, analysis.n_clusters, len(table.classes))
     class_sizes = np.bincount(table.class_codes + 1)[1:]
-    cluster_sizes = np.bincount(labels + 1, minlength=analysis.n_clusters + 1)[1:, None]
+    cluster_sizes = sizes_of(labels, analysis.n_clusters)[:, None]
     listed = (2 * counts > class_sizes) | (3 * counts > cluster_sizes)
     return {
         cluster: " or ".join(table.classes[code] for code in np.flatnonzero(row))

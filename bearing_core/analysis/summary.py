@@ -6,6 +6,7 @@ import numpy as np
 
 from bearing_core.analysis.profiles import followed_facts
 from bearing_core.analysis.result import Analysis
+from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError
 from bearing_core.version import VERSION
 
@@ -35,9 +36,7 @@ def summarise(analysis: Analysis) -> dict[str, Any]:
             ],
         },
         "n_clusters": analysis.n_clusters,
-        "cluster_sizes": np.bincount(analysis.labels + 1, minlength=analysis.n_clusters + 1)[
-            1:
-        ].tolist(),
+        "cluster_sizes": sizes_of(analysis.labels, analysis.n_clusters).tolist(),
         "noise_share": float(np.mean(analysis.labels < 0)),
         "clusters_follow": followed_facts(analysis),
         "indices": analysis.indices,

@@ -111,6 +111,11 @@ def noise_apart(labels: Ints) -> Ints:
     return np.where(labels >= 0, labels, labels.max() + 1 + np.arange(len(labels)))
 
 
+def sizes_of(labels: Ints, n_clusters: int) -> Ints:
+    """How many windows each cluster has. Noise is not counted."""
+    return np.bincount(labels + 1, minlength=n_clusters + 1)[1:]
+
+
 def overlap_table(first: Ints, second: Ints, n_first: int, n_second: int) -> Ints:
     """How many windows have each pair of codes. Those with a code of -1 are not counted."""
     both = (first >= 0) & (second >= 0)

@@ -14,6 +14,7 @@ import numpy as np
 
 from bearing_core.analysis import Analysis, Settings
 from bearing_core.analysis.pipeline import Data
+from bearing_core.clustering.indices import sizes_of
 from bearing_core.export.listed import outer_name
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import Layout, ReadOptions, Recording, Source, read_sources
@@ -79,7 +80,7 @@ def settings_source(settings: Settings) -> str:
 
 def _script(analysis: Analysis, loading: list[str], edits: list[str]) -> str:
     simulated = " of simulated data" if analysis.space.table.simulated else ""
-    sizes = np.bincount(analysis.labels + 1, minlength=analysis.n_clusters + 1)[1:].tolist()
+    sizes = sizes_of(analysis.labels, analysis.n_clusters).tolist()
     naming = f".named({dict(analysis.names)!r})" if analysis.names else ""
     lines = [
         f'"""Repeats an analysis{simulated} that was made in Bearing Lens {VERSION}."""\n',

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import pandas as pd
 
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.names import state_names
+from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
 
@@ -36,7 +36,7 @@ def recordings_table(analysis: Analysis) -> pd.DataFrame:
 
 def clusters_table(analysis: Analysis) -> pd.DataFrame:
     """Each cluster's name and size, and its stability where that can be scored."""
-    sizes = np.bincount(analysis.labels + 1, minlength=analysis.n_clusters + 1)[1:]
+    sizes = sizes_of(analysis.labels, analysis.n_clusters)
     found = pd.DataFrame({"name": state_names(analysis), "windows": sizes})
     try:
         stability = analysis.stability()

@@ -61,7 +61,7 @@ def band_figure(samples: Floats, fs: float, band_hz: tuple[float, float]) -> go.
     """The signal's own spectrum, with the band that the envelope came from shaded."""
     figure = spectrum_figure(samples, fs)
     figure.add_vrect(*band_hz, fillcolor=ACCENT, opacity=0.14, line_width=0, layer="below")
-    figure.update_yaxes(type="log", title="Spectrum", showticklabels=False, showgrid=False)
+    figure.update_yaxes(title="Spectrum", showticklabels=False, showgrid=False)
     figure.update_xaxes(title=None, ticksuffix=" Hz", tickformat=",", range=[0, fs / 2])
     return figure.update_layout(height=100, margin_t=0)
 

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from bearing_core.analysis import profiles
+from bearing_core.clustering.indices import sizes_of
 from bearing_core.features.windows import conformed
 from bearing_core.figures.clusters import recording_shares_figure
 from bearing_core.figures.signals import spectrum_figure, waveform_figure
@@ -74,7 +75,7 @@ def _traits(board: Board, shown: Shown) -> None:
         "How each cluster differs from all other windows, in standard deviations. A name with a "
         "question mark is the fault found in its signals, with no look at the labels."
     )
-    sizes = np.bincount(analysis.labels + 1, minlength=analysis.n_clusters + 1)[1:]
+    sizes = sizes_of(analysis.labels, analysis.n_clusters)
     described = np.sort(np.argsort(-sizes, kind="stable")[:MOST_DESCRIBED])
     for first in range(0, len(described), CARDS_IN_A_ROW):
         for column, cluster in zip(st.columns(CARDS_IN_A_ROW), described[first:], strict=False):

@@ -7,6 +7,7 @@ import numpy as np
 from bearing_core.analysis import Analysis
 from bearing_core.clustering import FCMFP
 from bearing_core.clustering.density import DensityClusterer
+from bearing_core.clustering.indices import sizes_of
 from bearing_core.projection import contour_lines
 from pages.parts.board import Shown
 from pages.parts.live.encoding import packed, shades
@@ -23,7 +24,7 @@ def picture_of(shown: Shown, alone: int | None = None) -> dict[str, Any]:
     return {
         "labels": packed(analysis.labels, "int32"),
         "slots": shown.slots,
-        "sizes": np.bincount(analysis.labels + 1, minlength=analysis.n_clusters + 1)[1:],
+        "sizes": sizes_of(analysis.labels, analysis.n_clusters),
         "centres": analysis.centre_places,
         "alone": cluster,
         "meaning": analysis.settings.method.contours,
