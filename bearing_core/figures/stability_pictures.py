@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.indices import sample_rows
-from bearing_core.figures.style import NEUTRAL, add_tag, colour, new_figure, shape, styled, tint
+from bearing_core.figures.style import NEUTRAL, add_tag, colour, new_figure, shape, tint
 from bearing_core.stability import Pictures, Stability, repeat_outlines
 from bearing_core.stability.fourier import anchored_score, truncated
 from bearing_core.stability.pictures import Drawing
 
-MOST_POINTS, MOST_SEGMENTS = 1500, 12_000
+# Each marker is an element of the page.
+MOST_POINTS, MOST_IN_A_PANEL, MOST_SEGMENTS = 800, 400, 12_000
 STEPS = ("1 · Clusters", "2 · Delaunay triangles", "3 · Voronoi cells, clipped", "4 · Canny edge")
 FULL, SUBSET = "All windows", "The subset"
 _BARE = {"showticklabels": False, "showgrid": False, "zeroline": False, "ticks": ""}
@@ -27,7 +27,7 @@ def wobble_figure(result: Stability, slots: Sequence[int], height: int = 420) ->
     """
     figure = new_figure(height, showlegend=False, margin_t=8)
     places, points = _slots_by_place(result, slots), result.canvas.points
-    figure.add_traces(_windows(points, result.labels, places, size=4, opacity=0.55))
+    figure.add_traces(_windows(points, result.labels, places, MOST_POINTS, size=4, opacity=0.55))
     for place, (cluster, slot) in enumerate(zip(result.clusters, places, strict=True)):
         whole, again = repeat_outlines(result, place)
         words = f"Cluster {cluster}: {result.verdicts[place]}, {result.anchored[place]:.2f}"
@@ -42,33 +42,48 @@ def steps_figure(
     result: Stability, pictures: Pictures, place: int, slots: Sequence[int]
 ) -> go.Figure:
     """From windows to an edge, for all windows and the subset. Steps 2 to 4 zoom to the cluster."""
-    grid = make_subplots(2, 4, column_titles=STEPS, horizontal_spacing=0.012, vertical_spacing=0.03)
     places, view = _slots_by_place(result, slots), _view(pictures)
     slot, whole = places[place], _padded(pictures.points)
-    for row, drawing in enumerate((pictures.full, pictures.subset), start=1):
+    traces, meshes, axes = [], [], {}
+    for row, (name, drawing) in enumerate(((FULL, pictures.full), (SUBSET, pictures.subset))):
         points = pictures.points[drawing.rows]
-        seen = _within(points, _padded(view, 0.5))
-        dots = _windows(points[seen], drawing.labels[seen], places, size=3.5)
+        seen = _within(points, _padded(view, 0.3))
+        dots = _windows(points[seen], drawing.labels[seen], places, MOST_IN_A_PANEL, size=3.5)
         panels = (
-            _windows(points, drawing.labels, places, size=4),
-            [_segments(drawing.delaunay, view), *dots],
-            [
-                _image(pictures, drawing.mask, view, tint(slot, 0.35)),
-                _segments(drawing.voronoi, view),
-                *dots,
-            ],
-            [_image(pictures, drawing.edges, view, colour(slot))],
+            (_windows(points, drawing.labels, places, MOST_IN_A_PANEL, size=4), None),
+            (dots, drawing.delaunay),
+            ([_image(pictures, drawing.mask, view, tint(slot, 0.35)), *dots], drawing.voronoi),
+            ([_image(pictures, drawing.edges, view, colour(slot))], None),
         )
-        for column, traces in enumerate(panels, start=1):
-            grid.add_traces(traces, rows=row, cols=column)
-            box, number = whole if column == 1 else view, 4 * (row - 1) + column
-            grid.layout[f"xaxis{number}"].update(_BARE, range=box[:, 0])
-            anchor = f"x{number}" if number > 1 else "x"
-            grid.layout[f"yaxis{number}"].update(_BARE, range=box[:, 1], scaleanchor=anchor)
-    grid.layout["yaxis"].title = f"{FULL} ({len(pictures.full.rows):,})"
-    grid.layout["yaxis5"].title = f"{SUBSET} ({len(pictures.subset.rows):,})"
-    grid.update_annotations(font_size=14, yshift=4)
-    return styled(grid, 480, showlegend=False, margin_pad=0, plot_bgcolor=tint(-1, 0.08))
+        for column, (own, segments) in enumerate(panels):
+            number, box = 4 * row + column + 1, view if column else whole
+            x, y = (f"{axis}{number}".removesuffix("1") for axis in "xy")
+            traces += [{**trace, "xaxis": x, "yaxis": y} for trace in own]
+            if segments is not None:
+                meshes.append({**_mesh(segments, view), "xref": x, "yref": y})
+            left, bottom = 0.253 * column, 0.515 * (1 - row)
+            axes[f"xaxis{number}"] = {
+                **_BARE,
+                "domain": [left, left + 0.241],
+                "range": box[:, 0],
+                "anchor": y,
+            }
+            axes[f"yaxis{number}"] = {
+                **_BARE,
+                "domain": [bottom, bottom + 0.485],
+                "range": box[:, 1],
+                "anchor": x,
+                "scaleanchor": x,
+                "title": None if column else f"{name} ({len(drawing.rows):,})",
+            }
+    above = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "center"}
+    titles = [
+        {**above, "x": 0.253 * column + 0.12, "text": step, "font_size": 14, "showarrow": False}
+        for column, step in enumerate(STEPS)
+    ]
+    look = {"height": 480, "margin": {"l": 32, "r": 8, "t": 32, "b": 8, "pad": 0}}
+    layout = {**axes, **look, "shapes": meshes, "annotations": titles, "showlegend": False}
+    return go.Figure(traces, {**layout, "plot_bgcolor": tint(-1, 0.08)})
 
 
 def outlines_figure(pictures: Pictures, slot: int) -> go.Figure:
@@ -150,15 +165,17 @@ def _slots_by_place(result: Stability, slots: Sequence[int]) -> list[int]:
     return [slots[cluster] for cluster in result.clusters]
 
 
-def _windows(points: Floats, labels: Ints, slots: Sequence[int], **marker: Any) -> list[go.Scatter]:
+def _windows(
+    points: Floats, labels: Ints, slots: Sequence[int], most: int, **marker: Any
+) -> list[dict[str, Any]]:
     """Noise, and clusters that only a subset has, are grey."""
-    rows = sample_rows(len(points), MOST_POINTS)
+    rows = sample_rows(len(points), most)
     points, labels = points[rows], np.where(labels[rows] < len(slots), labels[rows], -1)
     traces = []
     for label in np.unique(labels):
         slot, (x, y) = slots[label] if label >= 0 else -1, points[labels == label].T
         style = {"color": colour(slot), "symbol": shape(slot), **marker}
-        traces.append(go.Scatter(x=x, y=y, mode="markers", marker=style, hoverinfo="skip"))
+        traces.append({"x": x, "y": y, "mode": "markers", "marker": style, "hoverinfo": "skip"})
     return traces
 
 
@@ -170,26 +187,35 @@ def _lines(curves: Iterable[Floats], ink: str, width: float, **options: Any) -> 
     return go.Scatter(x=x, y=y, mode="lines", line=line, **{"hoverinfo": "skip", **options})
 
 
-def _segments(segments: Floats, view: Floats) -> go.Scatter:
-    low, high = _padded(view, 0.5)
+def _mesh(segments: Floats, view: Floats) -> dict[str, Any]:
+    """One path. As a trace, each segment would be an element, and take the browser seconds."""
+    low, high = _padded(view, 0.3)
     near = segments[((segments.max(axis=1) >= low) & (segments.min(axis=1) <= high)).all(axis=1)]
     longest = np.argsort(-np.linalg.norm(near[:, 0] - near[:, 1], axis=1))[:MOST_SEGMENTS]
-    return _lines(near[longest], tint(-1, 0.6), 0.6)
+    digits = max(0, 4 - int(np.log10((high - low).max())))
+    move = f"M%.{digits}f,%.{digits}fL%.{digits}f,%.{digits}f"
+    return {
+        "type": "path",
+        "path": (move * len(longest)) % tuple(near[longest].ravel()),
+        "line": {"color": tint(-1, 0.6), "width": 0.6},
+        "layer": "between",
+    }
 
 
-def _image(pictures: Pictures, image: Mask, view: Floats, ink: str) -> go.Heatmap:
+def _image(pictures: Pictures, image: Mask, view: Floats, ink: str) -> dict[str, Any]:
     x, y = pictures.image_x, pictures.image_y
     across, up = _within(x[:, None], view[:, :1]), _within(y[:, None], view[:, 1:])
-    return go.Heatmap(
-        x=x[across],
-        y=y[up],
-        z=image[np.ix_(up, across)].astype(np.uint8),
-        zmin=0,
-        zmax=1,
-        colorscale=[(0, tint(-1, 0)), (1, ink)],
-        showscale=False,
-        hoverinfo="skip",
-    )
+    return {
+        "type": "heatmap",
+        "x": x[across],
+        "y": y[up],
+        "z": image[np.ix_(up, across)].astype(np.uint8),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [(0, tint(-1, 0)), (1, ink)],
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
 
 
 def _view(pictures: Pictures) -> Floats:
