@@ -18,19 +18,20 @@ _CURVE_POINTS = 257
 def series_of(outline: Floats, harmonics: int) -> Series:
     """The exact series of a polygon (k, 2), walked anticlockwise at constant speed."""
     corners = outline[:, 0] + 1j * outline[:, 1]
-    corners = corners[corners != np.roll(corners, 1)]
+    corners = corners[corners != _turned(corners, 1)]
     if len(corners) < 2:
         raise DataError("An outline needs at least two different points.")
-    sides = np.roll(corners, -1) - corners
+    sides = _turned(corners, -1) - corners
     lengths = np.abs(sides)
     perimeter = lengths.sum()
     # The second derivative is an impulse at each corner, as large as the change of direction.
-    turns = np.roll(sides / lengths, 1) - sides / lengths
+    directions = sides / lengths
+    turns = _turned(directions, 1) - directions
     phase = np.exp(-2j * np.pi * (np.cumsum(lengths) - lengths) / perimeter)
-    waves = np.cumprod(np.broadcast_to(phase, (harmonics, len(phase))), axis=0)
+    waves = phase[None].repeat(harmonics, axis=0).cumprod(axis=0)
     scale = perimeter / (2 * np.pi * np.arange(1, harmonics + 1)) ** 2
     centroid = (corners + sides / 2) @ lengths / perimeter
-    backward, forward = scale * (waves.conj() @ turns), scale * (waves @ turns)
+    backward, forward = scale * (waves @ turns.conj()).conj(), scale * (waves @ turns)
     series = np.concatenate([backward[::-1], [centroid], forward])
     clockwise = np.vdot(corners - centroid, sides).imag < 0
     return series[::-1] if clockwise else series
@@ -50,27 +51,34 @@ def truncated(series: Series, harmonics: int) -> Series:
 
 def descriptors_of(series: Series) -> Floats:
     """|a_k|/|a_1| + |b_k|/|b_1| for k = 1…K, with a and b the coefficients of x and y."""
-    orders = _orders(series)
-    forward, backward = series[orders > 0], series[orders < 0][::-1].conj()
+    middle = len(series) // 2
+    forward, backward = series[middle + 1 :], series[middle - 1 :: -1].conj()
     sizes = np.abs([forward + backward, forward - backward])
     return (sizes / np.maximum(sizes[:, :1], 1e-12 * sizes.max())).sum(axis=0)
 
 
 def shape_score(full: Series, subset: Series) -> float:
     """The Pearson correlation of two outlines' descriptors, blind to their place and size."""
-    return float(np.corrcoef(descriptors_of(full), descriptors_of(subset))[0, 1])
+    ours, theirs = (each - each.sum() / len(each) for each in map(descriptors_of, (full, subset)))
+    return min(1.0, float(ours @ theirs / np.sqrt((ours @ ours) * (theirs @ theirs))))
 
 
 def anchored_score(full: Series, subset: Series) -> float:
     """1 − (rms distance between the outlines, starts aligned) / (rms radius of `full`), or 0."""
-    orders = _orders(full)
-    moving = orders != 0
-    agreement = np.zeros(max(_STARTS, len(full)), dtype=complex)
-    agreement[orders[moving]] = (full.conj() * subset)[moving]
-    start = 2 * np.pi * np.fft.ifft(agreement).real.argmax() / len(agreement)
-    distance = np.linalg.norm(full - subset * np.exp(1j * orders * start))
-    return max(0.0, float(1 - distance / np.linalg.norm(full[moving])))
+    middle, n_starts = len(full) // 2, max(_STARTS, 2 * len(full))
+    products = full.conj() * subset
+    one_sided = products[middle:] + products[middle::-1].conj()
+    one_sided[0] = 0
+    start = 2 * np.pi * np.fft.irfft(one_sided, n_starts).argmax() / n_starts
+    gaps = full - subset * np.exp(1j * start * _orders(full))
+    waves = np.concatenate([full[:middle], full[middle + 1 :]])
+    return max(0.0, float(1 - np.sqrt(np.vdot(gaps, gaps).real / np.vdot(waves, waves).real)))
 
 
 def _orders(series: Series) -> NDArray[np.intp]:
     return np.arange(len(series)) - len(series) // 2
+
+
+def _turned(values: Series, by: int) -> Series:
+    """`np.roll`, which takes ten times as long on arrays this short."""
+    return np.concatenate([values[-by:], values[:-by]])
