@@ -5,8 +5,6 @@ import re
 # Numbers, and the signs in µs, m/s² and °C, say nothing of the language, and mislead the detector.
 _UNIT_SIGN = re.compile(rb"(?<![\x80-\xff])[\xb0\xb2\xb3\xb5](?![\x80-\xff])")
 _CELL_END = re.compile(rb"[\r\n,;\t/]")
-# Zips that state no encoding have UTF-8, or the code page of the Windows console that made them.
-_IN_ZIPS = ["utf-8", "cp850", "cp852", "cp866", "cp932", "gb18030", "cp949", "big5"]
 
 
 def encoding_of(start: bytes) -> str | None:
@@ -14,7 +12,8 @@ def encoding_of(start: bytes) -> str | None:
     import chardet
 
     found = chardet.detect(
-        start if b"\0" in start or start.isascii() else _foreign_words(start),
+        start if b"\0" in start or start.isascii() else _foreign_words(_UNIT_SIGN.sub(b"", start)),
+        # With the old Mac and DOS code pages too, a Windows Außenring comes out as Auþenring.
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         empty_input_encoding="cp1252",
         compat_names=False,
@@ -25,11 +24,9 @@ def encoding_of(start: bytes) -> str | None:
 def encoding_of_names(names: list[bytes]) -> str:
     import chardet
 
-    words = _foreign_words(b"\n".join(names))
-    found = chardet.detect(words, include_encodings=_IN_ZIPS, no_match_encoding="cp850")
-    return (words and found["encoding"]) or "cp850"
+    return chardet.detect(_foreign_words(b"\n".join(names)))["encoding"] or "cp437"
 
 
 def _foreign_words(text: bytes) -> bytes:
-    cells = _CELL_END.split(_UNIT_SIGN.sub(b"", text))
-    return b" ".join(cell for cell in cells if not cell.isascii())
+    """Each once: a label on every row would pass for a language of two letters."""
+    return b" ".join(dict.fromkeys(cell for cell in _CELL_END.split(text) if not cell.isascii()))

@@ -291,7 +291,10 @@ def test_cells_are_recordings_of_their_folders_class_unless_the_user_says_otherw
 
 @pytest.mark.parametrize(
     ("label", "encoding"),
-    [("Außenring", "utf-8"), ("Außenring", "cp850"), ("内圈故障", "gbk"), ("дефект", "cp866")],
+    [
+        *[("Außenring", "utf-8"), ("Außenring", "cp850"), ("дефект", "cp866")],
+        *[("内圈故障", "gbk"), ("正常", "gbk"), ("内輪きず", "cp932"), ("정상", "cp949")],
+    ],
 )
 def test_names_in_a_zip_that_states_no_encoding(label, encoding):
     stand_in = "Q" * len(label.encode(encoding))
@@ -314,6 +317,12 @@ def test_labels_in_any_script(label, encoding):
     reading = labelled(f"file,label\na.wav,{label}\nb.wav,inner\n", encoding)
     assert reading.recordings[0].label == label
     assert f"If “{label}” is garbled" in reading.notes[1]
+
+
+@pytest.mark.parametrize(("label", "encoding"), [("正常", "gbk"), ("ベアリング", "cp932")])
+def test_a_label_on_every_row_is_decoded_as_it_is_alone(label, encoding):
+    text = "x,label\n" + "".join(f"{value:.5f},{label}\n" for value in SIGNAL[0])
+    assert only(reading_of(text.encode(encoding), "a.csv")).label == label
 
 
 def test_the_encoding_is_shown_and_can_be_corrected():
