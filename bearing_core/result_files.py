@@ -21,7 +21,10 @@ COLUMNS: dict[str, set[str]] = {
     "findings.csv": {"question", "published", "ours", "verdict"},
     "cluster_counts.csv": {"n_clusters", "seed", "FCMFP", "FCM"},
 }
-NAMES = {*COLUMNS, "summary.json", "report.html", "analysis.lens"}
+SUMMARY = "summary.json"
+# Two commands write a summary. In a folder that they share, the earlier one's takes this name.
+KEPT_SUMMARY = {"analyze": "summary_analyze.json", "compare": "summary_compare.json"}
+NAMES = {*COLUMNS, SUMMARY, *KEPT_SUMMARY.values(), "report.html", "analysis.lens"}
 _HEAD_BYTES = 2**16
 
 
@@ -33,7 +36,7 @@ def is_result(path: Path, kind: str) -> bool:
             from pyarrow.parquet import read_schema
 
             return _has_columns(read_schema(stream).names, kind)
-        if kind == "summary.json":
+        if kind.endswith(".json"):
             summary = json.load(stream)
             return isinstance(summary, dict) and {"version", "simulated"} <= summary.keys()
         head = stream.read(_HEAD_BYTES)
@@ -44,6 +47,12 @@ def is_result(path: Path, kind: str) -> bool:
         lines = head.decode("utf-8-sig", "replace").splitlines()
         return _has_columns(next(csv.reader(lines[:1]), []), kind)
     return False
+
+
+def command_of_summary(path: Path) -> str | None:
+    if not is_result(path, SUMMARY):
+        return None
+    return "analyze" if "n_windows" in json.loads(path.read_bytes()) else "compare"
 
 
 def results_with(columns: Iterable[str]) -> set[str]:

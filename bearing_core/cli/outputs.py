@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
@@ -15,16 +16,16 @@ import numpy as np
 
 from bearing_core.errors import FileError
 from bearing_core.export.files import writing, writing_together
-from bearing_core.result_files import FEATURES, is_result
+from bearing_core.result_files import FEATURES, KEPT_SUMMARY, SUMMARY, command_of_summary, is_result
 from bearing_core.storage import clear_partials
 
 Command = Callable[..., Any]
 
 _OF_A_STUDY = ("runs_retuned.csv", "runs_defaults.csv", "findings.csv", "cluster_counts.csv")
 # For each command its files, each with the option that it depends on.
-RESULTS: dict[str | None, dict[str, str | None]] = {
-    "analyze": dict.fromkeys(("windows.csv", "summary.json", "report.html", "analysis.lens")),
-    "compare": dict.fromkeys(("runs.csv", "summary.json")) | dict.fromkeys(_OF_A_STUDY, "study"),
+RESULTS: dict[str, dict[str, str | None]] = {
+    "analyze": dict.fromkeys(("windows.csv", SUMMARY, "report.html", "analysis.lens")),
+    "compare": dict.fromkeys(("runs.csv", SUMMARY)) | dict.fromkeys(_OF_A_STUDY, "study"),
     "diagnose": {"recordings.csv": None, "evidence.csv": None, "memberships.csv": "model"},
     "trend": dict.fromkeys(("trend.csv", "machines.csv", "machines.html")),
 }
@@ -48,6 +49,8 @@ def out_folder(command: Command) -> Command:
             if option is None or given[option]:
                 _require_no_input(out / name)
                 _require_replaceable(out / name)
+        if kept := _name_for_other_summary(out):
+            _require_replaceable(out / kept)
         return command(out=out, **given)
 
     return checked
@@ -79,6 +82,8 @@ def writing_results(out: Path) -> Iterator[Callable[[str], Path]]:
     The files replace all that the running command left in `out` before, and nothing else.
     """
     paths = {name: out / name for name in _own_results()}
+    if own := KEPT_SUMMARY.get(_command()):
+        paths[own] = out / own
     earlier = [path for name, path in paths.items() if is_result(path, name)]
     with writing_together(out, [path for path in earlier if not _is_input(path)]) as partial:
 
@@ -87,12 +92,25 @@ def writing_results(out: Path) -> Iterator[Callable[[str], Path]]:
             return partial(name)
 
         yield file
+        if kept := _name_for_other_summary(out):
+            _require_replaceable(out / kept)
+            shutil.copyfile(out / SUMMARY, partial(kept))
+            click.echo(f"Note: The other command's {SUMMARY} is now {kept}.", err=True)
     for path in paths.values():
         clear_partials(path)
 
 
+def _command() -> str:
+    return click.get_current_context().command.name or ""
+
+
 def _own_results() -> dict[str, str | None]:
-    return RESULTS[click.get_current_context().command.name]
+    return RESULTS[_command()]
+
+
+def _name_for_other_summary(out: Path) -> str | None:
+    author = command_of_summary(out / SUMMARY) if SUMMARY in _own_results() else None
+    return KEPT_SUMMARY[author] if author and author != _command() else None
 
 
 def _is_input(target: Path, *, in_folders: bool = False) -> bool:

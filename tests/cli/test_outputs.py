@@ -133,6 +133,18 @@ def test_a_run_leaves_only_its_own_files_and_the_users(recordings, results, tmp_
     assert contents(out).items() >= (own | {"memberships.csv": LABELS}).items()
 
 
+def test_commands_that_share_a_folder_keep_each_others_summary(recordings, results, tmp_path):
+    out = shutil.copytree(results / "analyze", tmp_path / "out")
+    analysed = contents(out)
+    run("compare", recordings, *METADATA, *QUICKLY["compare"], "--out", out)
+    compared = contents(out)
+    assert compared["summary_analyze.json"] == analysed.pop("summary.json")
+    assert analysed.items() <= compared.items()
+    run("analyze", recordings, *METADATA, *QUICKLY["analyze"], "--out", out)
+    assert contents(out)["summary_compare.json"] == compared["summary.json"]
+    assert not (out / "summary_analyze.json").exists()
+
+
 @pytest.mark.parametrize("failing", range(5))
 def test_a_failure_at_any_step_leaves_the_earlier_run(
     recordings, results, tmp_path, monkeypatch, failing
