@@ -15,6 +15,7 @@ _SPECKLE = 1.5  # Pixels: finer detail is the image's, not the cluster's.
 _PIECE_SHARE = 0.1  # Of a cluster's windows: smaller pieces are outliers, and get no outline.
 _BENEFIT = 2.0  # How much more a subset's window counts if the full outline holds it.
 _SQUARE = np.ones((3, 3), np.uint8)
+_OUTERMOST = cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
 # Canny's two thresholds, on the gradient of an image that runs from 0 to 255.
 _WEAK_EDGE, _STRONG_EDGE = 26, 51
 
@@ -116,9 +117,10 @@ def _grown(image: Mask) -> Mask:
 
 
 def _outer_line(edges: MatLike, mask: Mask) -> Ints:
-    """Close the edge and walk around it. The mask plugs any gap that closing leaves."""
-    plugged = cv2.bitwise_or(edges, cv2.erode(mask.view(np.uint8), _SQUARE))
-    closed = cv2.morphologyEx(plugged, cv2.MORPH_CLOSE, _SQUARE)
-    lines, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    """Close the edge, fill it and walk around it. The mask plugs any gap that closing leaves."""
+    thick = cv2.dilate(cv2.bitwise_or(edges, cv2.erode(mask.view(np.uint8), _SQUARE)), _SQUARE)
+    # Filled before it is thinned again, so that a bay with a narrow mouth stays shut.
+    cv2.fillPoly(thick, cv2.findContours(thick, *_OUTERMOST)[0], (1,))
+    lines, _ = cv2.findContours(cv2.erode(thick, _SQUARE), *_OUTERMOST)
     longest = max(lines, key=cv2.contourArea)[:, 0, ::-1]
     return np.concatenate([longest, longest[:1]])
