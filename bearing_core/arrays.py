@@ -14,7 +14,12 @@ Mask = NDArray[np.bool_]
 def content_order(X: Floats, *ties: Floats) -> Ints:
     """An order of the rows that follows from their values alone, and then from `ties`."""
     order = np.argsort(X[:, 0])
-    return order if np.diff(X[order, 0]).all() else np.lexsort([*ties, *X.T[::-1]])
+    differs = np.diff(X[order, 0], prepend=np.nan, append=np.nan) != 0
+    # Sorting by every column is slow, so only the rows that the first leaves tied go through it.
+    tied = np.flatnonzero(~(differs[:-1] & differs[1:]))
+    rows = np.sort(order[tied])
+    order[tied] = rows[np.lexsort([*(each[rows] for each in ties), *X[rows].T[::-1]])]
+    return order
 
 
 def digest_of(*parts: object) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -147,13 +147,13 @@ class Algorithm:
         self, problem: Problem, values: Values, progress: Progress = unreported
     ) -> ParameterSweep:
         """The algorithm's map. It is kept, as it is the same wherever on it the sliders stand."""
-        fixed = [each.name for each in self.parameters if each.name not in self._charted]
-        key = (self.key, *(values.get(name) for name in fixed))
-        return problem.remembered(key, lambda: self.chart(self, problem, values, progress))
+        chart = partial(self.chart, self, problem, values, progress)
+        return problem.remembered(self.sweep_key(values), chart)
 
-    @property
-    def _charted(self) -> set[str]:
-        return {self.main} | {p.name for p in self.parameters if p.count or p.kind == "each"}
+    def sweep_key(self, values: Values) -> tuple[Hashable, ...]:
+        """The values that the map depends on: all but those that it charts."""
+        fixed = (p for p in self.parameters if not (p.count or p.kind == "each"))
+        return self.key, *(values.get(each.name) for each in fixed if each.name != self.main)
 
     def _prepared(
         self, problem: Problem, values: Values, rows: Ints | None

@@ -216,8 +216,12 @@ def round_step(points: Points, centres: Floats, m: float) -> tuple[Floats, Float
     for block in points.blocks(n_clusters, shaped=False):
         columns = points.columns[:, block]
         for some in (slice(first, first + together) for first in range(0, n_starts, together)):
-            pulls, costs = _pulls(factors[some] @ columns, points.weights[block], m, points.scale)
-            sums[some] += pulls @ columns[:-1].T
+            # One flat product is far quicker than a stack of them.
+            flat = factors[some].reshape(-1, n_features + 2) @ columns
+            distances = flat.reshape(-1, n_clusters, flat.shape[1])
+            pulls, costs = _pulls(distances, points.weights[block], m, points.scale)
+            moments = pulls.reshape(flat.shape) @ columns[:-1].T
+            sums[some] += moments.reshape(-1, n_clusters, n_features + 1)
             objectives[some] += costs
     means = sums[..., :-1] / np.maximum(sums[..., -1:], np.finfo(float).tiny)
     return means + points.origin, objectives * points.weight_unit

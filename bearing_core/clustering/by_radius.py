@@ -74,9 +74,9 @@ class RadiusTuning:
         for done, radius in enumerate(map(rounded, radii)):
             progress(done, len(radii))
             reach = {self.reach: self.from_radius(radius)}
-            labels = algorithm.fit(problem, {**values, **reach}, problem.sweep_rows).predict(
-                problem.X
-            )
+            model = algorithm.fit(problem, {**values, **reach}, problem.sweep_rows)
+            sampled = len(model.labels_) < len(problem.X)
+            labels = model.predict(problem.X) if sampled else model.labels_
             kept, score = float(np.mean(labels >= 0)), score_of(problem, labels)
             score = np.nan if score is None else kept * score
             tried.append(Candidate(int(labels.max() + 1), score, reach))

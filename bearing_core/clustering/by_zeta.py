@@ -19,6 +19,7 @@ from bearing_core.clustering.algorithm import (
     rounded,
 )
 from bearing_core.clustering.alternation import memberships
+from bearing_core.clustering.annealing import Stage
 from bearing_core.clustering.indices import xie_beni
 from bearing_core.clustering.partition_choice import (
     NEARLY_BEST,
@@ -119,22 +120,36 @@ def chart_path(
     algorithm: Algorithm, problem: Problem, values: Values, progress: Progress
 ) -> ParameterSweep:
     """Clusters, Xie-Beni and silhouette along the ζ path."""
-    lowest, highest = annealing.zeta_span(problem.X, values["max_clusters"], values["height"])
-    n_steps = int(annealing.STEPS_PER_DECADE * np.log10(highest / lowest)) + 2
-    rows = problem.sweep_rows
-    share = len(rows) / len(problem.X)
-    model: Any = algorithm.build(problem, {**values, "zeta": highest * share})
-    found = []
-    for done, (zeta, prototypes) in enumerate(model.anneal(problem.X[rows], problem.weights[rows])):
-        progress(min(done, n_steps), n_steps)
-        if zeta:
-            shares = memberships(prototypes.distances(problem.X), values["m"]).T
-            score = xie_beni(problem.X, prototypes.centres, shares, values["m"], problem.weights)
-            held = cohesion_of(problem, shares.argmax(axis=1))
-            found.append((zeta / share, len(prototypes), score, *held))
+    path, found = _path(algorithm, problem, values, progress), []
+    for zeta, prototypes in path:
+        progress(len(path), len(path))
+        shares = memberships(prototypes.distances(problem.X), values["m"]).T
+        score = xie_beni(problem.X, prototypes.centres, shares, values["m"], problem.weights)
+        held = cohesion_of(problem, shares.argmax(axis=1))
+        found.append((zeta, len(prototypes), score, *held))
     zetas, *columns = np.array(found, dtype=float).reshape(-1, 5).T
     series = dict(zip(("Clusters", "Xie-Beni", SCORE, WEAKEST), columns, strict=True))
     return ParameterSweep("The ζ path", "zeta", zetas, series)
+
+
+def _path(
+    algorithm: Algorithm, problem: Problem, values: Values, progress: Progress
+) -> list[Stage]:
+    """Every stage with a pull, until one cluster is left. It is kept, for the chart and `suggest`."""
+
+    def annealed() -> list[Stage]:
+        lowest, highest = annealing.zeta_span(problem.X, values["max_clusters"], values["height"])
+        n_steps = int(annealing.STEPS_PER_DECADE * np.log10(highest / lowest)) + 2
+        rows, path = problem.sweep_rows, []
+        share = len(rows) / len(problem.X)
+        model: Any = algorithm.build(problem, {**values, "zeta": highest * share})
+        for done, stage in enumerate(model.anneal(problem.X[rows], problem.weights[rows])):
+            progress(min(done, n_steps), n_steps)
+            if stage.zeta:
+                path.append(stage._replace(zeta=stage.zeta / share))
+        return path
+
+    return problem.remembered(("path", *algorithm.sweep_key(values)), annealed)
 
 
 def suggesting_zeta(
@@ -274,14 +289,15 @@ def _plateaus(
     A plateau is judged a third of the way along: settled, yet near enough to more detail for the
     focal point to bring it out.
     """
-    sweep = algorithm.sweep(problem, values, progress)
     found = []
-    for n_clusters, run in groupby(range(len(sweep.xs)), sweep.series["Clusters"].__getitem__):
+    for n_clusters, run in groupby(
+        _path(algorithm, problem, values, progress), lambda stage: len(stage.prototypes)
+    ):
         steps = list(run)
-        step = steps[(len(steps) - 1) // 3]
-        place = {"zeta": float(sweep.xs[step]), "height": values["height"]}
-        score, weakest = (float(sweep.series[name][step]) for name in (SCORE, WEAKEST))
-        found.append(Candidate(int(n_clusters), score, place, weakest))
+        zeta, prototypes = steps[(len(steps) - 1) // 3]
+        score, weakest = cohesion_of(problem, prototypes.distances(problem.X).argmin(axis=0))
+        place = {"zeta": float(zeta), "height": values["height"]}
+        found.append(Candidate(n_clusters, float(score), place, float(weakest)))
     # On the first stretch the pull has done nothing yet.
     return choice_first(problem, found if wanted else found[1:] or found, wanted)
 

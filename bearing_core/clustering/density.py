@@ -9,12 +9,17 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from bearing_core.arrays import Floats, Ints, Mask
+from bearing_core.arrays import Floats, Ints, Mask, digest_of
+from bearing_core.caching import MemoryCache
+from bearing_core.clustering.algorithm import SWEEP_SIZE
 from bearing_core.clustering.base import Clusterer, canonical_order
 from bearing_core.clustering.indices import cluster_means
 
 FIRST_NEIGHBOURS = 16
 MOST_PAIRS = 2_000_000
+_NEIGHBOURS: MemoryCache[tuple[KDTree, Floats, Ints]] = MemoryCache(
+    25_000_000, lambda found: found[0].data.nbytes + 2 * found[1].nbytes
+)
 
 
 class DensityClusterer(Clusterer):
@@ -41,8 +46,7 @@ class DensityClusterer(Clusterer):
         raise NotImplementedError
 
     def _fit(self, X: Floats, weights: Floats) -> None:
-        tree = KDTree(X)
-        distances, neighbours = _within(tree, X, FIRST_NEIGHBOURS, self.radius)
+        tree, distances, neighbours = _first_neighbours(X, self.radius)
         core = self._core_points(tree, weights, distances, neighbours)
         self.core_sample_indices_ = np.flatnonzero(core)
         self.components_ = X[core]
@@ -106,6 +110,20 @@ class DensityClusterer(Clusterer):
                 found = _within(tree, tree.data[block], k, self.radius)
                 core[block], undecided[block] = judge(*found)
         return core
+
+
+def _first_neighbours(X: Floats, radius: float) -> tuple[KDTree, Floats, Ints]:
+    """As `_within`. Few points are searched once for every radius, as a slider asks for many."""
+
+    def searched(reach: float) -> tuple[KDTree, Floats, Ints]:
+        tree = KDTree(X, copy_data=True)
+        return tree, *_within(tree, X, FIRST_NEIGHBOURS, reach)
+
+    if len(X) > SWEEP_SIZE:
+        return searched(radius)
+    tree, distances, indices = _NEIGHBOURS.once(digest_of(X), lambda: searched(np.inf))
+    near = distances <= radius
+    return tree, np.where(near, distances, np.inf), np.where(near, indices, tree.n)
 
 
 def _within(tree: KDTree, X: Floats, k: int, radius: float) -> tuple[Floats, Ints]:

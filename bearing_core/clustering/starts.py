@@ -44,7 +44,7 @@ def _kmeans_plusplus(points: Points, n_clusters: int, n_init: int, seed: Seed) -
         shares = draws[:, 1 + (number - 1) * n_trials :][:, :n_trials]
         totals = np.cumsum(np.maximum(nearest, 0) * weights, axis=1)
         trials = np.array(list(map(np.searchsorted, totals, shares * totals[:, -1:])))
-        distances = factors[trials] @ columns
+        distances = (factors[trials.ravel()] @ columns).reshape(n_init, n_trials, -1)
         np.minimum(distances, nearest[:, None], out=distances)
         best = (distances @ weights).argmin(axis=1)
         chosen[:, number], nearest = trials[each, best], distances[each, best]
