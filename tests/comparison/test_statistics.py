@@ -1,11 +1,12 @@
 from itertools import product
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from bearing_core.comparison import statistics
+from bearing_core.comparison import statistics, wording
 
 NOISE = np.random.default_rng(0).normal(0, 0.01, (30, 3))
 
@@ -68,3 +69,13 @@ def test_equal_algorithms_are_rarely_said_to_differ():
     rng = np.random.default_rng(1)
     draws = [statistics.tests_of(pd.DataFrame(rng.random((30, 4)))) for _ in range(60)]
     assert np.mean([any(pair.differs for pair in tests.pairs) for tests in draws]) <= 0.1
+
+
+def test_an_unbeaten_algorithm_with_the_lowest_mean_is_not_called_best():
+    scores = pd.DataFrame({"a": [0.99] * 30, "b": 0.96, "c": [1.0] * 20 + [0.7] * 10})
+    tests = statistics.tests_of(scores)
+    assert tests.unbeaten == ["a", "c"]
+    found = Mock(
+        tests=tests, scores=scores, score_title="ARI", case=Mock(labelled=False), ranked=[]
+    )
+    assert wording.finding(found) == "a did best (mean ARI 0.990), and b worse (0.960)"
