@@ -13,6 +13,7 @@ from bearing_core.clustering import ALGORITHMS
 from bearing_core.errors import SettingError
 
 STATES, DETECTION = "states", "detection"
+TITLES = {STATES: "Every state", DETECTION: "Healthy against faulty"}
 HEALTHY, FAULTY = "healthy", "faulty"
 
 
@@ -30,9 +31,7 @@ class Case:
 
     @property
     def title(self) -> str:
-        if not self.labelled:
-            return "Without labels"
-        return "Healthy against faulty" if self.key == DETECTION else "Every state"
+        return TITLES[self.key] if self.labelled else "Without labels"
 
     def aimed(self, settings: Settings) -> Settings:
         """With a cluster for each class, unless the settings decide the number themselves.

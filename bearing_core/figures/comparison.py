@@ -29,7 +29,7 @@ from bearing_core.projection import contour_lines
 ROW_HEIGHT = 30
 # A narrower axis would make a chasm of one window's difference.
 NARROWEST_AXIS = 0.1
-MOST_WINDOWS_DRAWN, MOST_CENTRES_DRAWN = 700, 40
+MOST_WINDOWS_DRAWN, MOST_CENTRES_DRAWN = 500, 40
 FAINTEST_CONTOUR = 0.5
 WINS, LOSES = "rgba(46, 127, 209, 0.55)", "rgba(230, 159, 0, 0.5)"
 

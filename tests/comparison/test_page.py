@@ -36,16 +36,12 @@ def words_on(page):
     return " ".join(each.value for each in shown).replace("\\", "")
 
 
-def test_it_shows_both_cases_and_a_quotation_and_remembers_them(session, monkeypatch):
+def test_it_shows_the_chosen_case_with_a_quotation_and_remembers_it(session, monkeypatch):
     use(session, three_states())
     words = words_on(visit())
-    for part in (
-        "Every state",
-        "Healthy against faulty",
-        "unseen recording",
-        "other recordings or",
-    ):
+    for part in ("telling 3 states apart", "unseen recording", "other recordings or"):
         assert part in words
+    assert "telling healthy from faulty" in words_on(visit(case="Healthy against faulty"))
     monkeypatch.setattr(runs, "_table", None)
     assert words_on(visit()) == words
 

@@ -1,18 +1,25 @@
 """The comparison on the data in use."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
-from bearing_core.analysis import Settings
+from bearing_core.analysis import Settings, Space
 from bearing_core.analysis.pipeline import Report
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.comparison import Comparison, HeldOut, holding_out, ways_to_hold_out, wording
-from bearing_core.comparison.cases import STATES, Case, detection_case, why_no_detection
+from bearing_core.comparison.cases import (
+    DETECTION,
+    STATES,
+    TITLES,
+    Case,
+    detection_case,
+    why_no_detection,
+)
 from bearing_core.comparison.folds import noun_for
 from bearing_core.comparison.result import N_RUNS, compare_case, stability_of
 from bearing_core.comparison.runs import SCORES
@@ -75,31 +82,38 @@ def show(tuning: TuningSession, entries: Sequence[Settings], score: str) -> None
         st.info("Choose the algorithms to compare.")
         return
     space = tuning.pipeline.space(tuning.settings)
+    case = Case(STATES, space)
+    opener: to_tune.Opener = to_tune.in_use
+    why_not = why_no_detection(space)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.subheader("Which algorithm does best?", anchor=False, width="content")
+        if not why_not and results.case_choice(list(TITLES.values())) == TITLES[DETECTION]:
+            case, opener = _detection(space, entries[0])
+            entries = [*map(case.carried, entries)]
     st.caption(f"{N_RUNS} runs of each algorithm, from the same seeds and one start each.")
-    project = current.project()
-    states = _case(Case(STATES, space), entries, score)
-    shown: list[tuple[Comparison, Callable[[Settings], None]]] = [(states, to_tune.in_use)]
-    if not (why_not := why_no_detection(space)):
-        cases = project.kept.setdefault("detection", MemoryCache(1))
-        case = cases.once(space.digest, lambda: detection_case(space, entries[0]))
-        opener = to_tune.beside(case, f"{project.title}: {case.title.lower()}")
-        shown.append((_case(case, [*map(case.carried, entries)], score), opener))
-    st.caption(plain(f"{why_not} {wording.small_print(states)}"))
-    results.details(shown)
-    results.quotation([comparison for comparison, _ in shown])
+    found = _case(case, entries, score)
+    st.caption(plain(f"{why_not} {wording.small_print(found)}"))
+    results.details([(found, opener)])
+    results.quotation([found])
     # The slowest part comes last, so that nothing waits for it or moves when it arrives.
-    if states.case.labelled:
-        _held_out(tuning, entries, states)
-    else:
+    if not case.labelled:
         st.subheader("Would the clusters come again?", anchor=False)
         with working() as report:
-            ranking = stability_of(states, report, memory=RESULTS)
+            ranking = stability_of(found, report, memory=RESULTS)
         results.stability(ranking, to_tune.in_use)
+    elif case.key == STATES:
+        _held_out(tuning, entries, found)
+
+
+def _detection(space: Space, settings: Settings) -> tuple[Case, to_tune.Opener]:
+    project = current.project()
+    cases = project.kept.setdefault("detection", MemoryCache(1))
+    case = cases.once(space.digest, lambda: detection_case(space, settings))
+    return case, to_tune.beside(case, f"{project.title}: {case.title.lower()}")
 
 
 def _case(case: Case, entries: Sequence[Settings], score: str) -> Comparison:
     """While there is work to wait for, the algorithms that are done are on show."""
-    st.subheader(case.title, anchor=False)
     slot, due = st.empty(), 0.0
     news: list[Comparison] = []
     with working() as progress:

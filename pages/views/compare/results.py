@@ -55,13 +55,17 @@ def details(shown: Sequence[tuple[Comparison, to_tune.Opener]]) -> None:
         titled = {each[0].case.title: each for each in shown}
         chosen, opener = shown[0]
         if len(titled) > 1:
-            chosen, opener = titled[choice("Case", list(titled), "compare-case", labelled=False)]
+            chosen, opener = titled[case_choice(list(titled))]
     _partitions(chosen, opener)
     times, tests = st.tabs(["Run times and settings", "Tests and effect sizes"])
     with times:
         _overview(chosen)
     with tests:
         _pairs(chosen)
+
+
+def case_choice(titles: list[str]) -> str:
+    return choice("Case", titles, "compare-case", labelled=False)
 
 
 def choice(label: str, options: list[str], key: str, *, labelled: bool = True, **more: Any) -> str:
