@@ -8,6 +8,7 @@ import "./popovers.js";
  * @property {string} page
  * @property {boolean} asksAboutLink
  * @property {number} uploadsTaken
+ * @property {string | null} chartScript
  * @property {boolean} unsaved
  *
  * @typedef {object} Component
@@ -19,6 +20,7 @@ import "./popovers.js";
  */
 
 const POLL_MS = 700;
+const PRELOAD_AFTER_MS = 1500;
 const LINK_FOLLOWED = "bearing-lens-link-followed";
 const UPLOADER = "[data-testid=stFileUploader]";
 const STOPPED = "Bearing Lens is not running. Start it again, and this page carries on.";
@@ -32,6 +34,18 @@ if (arrival?.type === "navigate") sessionStorage.removeItem(LINK_FOLLOWED);
 
 /** The page and count at which files were last chosen. It outlives the view, as uploads may. */
 let upload = /** @type {{page: string, taken: number} | null} */ (null);
+
+let preloading = false;
+
+/**
+ * The browser fetches and compiles it in the background, once the page has had its turn.
+ * @param {string} href
+ */
+function preload(href) {
+  preloading = true;
+  const link = Object.assign(document.createElement("link"), { rel: "modulepreload", href });
+  setTimeout(() => document.head.append(link), PRELOAD_AFTER_MS);
+}
 
 export const create = () => new TabWatch();
 
@@ -65,6 +79,7 @@ class TabWatch {
     const { data } = component;
     this.component = component;
     document.documentElement.dataset.lensTab = data.tab;
+    if (data.chartScript && !preloading) preload(data.chartScript);
     if (data.asksAboutLink) {
       component.setStateValue("link", sessionStorage.getItem(LINK_FOLLOWED) ? "old" : "opened");
     } else {

@@ -1,6 +1,8 @@
 """Keeps this tab in step with the project: queued work, links, and other tabs' changes."""
 
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 import streamlit as st
 
@@ -46,6 +48,7 @@ def watch(page: str, *, follows_links: bool = True) -> bool:
             "page": page,
             "asksAboutLink": asks,
             "uploadsTaken": st.session_state.get(UPLOADS_TAKEN, 0),
+            "chartScript": _chart_script(),
             "unsaved": here.autosave.problem is not None,
         },
         on_behind_change=lambda: None,
@@ -53,6 +56,14 @@ def watch(page: str, *, follows_links: bool = True) -> bool:
         on_left_change=lambda: here.notices.append(UPLOAD_LEFT),
     )
     return not asks
+
+
+@cache
+def _chart_script() -> str | None:
+    """Plotly is 5 MB of script, which Streamlit would fetch only once a chart is due."""
+    static = Path(st.__file__).with_name("static")
+    found = next(static.glob("static/js/PlotlyChart.*.js"), None)
+    return found.relative_to(static).as_posix() if found else None
 
 
 def _link_is_undecided() -> bool:
