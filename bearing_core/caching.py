@@ -69,14 +69,26 @@ class MemoryCache(Generic[T]):
 
         `waiting` is called until the turn comes, and may raise to give up.
         """
-        with self._lock:
-            turn = self._turns.setdefault(key, threading.Semaphore())
+        turn = self._turn_for(key)
         while not turn.acquire(timeout=0.1):
             waiting()
         try:
             yield
         finally:
             turn.release()
+
+    def unless_begun(self, key: Hashable, compute: Callable[[], T]) -> T | None:
+        """As `once`, but `None` straight away if it is another thread's turn."""
+        if not (turn := self._turn_for(key)).acquire(blocking=False):
+            return None
+        try:
+            return self.once(key, compute)
+        finally:
+            turn.release()
+
+    def _turn_for(self, key: Hashable) -> threading.Semaphore:
+        with self._lock:
+            return self._turns.setdefault(key, threading.Semaphore())
 
 
 @cache

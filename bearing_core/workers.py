@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import psutil
@@ -27,7 +28,7 @@ FEW_JOBS = min(loky.cpu_count(), 4)
 # A new process spends a second or two on imports, so less CPU time than this is quicker alone.
 WORTH_WORKERS_S = 3.0
 _WORTH_RUNNING_WORKERS_S = 0.5
-_WORKER_IDLE_S = 60
+_WORKER_IDLE_S, _NICENESS = 60, 3
 _TIMED_ITEMS = 16
 _BATCH_S, _LARGEST_BATCH = 0.1, 8
 # In batches: what each worker has been sent, and how far each process may be ahead of the caller.
@@ -46,6 +47,7 @@ _workers: ContextVar[_Workers | None] = ContextVar("workers", default=None)
 # By size. Every thread shares them, so that many visitors start no more processes than one.
 _pools: dict[int, loky.ProcessPoolExecutor] = {}
 _pools_lock = threading.Lock()
+_free: dict[int, threading.Semaphore] = {}
 
 
 @contextmanager
@@ -70,16 +72,29 @@ def spread(
     work: Callable[[Item], Result],
     items: Sequence[Item],
     progress: Callable[[int, int], object] | None = None,
-    *,
-    seconds_each: float | None = None,
 ) -> Results[Result]:
     """Each item's result or its `FileError`, in order, and never many ahead of the caller.
 
-    Inside `in_parallel`, workers join in once the first items, or `seconds_each`, show that they
-    pay. Closing the generator, or raising from `progress`, abandons the rest.
+    Inside `in_parallel`, workers join in once the first items show that they pay.
+    Closing the generator, or raising from `progress`, abandons the rest.
     """
-    results = _results(work, items, _workers.get() or _Workers(0), seconds_each)
+    results = _results(work, items, _workers.get() or _Workers(0))
     return _reported(results, len(items), progress)
+
+
+def worth_workers(count: int, seconds: float) -> bool:
+    """Whether so much work is sooner done with `count` workers, which may have to be started."""
+    running = count in _pools and seconds > _WORTH_RUNNING_WORKERS_S
+    return count > 0 and (running or seconds > WORTH_WORKERS_S)
+
+
+@contextmanager
+def ready_worker(work: Callable[[Item], Result], count: int) -> Iterator[Callable[[Item], Any]]:
+    """Wait for one of `count` workers to be free and to have imported the work, and hold it."""
+    workers = _Workers(count)
+    with _free.setdefault(count, threading.Semaphore(count)):
+        _send(work, [], workers).result()
+        yield lambda item: _send(partial(_giving_way, work), [item], workers).result()[0]
 
 
 def _reported(
@@ -93,10 +108,7 @@ def _reported(
 
 
 def _results(
-    work: Callable[[Item], Result],
-    items: Sequence[Item],
-    workers: _Workers,
-    seconds_each: float | None,
+    work: Callable[[Item], Result], items: Sequence[Item], workers: _Workers
 ) -> Results[Result]:
     """This process works alone until a worker is ready, so a slow start costs nothing."""
     if workers.cluster and len(items) > 1:
@@ -105,10 +117,9 @@ def _results(
     timed: deque[float] = deque(maxlen=_TIMED_ITEMS)
     starting: list[Future[Any]] = []
     for place, item in enumerate(items):
-        each = statistics.fmean(timed) if timed else seconds_each
-        if workers.count > 0 and each is not None and (left := len(items) - place) > 1:
-            running = workers.count in _pools and each * left > _WORTH_RUNNING_WORKERS_S
-            if not starting and (running or each * left > WORTH_WORKERS_S):
+        if timed and (left := len(items) - place) > 1:
+            each = statistics.fmean(timed)
+            if not starting and worth_workers(workers.count, each * left):
                 # An empty batch has a worker import what the work needs.
                 starting = [_send(work, [], workers) for _ in range(workers.count)]
             if starting and not wait(starting, None if each > WORTH_WORKERS_S else 0).not_done:
@@ -186,6 +197,13 @@ def _attempt(work: Callable[[Item], Result], item: Item) -> Result | FileError:
     except FileError as error:
         # A new one, since the traceback would keep the file's samples alive.
         return FileError(error.file, error.cause, error.remedy)
+
+
+def _giving_way(work: Callable[[Item], Result], item: Item) -> Result:
+    """Below the app and the browser in priority. Imports are not, or the help would come late."""
+    with suppress(psutil.AccessDenied):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
+    return work(item)
 
 
 def _end_with(parent: int) -> None:

@@ -1,41 +1,101 @@
-"""Long work on one set of points, in this process or in a worker."""
+"""Long work on one set of points, shared among threads and workers so that none is done twice."""
 
+import threading
+import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.caching import MemoryCache
 from bearing_core.errors import CollapseWarning
-from bearing_core.workers import FEW_JOBS, in_parallel, spread
+from bearing_core.threads import one_thread
+from bearing_core.workers import FEW_JOBS, ready_worker, worth_workers
 
 T = TypeVar("T")
 # Raising from it abandons the work.
 Check = Callable[..., None]
 Work = Callable[[Space, Settings, Check], T]
 
+_LOOK_AGAIN_S = 0.02
 # In a worker, so that what one setting finds out about the points serves the next.
 _RECEIVED: MemoryCache[Space] = MemoryCache(2)
 
 
-def for_each(
-    work: Work[T],
-    space: Space,
-    requests: Sequence[Settings],
-    check: Check,
-    *,
-    seconds_each: float,
-    jobs: int | None = None,
-) -> Iterator[T]:
-    """`work` for each request, in order. It may look at the points, labels and plane only."""
-    with in_parallel(jobs or FEW_JOBS):
-        found = spread(_Errand(work, space, check), requests, seconds_each=seconds_each)
-    with closing(found):
-        yield from cast(Iterator[T], found)
+@dataclass(frozen=True, eq=False)
+class Errands(Generic[T]):
+    """`work` may look at the points, labels and plane only. `kind` names it in `memory`.
+
+    The caller works from the quickest request, and workers from the slowest.
+    """
+
+    work: Work[T]
+    space: Space
+    memory: MemoryCache[Any]
+    kind: Hashable
+    seconds_each: float
+    jobs: int | None = None
+
+    def key(self, request: Settings) -> Hashable:
+        return self.space.digest, self.kind, request
+
+    def results(
+        self, requests: Sequence[Settings], check: Check
+    ) -> Generator[tuple[Settings, T], None, None]:
+        """Each request with its result, as they come. Close it to call off the workers."""
+        left = sorted(dict.fromkeys(requests), key=_slowness)
+        with self.begun(left):
+            while left:
+                if done := self._next(left, check):
+                    left.remove(done[0])
+                    yield done
+                else:
+                    time.sleep(_LOOK_AGAIN_S)
+
+    @contextmanager
+    def begun(self, requests: Sequence[Settings]) -> Iterator[None]:
+        """While the block lasts, workers make a start on requests that are wanted later."""
+        left = [each for each in requests if self.memory.get(self.key(each)) is None]
+        count, over = (self.jobs or FEW_JOBS) - 1, threading.Event()
+        if len(left) > 1 and worth_workers(count, self.seconds_each * len(left)):
+            for _ in range(count):
+                arguments = sorted(left, key=_slowness)[::-1], count, over
+                threading.Thread(target=self._delegate, args=arguments, daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+
+    def _next(self, left: Sequence[Settings], check: Check) -> tuple[Settings, T] | None:
+        """One that is known, or else one that nobody is working on."""
+        for request in left:
+            if (known := self.memory.get(self.key(request))) is not None:
+                return request, known
+        check()
+        errand = _Errand(self.work, self.space, check)
+        for request in left:
+            with one_thread():
+                found = self.memory.unless_begun(self.key(request), partial(errand, request))
+            if found is not None:
+                return request, found
+        return None
+
+    def _delegate(self, requests: Sequence[Settings], count: int, over: threading.Event) -> None:
+        errand = _Errand(self.work, self.space, lambda *_: None)
+        # What a worker fails at is left to the caller, who will meet any error of the work itself.
+        with suppress(Exception), ready_worker(errand, count) as run:
+            for request in requests:
+                if not over.is_set():
+                    self.memory.unless_begun(self.key(request), partial(run, request))
+
+
+def _slowness(request: Settings) -> tuple[bool, bool]:
+    """Being told c saves a search, and a search for ζ takes longest."""
+    return request.method.main != "n_clusters", request.method.main == "zeta"
 
 
 @dataclass(frozen=True)
@@ -45,7 +105,6 @@ class _Errand(Generic[T]):
     check: Check
 
     def __call__(self, request: Settings) -> T:
-        self.check()
         with warnings.catch_warnings(action="ignore", category=CollapseWarning):
             return self.work(self.space, request, self.check)
 

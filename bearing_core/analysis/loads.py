@@ -1,6 +1,7 @@
 """The loads at which each cluster's state was trained, and whether another lies outside them."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -25,8 +26,13 @@ def trained_loads(analysis: FittedAnalysis) -> list[tuple[str, ...]]:
     owners = np.array([column.argmax() if column.any() else -1 for column in classes.T] + [-1])
     homes = overlap_table(table.file_codes, analysis.labels, len(loads), count)
     of_files = np.array([owners[row.argmax()] if row.any() else -1 for row in homes])
-    own = (load_span(loads[of_files == owner]) if owner >= 0 else () for owner in owners)
-    return [span or load_span(loads) for span in own]
+    whole, stated = load_span(loads), loads.to_numpy()
+    # Most states are trained at the same loads, and a span is slow to work out.
+    span_of = cache(lambda own: load_span(pd.Series(own, dtype=loads.dtype)))
+    own = (
+        tuple(dict.fromkeys(stated[of_files == owner])) if owner >= 0 else () for owner in owners
+    )
+    return [(each and span_of(each)) or whole for each in own]
 
 
 def load_span(loads: pd.Series) -> tuple[str, ...]:

@@ -1,13 +1,14 @@
 """Stability at other settings: other c, other values, other algorithms and other images."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from bearing_core.analysis.errands import Check, for_each
+from bearing_core.analysis.errands import Check, Errands
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
@@ -70,13 +71,13 @@ class Sweeps:
 
     def ranking(self, report: Report = silent, entries: Sequence[Settings] = ()) -> Ranking:
         """By default the present algorithm as tuned, and the others at its number of clusters."""
-        present, count = self.analysis.settings, self.analysis.n_clusters
-        same_count = {"n_clusters": count} if 2 <= count <= MOST_CLUSTERS else {}
-        requests = entries or [
-            present if key == present.algorithm else present.untuned(key).tuned(same_count)
-            for key in ALGORITHMS
-        ]
+        requests = entries or self._each_algorithm()
         return Ranking.of(self._points(requests, [each.method.title for each in requests], report))
+
+    def ranking_begun(self) -> AbstractContextManager[None]:
+        """It takes longest, so other cores may start on it while the rest is worked out."""
+        present = self.analysis.settings
+        return self._errands.begun([each for each in self._each_algorithm() if each != present])
 
     def sensitivity(self, report: Report = silent) -> Sensitivity:
         """The present subsets, outlined at half and twice the image size and clipping distance."""
@@ -93,8 +94,9 @@ class Sweeps:
             points = analysis.space.plane.points
             return Scores.of(redrawn(result, points, image_size=size, clip=clip, progress=progress))
 
+        key = self._errands.key(analysis.settings)
         scores = tuple(
-            self.memory.once(self._key(analysis.settings, image), partial(scored, step, *image))
+            self.memory.once((key, image), partial(scored, step, *image))
             for step, image in enumerate(images)
         )
         by_size, by_clip = scores[: len(IMAGE_SIZES)], scores[len(IMAGE_SIZES) :]
@@ -103,6 +105,14 @@ class Sweeps:
             dict(zip(IMAGE_SIZES, by_size, strict=True)),
             dict(zip(CLIPS, by_clip, strict=True)),
         )
+
+    def _each_algorithm(self) -> list[Settings]:
+        present, count = self.analysis.settings, self.analysis.n_clusters
+        same_count = {"n_clusters": count} if 2 <= count <= MOST_CLUSTERS else {}
+        return [
+            present if key == present.algorithm else present.untuned(key).tuned(same_count)
+            for key in ALGORITHMS
+        ]
 
     def _counts(self) -> list[int]:
         problem, present = self.analysis.problem, self.analysis.n_clusters
@@ -152,7 +162,7 @@ class Sweeps:
     def _points(
         self, requests: Sequence[Settings], names: Sequence[str], report: Report
     ) -> tuple[SweepPoint, ...]:
-        space, memory = self.analysis.space, self.memory
+        errands, present = self._errands, self.analysis.settings
         found: dict[Settings, SweepPoint] = {}
 
         def check(*_: int) -> None:
@@ -161,21 +171,19 @@ class Sweeps:
             )
             report(f"Scoring {next(waiting, names[-1])}", len(found), len(requests))
 
-        with memory.turn(self._key(*requests), check):
-            for request in requests:
-                if (point := memory.get(self._key(request))) is not None:
-                    found[request] = point
-                elif request == self.analysis.settings:
-                    found[request] = SweepPoint.of(self.analysis, self.by_recording, check)
-            left = [request for request in requests if request not in found]
-            work, seconds = partial(_point, self.by_recording), _SECONDS * len(space.X)
-            points = for_each(work, space, left, check, seconds_each=seconds)
-            for request, point in zip(left, points, strict=True):
-                found[request] = memory[self._key(request)] = point
+        if present in requests:
+            own = partial(SweepPoint.of, self.analysis, self.by_recording, check)
+            found[present] = self.memory.once(errands.key(present), own)
+        with closing(errands.results([each for each in requests if each != present], check)) as new:
+            for request, point in new:
+                found[request] = point
         return tuple(found[request] for request in requests)
 
-    def _key(self, *what: object) -> tuple[object, ...]:
-        return self.analysis.space.digest, self.by_recording, *what
+    @property
+    def _errands(self) -> Errands[SweepPoint]:
+        space, work = self.analysis.space, partial(_point, self.by_recording)
+        kind = "stability", self.by_recording
+        return Errands(work, space, self.memory, kind, _SECONDS * len(space.X))
 
 
 def _point(by_recording: bool, space: Space, request: Settings, check: Check) -> SweepPoint:

@@ -135,7 +135,7 @@ def chart_path(
 def _path(
     algorithm: Algorithm, problem: Problem, values: Values, progress: Progress
 ) -> list[Stage]:
-    """Every stage with a pull, until one cluster is left. It is kept, for the chart and `suggest`."""
+    """Every stage with a pull, until one cluster is left. The chart and `suggest` share it."""
 
     def annealed() -> list[Stage]:
         lowest, highest = annealing.zeta_span(problem.X, values["max_clusters"], values["height"])

@@ -147,12 +147,10 @@ def compare_case(
         left_out = {title: each for title, each in titled.items() if isinstance(each, str)}
         return Comparison(case, runs, left_out, "ari" if case.labelled else "silhouette")
 
-    waiting = partial(report, f"{case.title}: running the algorithms", 0, len(requests))
-    with memory.turn((case.space.digest, seeds, *requests), waiting):
-        for request, runs in run_all(case, requests, seeds, jobs, report, memory):
-            found[request] = runs
-            if so_far and isinstance(runs, Runs):
-                so_far(gathered())
+    for request, runs in run_all(case, requests, seeds, jobs, report, memory):
+        found[request] = runs
+        if so_far and isinstance(runs, Runs):
+            so_far(gathered())
     if not (whole := gathered()).runs:
         raise DataError(str(found[requests[0]]))
     return whole

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from bearing_core.analysis import Analysis, Settings, Space
-from bearing_core.analysis.errands import Check, for_each
+from bearing_core.analysis.errands import Check, Errands
 from bearing_core.analysis.pipeline import Report
 from bearing_core.arrays import digest_of
 from bearing_core.caching import MemoryCache
@@ -52,25 +53,17 @@ def run_all(
     memory: Memory,
 ) -> Iterator[tuple[Settings, Runs | str]]:
     """Each request with its runs, or with why it has none. What `memory` holds comes first."""
-    space = case.space
-    waiting = []
-    # Algorithms that are told c search for no setting, so they are the soonest done.
-    for request in sorted(requests, key=lambda each: each.method.main != "n_clusters"):
-        if (known := memory.get((space.digest, request, seeds))) is None:
-            waiting.append(request)
-        else:
-            yield request, known
-    done = len(requests) - len(waiting)
+    space, done = case.space, 0
 
     def check(*_: int) -> None:
         report(f"{case.title}: running the algorithms", done, len(requests))
 
     seconds = _SECONDS * len(space.X) * len(seeds)
-    found = for_each(partial(_runs, seeds), space, waiting, check, seconds_each=seconds, jobs=jobs)
-    for request, runs in zip(waiting, found, strict=True):
-        memory[space.digest, request, seeds] = runs
-        done += 1
-        yield request, runs
+    errands = Errands(partial(_runs, seeds), space, memory, ("runs", seeds), seconds, jobs)
+    with closing(errands.results(requests, check)) as found:
+        for result in found:
+            done += 1
+            yield result
 
 
 def _runs(seeds: tuple[int, ...], space: Space, request: Settings, check: Check) -> Runs | str:

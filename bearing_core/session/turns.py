@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from time import monotonic
+from time import monotonic, sleep
 
 # A hand is still dragging for this long after its last frame.
 BETWEEN_FRAMES_S = 0.08
@@ -17,6 +17,8 @@ LONGEST_REST_S = 0.3
 LONGEST_TURN_S = 0.5
 # A job moves behind newer ones for each stretch of this length that it has run.
 FAIR_SHARE_S = 1.0
+# While a hand drags, a page's work rests for this many times as long as it works.
+REST_PER_WORK = 6
 LOOK_AGAIN_S = 0.02
 
 
@@ -67,6 +69,26 @@ class Turns:
                 self._spent.pop(job, None)
                 self._changed.notify_all()
 
+    def giving_way(self) -> Callable[[], None]:
+        """For work that a page waits on, which takes no turns but slows down beside a drag.
+
+        Gives a function to call between steps.
+        """
+        resumed = monotonic()
+
+        def rest() -> None:
+            nonlocal resumed
+            until = monotonic() + min(REST_PER_WORK * (monotonic() - resumed), LONGEST_REST_S)
+            while self._dragged and (left := until - monotonic()) > 0:
+                sleep(min(left, LOOK_AGAIN_S))
+            resumed = monotonic()
+
+        return rest
+
+    @property
+    def _dragged(self) -> bool:
+        return self._frames > 0 or monotonic() - self._last_frame < BETWEEN_FRAMES_S
+
     def _end_step(self, job: int) -> None:
         if (began := self._stepping.pop(job, None)) is not None:
             self._last_step = monotonic()
@@ -76,8 +98,7 @@ class Turns:
         now = monotonic()
         if any(now - began < LONGEST_TURN_S for began in self._stepping.values()):
             return False
-        dragged = self._frames or now - self._last_frame < BETWEEN_FRAMES_S
-        if dragged and (self._stepping or now - self._last_step < LONGEST_REST_S):
+        if self._dragged and (self._stepping or now - self._last_step < LONGEST_REST_S):
             return False
         return job == min(self._waiting, key=lambda j: (self._spent.get(j, 0) // FAIR_SHARE_S, j))
 

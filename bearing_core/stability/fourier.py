@@ -3,6 +3,8 @@
 A series holds the complex coefficients of x + iy for k = −K…K, so its middle is the centroid.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -40,9 +42,14 @@ def series_of(outline: Floats, harmonics: int) -> Series:
 def curve_of(series: Series, harmonics: int | None = None) -> Floats:
     """The closed curve (k, 2) drawn by the first `harmonics` of a series; all by default."""
     kept = series if harmonics is None else truncated(series, harmonics)
-    turn = np.linspace(0, 2 * np.pi, _CURVE_POINTS)
-    curve = np.exp(1j * np.outer(turn, _orders(kept))) @ kept
+    curve = _waves(len(kept)) @ kept
     return np.column_stack([curve.real, curve.imag])
+
+
+@lru_cache(maxsize=32)
+def _waves(length: int) -> Series:
+    turn = np.linspace(0, 2 * np.pi, _CURVE_POINTS)
+    return np.exp(1j * np.outer(turn, np.arange(length) - length // 2))
 
 
 def truncated(series: Series, harmonics: int) -> Series:

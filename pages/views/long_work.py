@@ -10,6 +10,7 @@ import streamlit as st
 from bearing_core.analysis.pipeline import Report
 from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Abandoned
+from bearing_core.session.turns import TURNS
 from pages.views import current, frame
 
 T = TypeVar("T")
@@ -18,8 +19,14 @@ T = TypeVar("T")
 @contextmanager
 def working() -> Iterator[Report]:
     """A progress bar for work that ends when a control changes, here or in another tab."""
+    give_way = TURNS.giving_way()
     try:
-        with frame.progress() as report:
+        with frame.progress() as show:
+
+            def report(stage: str, done: int, total: int) -> None:
+                show(stage, done, total)
+                give_way()
+
             yield current.project().tuning.watched(report)
     except Abandoned:
         st.rerun()

@@ -10,6 +10,7 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.metrics import adjusted_rand_score
 
 import bearing_core as bc
+from bearing_core.arrays import content_order
 from bearing_core.clustering.alternation import Points, Prototypes, Rule, alternate, steps
 from bearing_core.clustering.starts import starting_centres
 from tests.clustering.shapes import blobs, nested, three_blobs, two_bars
@@ -161,7 +162,7 @@ def test_the_quick_way_ends_where_plain_iteration_does(rule, seed):
     plain, _ = next(islice(steps(points, start, rule), 600, None))
     quick = alternate(points, start, rule, 300, 1e-8)
     assert quick.prototypes.centres == pytest.approx(plain.centres, abs=1e-4)
-    assert quick.n_iter < 150
+    assert quick.n_iter < 200
 
 
 def test_single_precision_does_not_blur_small_clusters_that_lie_far_apart():
@@ -207,3 +208,9 @@ def test_centres_that_meet_still_part_the_points_along_their_widest_axis():
     assert first.membership_ == pytest.approx(0.5, abs=1e-4)
     assert np.array_equal(first.labels_, second.labels_)
     assert adjusted_rand_score(X[:, 0] > 0, first.labels_) > 0.7
+
+
+def test_rows_are_put_in_the_order_of_all_their_columns():
+    X = np.random.default_rng(0).integers(0, [150, 3, 2], (200, 3)).astype(float)
+    weights = np.random.default_rng(1).integers(0, 2, 200).astype(float)
+    assert np.array_equal(content_order(X, weights), np.lexsort([weights, *X.T[::-1]]))

@@ -56,3 +56,15 @@ def test_a_step_that_never_ends_does_not_block_the_others(pool):
     with turns.background(lambda: None) as step:
         step()
         assert pool.submit(job, turns).result(timeout=30) is None
+
+
+def test_a_pages_work_rests_only_while_a_hand_drags(pool, monkeypatch):
+    monkeypatch.setattr(module, "LONGEST_REST_S", 1000)
+    monkeypatch.setattr(module, "REST_PER_WORK", 1e12)
+    turns = Turns()
+    rest = turns.giving_way()
+    assert pool.submit(rest).result(timeout=30) is None
+    with turns.dragging():
+        resting = pool.submit(rest)
+        assert held_up(resting)
+    resting.result(timeout=30)

@@ -18,8 +18,9 @@ from pages.views.long_work import waited
 
 def show(shown: Shown, by_recording: bool, *, scored: bool) -> None:
     sweeps = Sweeps(shown.analysis, by_recording, RESULTS)
-    by_count = _other_settings(sweeps)
-    _algorithms(sweeps)
+    with sweeps.ranking_begun():
+        by_count = _other_settings(sweeps)
+        _algorithms(sweeps)
     st.subheader("Can the score be trusted?", anchor=False)
     left, right = st.columns(2, gap="medium")
     with left:
