@@ -1,5 +1,5 @@
 // Requests to a board on the server. Arrays arrive as raw bytes.
-const ARRAYS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
+const ARRAYS = { float32: Float32Array, int32: Int32Array, int8: Int8Array, uint8: Uint8Array };
 const UNREACHABLE = "The app is not answering. If it has stopped, start it again and reload.";
 
 function unpack(value) {

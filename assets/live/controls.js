@@ -1,5 +1,5 @@
 // The column of controls: the algorithm, its suggestion, its sliders and the rare settings.
-import { button, el, iconButton, onChangeOnly, refill, setOptions } from "./dom.js";
+import { button, el, iconButton, onChangeOnly, refill, setOptions, setText } from "./dom.js";
 import { Parameters } from "./parameters.js";
 
 const BALANCE_HELP =
@@ -46,13 +46,13 @@ export class Controls {
   show(answer, scene) {
     const { algorithm, balance, seed, canUndo, reason, runnersUp } = answer.controls;
     setOptions(this.algorithm, scene.algorithms.map(({ key, title }) => [key, title]), algorithm);
-    this.summary.textContent = scene.algorithms.find(({ key }) => key === algorithm).summary;
+    setText(this.summary, scene.algorithms.find(({ key }) => key === algorithm).summary);
     this.parameters.show(answer, scene);
     this.showAdvice({ reason: reason || "", runnersUp });
     this.undo.disabled = !canUndo;
     this.balance.checked = balance;
     this.balance.parentNode.hidden = balance === null;
-    this.balanceText.textContent = scene.classes.length > 1 ? "Weigh classes equally (uses the labels)" : "Weigh recordings equally";
-    if (!this.seed.matches(":focus")) this.seed.value = seed;
+    setText(this.balanceText, scene.classes.length > 1 ? "Weigh classes equally (uses the labels)" : "Weigh recordings equally");
+    if (!answer.draft && !this.seed.matches(":focus")) this.seed.value = seed;
   }
 }

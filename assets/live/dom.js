@@ -19,6 +19,11 @@ export const setChildren = (node, ...children) => {
   return fill(node, {}, children);
 };
 
+/** Writing the same text again would still lay out the page. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 /** As `setChildren`, but the focus goes on to the new button of the same name or place. */
 export function refill(node, ...children) {
   const buttons = () => [...node.querySelectorAll("button")];

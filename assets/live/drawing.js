@@ -7,6 +7,7 @@ const EDGE_CELLS = 5;
 const MOST_NUMBERED = 40;
 const CROWD = 1500;
 const TIME_SHADES = 16;
+const inks = new Map();
 
 export function drawPlot(painter, view, { scene, picture, colouring, theme }) {
   painter.clipped(view.box, () => {
@@ -47,10 +48,13 @@ function fadeImage({ grid, fade, axes }) {
 function fieldImage(scene, { field, levels }, theme) {
   const floor = 1.5 * levels[0] - 0.5 * levels[1];
   const ramp = rampFor(scene.palette, theme);
-  const shades = Array.from({ length: 256 }, (_, byte) => {
-    const share = clamp((byte / 255 - floor) / (1 - floor), 0, 1);
-    return pixelOf(rampAt(ramp, share), theme.dark ? 0.09 + 0.07 * share : 0.07 + 0.2 * share);
-  });
+  const key = `${ramp} ${theme.dark}`;
+  if (!inks.has(key)) {
+    const ink = (share) => pixelOf(rampAt(ramp, share), theme.dark ? 0.09 + 0.07 * share : 0.07 + 0.2 * share);
+    inks.set(key, Int32Array.from({ length: 256 }, (_, byte) => ink(byte / 255)));
+  }
+  const along = inks.get(key);
+  const shades = along.map((_, byte) => along[Math.round(clamp((byte - 255 * floor) / (1 - floor), 0, 255))]);
   return gridImage(scene.grid, (cell) => shades[field[cell]]);
 }
 

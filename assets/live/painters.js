@@ -2,6 +2,7 @@
 import { el, svg } from "./dom.js";
 
 const sprites = new Map();
+const enlarged = new WeakMap();
 let layer = null;
 
 export class CanvasPainter {
@@ -20,9 +21,19 @@ export class CanvasPainter {
   /** Draws, then keeps only as much as the mask's alpha. It must come first, on an empty canvas. */
   masked(mask, box, draw) {
     draw();
+    const { width, height } = this.context.canvas;
+    // Enlarging the mask takes a fifth of a frame, and it changes only with the view.
+    const key = JSON.stringify([width, height, box]);
+    if (enlarged.get(mask)?.key !== key) {
+      const canvas = el("canvas");
+      new CanvasPainter(canvas, width / this.ratio, height / this.ratio, this.ratio).image(mask, box);
+      enlarged.set(mask, { key, canvas });
+    }
+    this.context.save();
+    this.context.resetTransform();
     this.context.globalCompositeOperation = "destination-in";
-    this.image(mask, box);
-    this.context.globalCompositeOperation = "source-over";
+    this.context.drawImage(enlarged.get(mask).canvas, 0, 0);
+    this.context.restore();
   }
 
   clipped({ x, y, width, height }, draw) {
@@ -49,7 +60,7 @@ export class CanvasPainter {
     const { width, height } = this.context.canvas;
     if (layer?.image.width !== width || layer.image.height !== height) {
       const image = new ImageData(width, height);
-      layer = { image, pixels: new Uint32Array(image.data.buffer), canvas: el("canvas", { width, height }) };
+      layer = { image, pixels: new Int32Array(image.data.buffer), canvas: el("canvas", { width, height }) };
     }
     layer.pixels.fill(0);
     this.layer = layer;
@@ -103,10 +114,7 @@ function paint(context, path, { fill, stroke, width = 1, opacity = 1, dash = [] 
 
 function stamp({ image: { width, height }, pixels }, sprite, places, ratio) {
   const [size, half] = [sprite.width, sprite.width / 2];
-  sprite.pixels ??= new Uint32Array(sprite.getContext("2d").getImageData(0, 0, size, size).data.buffer);
-  const inked = [...sprite.pixels.keys()].filter((at) => sprite.pixels[at] >>> 24 > 3);
-  const [across, down] = [Int32Array.from(inked, (at) => at % size), Int32Array.from(inked, (at) => at / size)];
-  const inks = Uint32Array.from(inked, (at) => sprite.pixels[at]);
+  const { across, down, inks } = (sprite.inked ??= inkedPixels(sprite));
   for (let i = 0; i < places.length; i += 2) {
     const [left, top] = [Math.round(places[i] * ratio) - half, Math.round(places[i + 1] * ratio) - half];
     if (left < -size || top < -size || left > width || top > height) continue;
@@ -116,6 +124,14 @@ function stamp({ image: { width, height }, pixels }, sprite, places, ratio) {
       if (x >= 0 && x < width && y >= 0 && y < height) pixels[y * width + x] = over(inks[k], pixels[y * width + x]);
     }
   }
+}
+
+function inkedPixels(sprite) {
+  const size = sprite.width;
+  const pixels = new Uint32Array(sprite.getContext("2d").getImageData(0, 0, size, size).data.buffer);
+  const inked = [...pixels.keys()].filter((at) => pixels[at] >>> 24 > 3);
+  const [across, down] = [Int32Array.from(inked, (at) => at % size), Int32Array.from(inked, (at) => at / size)];
+  return { across, down, inks: Int32Array.from(inked, (at) => pixels[at]) };
 }
 
 function over(top, under) {

@@ -1,5 +1,5 @@
 // The scores beside the plot, and the table of classes against clusters.
-import { button, el, onChangeOnly, refill, setChildren } from "./dom.js";
+import { button, el, onChangeOnly, refill, setChildren, setText } from "./dom.js";
 import { colourOf, glyph } from "./palette.js";
 import { counted, score } from "./scales.js";
 
@@ -9,7 +9,7 @@ const STABILITY_HELP =
   "place and size. Jaccard: how many of the same windows return.";
 const MOST_LISTED = 40;
 // Nobody reads numbers faster, and laying out the table costs more than painting the map.
-const BETWEEN_DRAFTS_MS = 250;
+const BETWEEN_DRAFTS_MS = 330;
 
 export const tile = ({ name, value, reading, help }) =>
   el("div", { class: "tile", title: help, "data-score": name }, el("span", {}, name), el("b", {}, score(value)), el("small", {}, reading));
@@ -28,7 +28,7 @@ export class StabilityTile {
 
   stale(status = "stale") {
     this.node.dataset.state = "stale";
-    this.status.textContent = status;
+    setText(this.status, status);
   }
 
   show({ error, anchored, worst, shape, jaccard, summary }) {
@@ -62,7 +62,7 @@ export class Scores {
     setChildren(this.title, counted(slots.length, "cluster"), el("small", {}, slots.length ? "press one to see it alone" : ""));
     this.showTable({ classes, palette, slots, sizes, alone, counts: scores.counts, classSizes: scores.classSizes, recall: scores.recall });
     this.showNotices(scores.notices);
-    this.caveat.textContent = scores.caveat;
+    setText(this.caveat, scores.caveat);
   }
 }
 

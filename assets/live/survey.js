@@ -153,7 +153,8 @@ export class SurveyMap {
       const text = value === null ? "–" : name === "Noise" ? `${Math.round(100 * value)}%` : threeDigits(value);
       return el("span", { class: y ? null : ["first", "second"][i] }, `${name} ${text}`);
     });
-    setChildren(this.readout, el("span", {}, where.join(", ")), parts);
+    const place = where.join(", ");
+    if (this.readout.textContent !== place + parts.map((part) => part.textContent).join("")) setChildren(this.readout, el("span", {}, place), parts);
   }
 }
 

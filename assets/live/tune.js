@@ -103,7 +103,7 @@ class Tune {
     if (!offered.includes(this.colourBy)) this.colourBy = "cluster";
     if (!answer.draft && !this.session.moving.size) this.live.plot.forgetHand();
     this.controls.show(answer, scene);
-    this.toolbar.show(answer.controls, scene, this.colourBy);
+    if (!answer.draft) this.toolbar.show(answer.controls, scene, this.colourBy);
     this.scores.show(answer, scene);
     this.survey.follow(answer.controls, scene);
     this.side.show(answer, scene);

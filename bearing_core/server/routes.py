@@ -97,7 +97,11 @@ async def _answered(request: Request, shape: type, act: Callable[[Answer], Answe
         msgspec.convert(asked, shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError, ClientDisconnect) as error:
         return _malformed(error)
-    return await run_in_threadpool(_answer, act, asked)
+    response = await run_in_threadpool(_answer, act, asked)
+    if not request.scope["lens.users"].config.shared:
+        # Within one computer, compressing a frame takes longer than sending it.
+        response.headers["Content-Encoding"] = "identity"
+    return response
 
 
 def _answer(act: Callable[[Answer], Answer], asked: Answer) -> Response:

@@ -22,7 +22,7 @@ def picture_of(shown: Shown, alone: int | None = None) -> dict[str, Any]:
     cluster = shown.slots.index(alone) if alone in shown.slots else None
     field, levels = analysis.field(cluster)
     return {
-        "labels": packed(analysis.labels, "int32"),
+        "labels": packed(analysis.labels, "int8" if analysis.n_clusters < 128 else "int32"),
         "slots": shown.slots,
         "sizes": sizes_of(analysis.labels, analysis.n_clusters),
         "centres": analysis.centre_places,
