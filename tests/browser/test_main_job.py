@@ -14,7 +14,7 @@ from harness.driving import along, fresh, go_to, picture, settled, slider
 def test_thirteen_files_give_four_clusters_that_follow_a_drag(data, page, app_url):
     page.goto(app_url)
     go_to(page, "Recordings")
-    page.locator("input[type=file]").first.set_input_files(FAN_END)
+    page.locator("[class*=st-key-upload_main_files] input").set_input_files(FAN_END)
     expect(page.locator(".lens-strip")).to_contain_text("13 recordings · 4 classes")
     go_to(page, "Tune")
     settled(page)
