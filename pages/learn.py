@@ -2,6 +2,7 @@
 
 from bearing_core.lessons.catalogue import lessons
 from pages.views.live_view import live_view
+from pages.views.visitor_link import link_to_page
 
 catalogue = [lesson.for_page() for lesson in lessons().values()]
-live_view("learn", None, module="../learn/learn", lessons=catalogue)
+live_view("learn", None, module="../learn/learn", lessons=catalogue, shared=link_to_page("learn"))

@@ -7,15 +7,15 @@ import { lastLesson, notesOn } from "./notebook.js";
 const TURNS = { PageDown: 1, PageUp: -1 };
 const COPIED_MS = 1800;
 
-export async function create(host, { lessons }) {
+export async function create(host, { lessons, shared }) {
   const sheet = el("link", { rel: "stylesheet", href: new URL("learn.css", import.meta.url) });
   await new Promise((done) => host.append(Object.assign(sheet, { onload: done, onerror: done })));
-  return new Learn(host, sheet, lessons);
+  return new Learn(host, sheet, lessons, shared);
 }
 
 class Learn {
-  constructor(host, sheet, lessons) {
-    Object.assign(this, { sheet, lessons, stopped: new AbortController(), path: location.pathname });
+  constructor(host, sheet, lessons, shared) {
+    Object.assign(this, { sheet, lessons, shared, stopped: new AbortController(), path: location.pathname });
     this.tabs = lessons.map((lesson) =>
       button([lesson.number && el("b", {}, lesson.number), " ", el("span", {}, lesson.name)], lesson.title, () => this.open(lesson), {
         "aria-label": `${lesson.number} ${lesson.name}`.trim(),
@@ -102,11 +102,14 @@ class Learn {
   }
 
   async copyLink() {
+    // Others need the server's own address, and perhaps its key.
+    const start = this.shared && this.shared + (this.shared.includes("?") ? "&" : "?");
+    const link = start ? start + new URL(this.link).search.slice(1) : this.link;
     try {
-      await navigator.clipboard.writeText(this.link);
+      await navigator.clipboard.writeText(link);
     } catch {
       // Over plain HTTP, as in a classroom, there is no clipboard.
-      this.linkBox.value = this.link;
+      this.linkBox.value = link;
       this.linkDialog.showModal();
       return this.linkBox.select();
     }

@@ -11,13 +11,20 @@ from pages.views import current
 WIDTH = 400
 
 
+def link_to_page(name: str = "", query: str = "") -> str | None:
+    """By the address that others reach, with any class key. `None` if nobody else can."""
+    users, own = current.users(), st.context.url or ""
+    if urlsplit(own).hostname not in (None, *LOOPBACK):
+        return users.visitor_link(own, query)
+    addresses = users.config.visitor_addresses
+    return users.visitor_link(addresses[0] + name, query) if addresses else None
+
+
 def menu() -> None:
     """The link is made as the menu opens, since a drag does not run the page again."""
-    users, own = current.users(), st.context.url or ""
-    is_local = urlsplit(own).hostname in (None, *LOOPBACK)
-    if not (addresses := users.config.visitor_addresses if is_local else [own]):
+    users = current.users()
+    if not (link := link_to_page(query=to_query(current.project().tuning.settings))):
         return
-    link = users.visitor_link(addresses[0], to_query(current.project().tuning.settings))
     seeing = " Its key shows the recordings that the app was started on." if users.class_key else ""
     popover = st.popover("Share", icon=":material/link:", type="tertiary", on_change="rerun")
     with popover, st.container(width=WIDTH):

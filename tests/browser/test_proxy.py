@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -76,6 +77,12 @@ def test_a_class_joins_through_a_proxy_by_the_link_that_the_owner_is_shown(page,
         press(owner, "Share")
         expect(shown := owner.locator("code", has_text="key=")).to_contain_text("m=2.5")
         link = shown.inner_text()
+        owner.keyboard.press("Escape")
+        go_to(owner, "Learn")
+        owner.evaluate("Object.defineProperty(navigator, 'clipboard', { value: null })")
+        press(owner, "Copy link")
+        lesson = owner.locator("dialog.link input").input_value()
+        assert lesson.startswith(f"{address}/learn?{urlsplit(link).query.partition('&')[0]}&")
         owner.context.close()
         assert page.goto(f"{address}/").status == 403
         page.goto(link)
