@@ -63,11 +63,11 @@ def _answers(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """The browser named by `BEARING_LENS_CHROMIUM`, one on the PATH, or Playwright's own."""
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     path = os.environ.get("BEARING_LENS_CHROMIUM") or next(found, None)
-    return playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
+    return playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
 
 
 def new_page(browser, **options):

@@ -6,6 +6,9 @@ from playwright.sync_api import Error, sync_playwright
 from harness.data import unavailable
 from harness.driving import launch, new_page, running_app
 
+# A test's page is gone before optimising its scripts pays, and Playwright asks for stack traces.
+SHORT_LIVED = "--js-flags=--no-maglev --no-turbofan --no-enable-lazy-source-positions"
+
 
 def pytest_collection_modifyitems(items):
     """Browsers and servers share the cores, so a test gets a second try, which is counted."""
@@ -18,7 +21,7 @@ def pytest_collection_modifyitems(items):
 def browser():
     with sync_playwright() as playwright:
         try:
-            chromium = launch(playwright)
+            chromium = launch(playwright, SHORT_LIVED)
         except Error as error:
             unavailable(f"Chromium cannot start: {error.message.splitlines()[0]}")
         yield chromium
