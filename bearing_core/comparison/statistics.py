@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, takewhile
 
 import numpy as np
 import pandas as pd
@@ -78,6 +78,11 @@ class Tests:
         """Those that lose to no other by a margin that is both significant and worth having."""
         beaten = {pair.loser for pair in self.pairs if pair.matters}
         return [name for name in self.order if name not in beaten]
+
+    @property
+    def leaders(self) -> list[str]:
+        """The unbeaten at the top. One whose runs vary widely may be unbeaten further down."""
+        return list(takewhile(self.unbeaten.__contains__, self.order))
 
 
 def tests_of(scores: pd.DataFrame, fixed: Collection[str] = ()) -> Tests:

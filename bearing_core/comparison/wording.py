@@ -1,7 +1,6 @@
 """What a comparison says, in sentences that can be quoted."""
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 
 import numpy as np
 
@@ -64,11 +63,9 @@ def _outcome(comparison: Comparison) -> str:
             "the algorithms differed too little to matter" if slight else "none was reliably best"
         )
         return f"{outcome} (mean {score} {reached(order)})"
-    # One whose runs vary widely may be unbeaten, and yet have a lower mean than one that is beaten.
-    leaders = list(takewhile(best.__contains__, order))
     beaten = [title for title in order if title not in best]
     worst = [title for title in beaten if np.isclose(means[title], means[beaten[-1]])]
-    led = f"{named(leaders)} did best (mean {score} {reached(leaders)})"
+    led = f"{named(tests.leaders)} did best (mean {score} {reached(tests.leaders)})"
     lowest = np.isclose(means[beaten[-1]], means.min())
     return f"{led}, and {named(worst)} {'worst' if lowest else 'worse'} ({reached(worst)})"
 
