@@ -143,12 +143,21 @@ class Trend:
         return float(10 ** ((last - before) / 20) - 1)
 
     @property
+    def order_note(self) -> str:
+        """Empty if the readings' times give their order."""
+        recordings = self.history.recordings
+        if self.dated or len(recordings) < 2:
+            return ""
+        undated = [each.name for each in recordings if not each.recorded_at]
+        cause = f"{listed(undated)}: no time" if len(undated) < len(recordings) else "No times"
+        return (
+            f"{cause}, so the readings are taken in the order of their names. "
+            "The status holds only if that is one machine's history."
+        )
+
+    @property
     def notes(self) -> list[str]:
-        recordings, notes = self.history.recordings, []
-        if not self.dated and len(recordings) > 1:
-            undated = [each.name for each in recordings if not each.recorded_at]
-            cause = f"{listed(undated)}: no time" if len(undated) < len(recordings) else "No times"
-            notes.append(f"{cause}, so the readings are taken in the order of their names.")
+        recordings, notes = self.history.recordings, [*filter(None, [self.order_note])]
         unused: dict[str, list[str]] = {}
         for recording, found in zip(recordings, self.assessments, strict=True):
             for cause in found.excluded:

@@ -26,6 +26,8 @@ _MOST_NOTES = 4
 
 
 def show(project: Project, trend: Trend) -> None:
+    if trend.order_note:
+        st.info(plain(trend.order_note), icon=":material/schedule:")
     st.markdown(
         f"**{plain(trend.machine)}** &nbsp;{_badge(trend.status)} since "
         f"{plain(trend.when(trend.since))}. {plain(trend.reason)}"
@@ -36,7 +38,7 @@ def show(project: Project, trend: Trend) -> None:
         if tab.open:
             with tab:
                 view(project, trend)
-    for note in trend.notes[-_MOST_NOTES:]:
+    for note in [each for each in trend.notes if each != trend.order_note][-_MOST_NOTES:]:
         st.caption(plain(note))
 
 
