@@ -1,14 +1,28 @@
 """Stability and Compare on the drive end: until the first picture, and until all is there."""
 
-import time
-
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.measuring import report
 from harness import driving
 from harness.data import DRIVE_END
 
 TARGETS = {"first picture": 2.0, "complete": 10.0}
+# Timed by the page's own frames: asking from outside would add to the browser's load.
+_STOPWATCH = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const drawn = (chart) => chart.querySelector(".trace");
+  window.watched = new Promise((resolve) => addEventListener("pointerdown", ({ timeStamp }) => {
+    let first;
+    const look = () => {
+      const [charts, now] = [all("[data-testid=stPlotlyChart]"), performance.now() - timeStamp];
+      if (charts.some(drawn)) first ??= now;
+      const ended = all("[data-test-script-state=notRunning]").length;
+      if (first && ended && charts.every(drawn)) resolve([first, now]);
+      else setTimeout(() => requestAnimationFrame(look), 50);
+    };
+    look();
+  }, { once: true, capture: true }));
+}"""
 
 
 def seconds_on(page: Page, url: str, title: str) -> tuple[float, float]:
@@ -16,12 +30,10 @@ def seconds_on(page: Page, url: str, title: str) -> tuple[float, float]:
     page.goto(url)
     driving.fresh(page)
     driving.idle(page)
-    start = time.perf_counter()
+    page.evaluate(_STOPWATCH)
     driving.go_to(page, title)
-    page.locator(".js-plotly-plot .trace").first.wait_for(state="attached")
-    first = time.perf_counter() - start
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    return first, time.perf_counter() - start
+    first, complete = page.evaluate("window.watched")
+    return first / 1000, complete / 1000
 
 
 def main() -> None:
