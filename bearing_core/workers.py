@@ -28,7 +28,8 @@ FEW_JOBS = min(loky.cpu_count(), 4)
 # A new process spends a second or two on imports, so less CPU time than this is quicker alone.
 WORTH_WORKERS_S = 3.0
 _WORTH_RUNNING_WORKERS_S = 0.5
-_WORKER_IDLE_S, _NICENESS = 60, 3
+_WORKER_IDLE_S = 60
+_NICENESS = 3
 _TIMED_ITEMS = 16
 _BATCH_S, _LARGEST_BATCH = 0.1, 8
 # In batches: what each worker has been sent, and how far each process may be ahead of the caller.

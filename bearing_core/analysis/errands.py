@@ -78,8 +78,7 @@ class Errands(Generic[T]):
         check()
         errand = _Errand(self.work, self.space, check)
         for request in left:
-            with one_thread():
-                found = self.memory.unless_begun(self.key(request), partial(errand, request))
+            found = self.memory.unless_begun(self.key(request), partial(errand, request))
             if found is not None:
                 return request, found
         return None
@@ -105,7 +104,7 @@ class _Errand(Generic[T]):
     check: Check
 
     def __call__(self, request: Settings) -> T:
-        with warnings.catch_warnings(action="ignore", category=CollapseWarning):
+        with one_thread(), warnings.catch_warnings(action="ignore", category=CollapseWarning):
             return self.work(self.space, request, self.check)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -32,7 +32,7 @@ def trained_loads(analysis: FittedAnalysis) -> list[tuple[str, ...]]:
     own = (
         tuple(dict.fromkeys(stated[of_files == owner])) if owner >= 0 else () for owner in owners
     )
-    return [(each and span_of(each)) or whole for each in own]
+    return [span_of(each) or whole for each in own]
 
 
 def load_span(loads: pd.Series) -> tuple[str, ...]:

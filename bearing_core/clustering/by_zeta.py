@@ -122,7 +122,7 @@ def chart_path(
     """Clusters, Xie-Beni and silhouette along the ζ path."""
     path, found = _path(algorithm, problem, values, progress), []
     for zeta, prototypes in path:
-        progress(len(path), len(path))
+        progress(len(path), len(path))  # so that the caller can pause or abandon the work
         shares = memberships(prototypes.distances(problem.X), values["m"]).T
         score = xie_beni(problem.X, prototypes.centres, shares, values["m"], problem.weights)
         held = cohesion_of(problem, shares.argmax(axis=1))

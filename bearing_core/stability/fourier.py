@@ -49,11 +49,11 @@ def curve_of(series: Series, harmonics: int | None = None) -> Floats:
 @lru_cache(maxsize=32)
 def _waves(length: int) -> Series:
     turn = np.linspace(0, 2 * np.pi, _CURVE_POINTS)
-    return np.exp(1j * np.outer(turn, np.arange(length) - length // 2))
+    return np.exp(1j * np.outer(turn, _orders(length)))
 
 
 def truncated(series: Series, harmonics: int) -> Series:
-    return series[np.abs(_orders(series)) <= harmonics]
+    return series[np.abs(_orders(len(series))) <= harmonics]
 
 
 def descriptors_of(series: Series) -> Floats:
@@ -66,8 +66,7 @@ def descriptors_of(series: Series) -> Floats:
 
 def shape_score(full: Series, subset: Series) -> float:
     """The Pearson correlation of two outlines' descriptors, blind to their place and size."""
-    ours, theirs = (each - each.sum() / len(each) for each in map(descriptors_of, (full, subset)))
-    return min(1.0, float(ours @ theirs / np.sqrt((ours @ ours) * (theirs @ theirs))))
+    return float(np.corrcoef(descriptors_of(full), descriptors_of(subset))[0, 1])
 
 
 def anchored_score(full: Series, subset: Series) -> float:
@@ -77,13 +76,13 @@ def anchored_score(full: Series, subset: Series) -> float:
     one_sided = products[middle:] + products[middle::-1].conj()
     one_sided[0] = 0
     start = 2 * np.pi * np.fft.irfft(one_sided, n_starts).argmax() / n_starts
-    gaps = full - subset * np.exp(1j * start * _orders(full))
+    gaps = full - subset * np.exp(1j * start * _orders(len(full)))
     waves = np.concatenate([full[:middle], full[middle + 1 :]])
     return max(0.0, float(1 - np.sqrt(np.vdot(gaps, gaps).real / np.vdot(waves, waves).real)))
 
 
-def _orders(series: Series) -> NDArray[np.intp]:
-    return np.arange(len(series)) - len(series) // 2
+def _orders(length: int) -> NDArray[np.intp]:
+    return np.arange(length) - length // 2
 
 
 def _turned(values: Series, by: int) -> Series:
