@@ -9,7 +9,7 @@ import bearing_core as bc
 from bearing_core.bearings import PRESETS, SIZES, FaultOrders
 from bearing_core.errors import SettingError
 from bearing_core.projects.own_bearings import NameTakenError, OwnBearings
-from bearing_core.recordings.orders import in_cell, orders_in, orders_of_bearing
+from bearing_core.recordings.metadata.orders import in_cell, orders_in, orders_of_bearing
 from bearing_core.storage import OWNER
 
 # BPFI, BPFO and BSF from Timken's catalogue of housed units, table A-9, by the size of their rings.

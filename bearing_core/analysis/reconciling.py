@@ -11,7 +11,7 @@ from bearing_core.analysis.names import members, pooled
 from bearing_core.bearings import Fault
 from bearing_core.diagnosis import Verdict
 from bearing_core.features import FeatureTable
-from bearing_core.recordings.names import guess_healthy
+from bearing_core.recordings.metadata.names import guess_healthy
 
 UNDECIDED = "undecided"
 _PART_WORDS: dict[Fault, str] = {

@@ -8,7 +8,7 @@ from bearing_core.bearings import PRESETS, SERIES_IN_WORDS
 from bearing_core.cli.inputs import bearing_options, orders_from, own_bearings
 from bearing_core.errors import SettingError
 from bearing_core.projects.own_bearings import NameTakenError
-from bearing_core.recordings.bearing_lists import COLUMNS, bearings_in
+from bearing_core.recordings.loading.bearing_lists import COLUMNS, bearings_in
 from bearing_core.recordings.sources import blamed_on
 
 

@@ -11,8 +11,8 @@ from bearing_core.cli.inputs import Inputs, reading_options
 from bearing_core.cli.outputs import json_text
 from bearing_core.cli.progress import Bars
 from bearing_core.recordings import ReadyTable, Recording
+from bearing_core.recordings.columns.table_roles import roles_in_words
 from bearing_core.recordings.sheet import listed
-from bearing_core.recordings.table_roles import roles_in_words
 from bearing_core.signal.quality import quality_of
 
 _MOST_CHANNELS_SHOWN = 16

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bearing_core.errors import DataError, FileError, SettingError
-from bearing_core.recordings.cwru import catalogue
+from bearing_core.recordings.metadata.cwru import catalogue
 from bearing_core.storage import cache_folder
 
 CWRU_URL = "https://engineering.case.edu/sites/default/files/"

@@ -23,7 +23,7 @@ from bearing_core.diagnosis.thresholds import MEDIUM, THRESHOLDS, Thresholds
 from bearing_core.diagnosis.verdict import Verdict
 from bearing_core.errors import DataError
 from bearing_core.recordings import Channel, Recording
-from bearing_core.recordings.orders import orders_given
+from bearing_core.recordings.metadata.orders import orders_given
 from bearing_core.signal.quality import Quality, quality_of
 from bearing_core.signal.speed import USUAL_SHAFT_HZ
 from bearing_core.signal.stretches import MIN_TURNS, Stretch, stretches_of

@@ -13,8 +13,8 @@ from bearing_core.diagnosis.thresholds import THRESHOLDS, Thresholds
 from bearing_core.diagnosis.verdict import Verdict
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.conditions import Conditions
-from bearing_core.recordings.names import guess_healthy
-from bearing_core.recordings.provenance import INFERRED, source_of
+from bearing_core.recordings.metadata.names import guess_healthy
+from bearing_core.recordings.metadata.provenance import INFERRED, source_of
 from bearing_core.recordings.recording import METRES_PER_S2
 from bearing_core.signal.vibration import Vibration
 

@@ -8,7 +8,7 @@ from typing import Any
 from bearing_core.analysis.pipeline import Data, data_of
 from bearing_core.errors import DataError, FileError
 from bearing_core.recordings import ReadOptions, Source, read_sources
-from bearing_core.recordings.reading import AnyPath
+from bearing_core.recordings.loading.file_sets import AnyPath
 from bearing_core.recordings.sources import Finder, from_path
 
 _INSIDE_ZIP = re.compile(r"(?<=\.zip)/", re.IGNORECASE)

@@ -9,6 +9,8 @@ from bearing_core.arrays import Floats
 from bearing_core.features.feature import Feature, suits_logarithm
 from bearing_core.features.known_names import of_its_kind
 from bearing_core.recordings import ReadyTable
+from bearing_core.recordings.columns.kinds import names_a_file
+from bearing_core.recordings.columns.table_roles import roles_in_words
 from bearing_core.recordings.conditions import (
     are_rpm,
     quantity,
@@ -16,10 +18,8 @@ from bearing_core.recordings.conditions import (
     speed_heading,
     stated_speed,
 )
-from bearing_core.recordings.kinds import names_a_file
-from bearing_core.recordings.labels import standard_heading
+from bearing_core.recordings.metadata.labels import standard_heading
 from bearing_core.recordings.sheet import listed
-from bearing_core.recordings.table_roles import roles_in_words
 from bearing_core.recordings.units import words
 
 

@@ -20,7 +20,7 @@ from bearing_core.errors import FileError
 from bearing_core.projects.given_files import Given
 from bearing_core.projects.home import explained, make_private, synced_path
 from bearing_core.recordings import Layout, ReadOptions, Recording, read_paths
-from bearing_core.recordings.orders import in_cell
+from bearing_core.recordings.metadata.orders import in_cell
 
 CONDITIONS = "speeds and bearings.csv"
 # Raise it with any change to what a copy holds, and those on disk are written again.

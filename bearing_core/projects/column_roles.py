@@ -6,9 +6,9 @@ from dataclasses import replace
 from bearing_core.errors import SettingError
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import NO_COLUMN, Layout, Question, ReadOptions
+from bearing_core.recordings.loading.file_sets import Progress
+from bearing_core.recordings.loading.ready_tables import layout_of
 from bearing_core.recordings.options import ROLE_FIELDS
-from bearing_core.recordings.reading import Progress
-from bearing_core.recordings.ready_tables import layout_of
 from bearing_core.recordings.recording import ReadyTable, Role
 
 

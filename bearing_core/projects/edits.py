@@ -7,7 +7,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from bearing_core.projects.machine_records import OF_THE_MACHINE, Machines
-from bearing_core.recordings import Recording, provenance
+from bearing_core.recordings import Recording
+from bearing_core.recordings.metadata import provenance
 
 # For each recording's name, the metadata that differs from what was read. A machine goes by id.
 Edits = Mapping[str, Mapping[str, Any]]

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bearing_core.bearings import FaultOrders
-from bearing_core.recordings import Recording, provenance
-from bearing_core.recordings.folders import later_labels
-from bearing_core.recordings.provenance import INFERRED, source_of, stating
+from bearing_core.recordings import Recording
+from bearing_core.recordings.metadata import provenance
+from bearing_core.recordings.metadata.folders import later_labels
+from bearing_core.recordings.metadata.provenance import INFERRED, source_of, stating
 
 
 def taken_in(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bearing_core.projects.part_names import origins
 from bearing_core.recordings import Layout, Question, Recording
-from bearing_core.recordings.provenance import ANSWER, EDIT, source_of
+from bearing_core.recordings.metadata.provenance import ANSWER, EDIT, source_of
 
 
 def still_open(

@@ -8,8 +8,13 @@ from pathlib import Path
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import SettingError
 from bearing_core.projects.home import explained, make_private, synced_path
-from bearing_core.recordings.bearing_lists import FILE, KEPT_HEADINGS, checked_name, kept_bearings
-from bearing_core.recordings.orders import Bearings
+from bearing_core.recordings.loading.bearing_lists import (
+    FILE,
+    KEPT_HEADINGS,
+    checked_name,
+    kept_bearings,
+)
+from bearing_core.recordings.metadata.orders import Bearings
 from bearing_core.recordings.sheet import listed, printable
 
 MOST_BEARINGS = 20_000

@@ -4,7 +4,7 @@ from typing import Any
 
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import propose_from_names
-from bearing_core.recordings.folders import folder_labels
+from bearing_core.recordings.metadata.folders import folder_labels
 
 
 def proposed_edits(files: RecordingSet) -> dict[str, dict[str, Any]]:

@@ -26,8 +26,8 @@ from bearing_core.projects.stored_metadata import (
 )
 from bearing_core.recordings import Layout, Question, Reading, ReadOptions, ReadyTable, Recording
 from bearing_core.recordings.limits import MAX_TOTAL_VALUES
-from bearing_core.recordings.provenance import ANSWER, OPTIONS, source_of, stating
-from bearing_core.recordings.reading import Progress, read_sources
+from bearing_core.recordings.loading.file_sets import Progress, read_sources
+from bearing_core.recordings.metadata.provenance import ANSWER, OPTIONS, source_of, stating
 from bearing_core.recordings.sheet import file_of
 from bearing_core.recordings.sources import Source, blamed_on
 

@@ -12,8 +12,9 @@ from bearing_core.arrays import digest_of
 from bearing_core.projects.edits import Edits
 from bearing_core.projects.later_recordings import taken_in
 from bearing_core.projects.part_names import renamed
-from bearing_core.recordings import Reading, ReadOptions, Recording, provenance
-from bearing_core.recordings.provenance import INFERRED, is_labels_file, source_of, stating
+from bearing_core.recordings import Reading, ReadOptions, Recording
+from bearing_core.recordings.metadata import provenance
+from bearing_core.recordings.metadata.provenance import INFERRED, is_labels_file, source_of, stating
 
 FIELDS = ("label", "machine", "point", "run", "recorded_at", "tags", "fs", "rpm", "orders")
 _FROM_NAMES = ("label", "recorded_at", "tags")

@@ -1,9 +1,18 @@
 """Recordings: reading and labelling them."""
 
 from bearing_core.recordings.conditions import Conditions
-from bearing_core.recordings.confounds import audit
-from bearing_core.recordings.dates import DATE_ORDERS
-from bearing_core.recordings.names import Proposal, guess_healthy, propose_from_names
+from bearing_core.recordings.loading.file_sets import (
+    Reading,
+    ReadingWarning,
+    read,
+    read_paths,
+    read_sources,
+    read_uploads,
+)
+from bearing_core.recordings.metadata.confounds import audit
+from bearing_core.recordings.metadata.dates import DATE_ORDERS
+from bearing_core.recordings.metadata.names import Proposal, guess_healthy, propose_from_names
+from bearing_core.recordings.metadata.orders import orders_of_bearing
 from bearing_core.recordings.options import (
     KINDS,
     NO_COLUMN,
@@ -12,18 +21,9 @@ from bearing_core.recordings.options import (
     Question,
     ReadOptions,
 )
-from bearing_core.recordings.orders import orders_of_bearing
-from bearing_core.recordings.reading import (
-    Reading,
-    ReadingWarning,
-    read,
-    read_paths,
-    read_sources,
-    read_uploads,
-)
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
-from bearing_core.recordings.shaft import SPEED_UNITS, MeasuredSpeed
 from bearing_core.recordings.sources import Source
+from bearing_core.recordings.speed.measured import SPEED_UNITS, MeasuredSpeed
 
 __all__ = [
     "DATE_ORDERS",

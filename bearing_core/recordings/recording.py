@@ -13,8 +13,8 @@ from bearing_core.arrays import Floats, Ints, digest_of
 from bearing_core.bearings import FaultOrders, OtherFrequency
 from bearing_core.errors import DataError
 from bearing_core.recordings.conditions import Conditions
-from bearing_core.recordings.loading import Derived, load_between
-from bearing_core.recordings.shaft import MeasuredSpeed, Tachometer
+from bearing_core.recordings.samples import Derived, load_between
+from bearing_core.recordings.speed.measured import MeasuredSpeed, Tachometer
 
 # Readers give acceleration in g or m/s². An analysis that version 0.1 saved may be in mg.
 METRES_PER_S2 = {"g": 9.80665, "m/s²": 1.0, "mg": 9.80665e-3}

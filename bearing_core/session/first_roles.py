@@ -14,12 +14,12 @@ from bearing_core.errors import FileError
 from bearing_core.projects.column_roles import stating_roles
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import NO_COLUMN, Layout, Question, ReadOptions, ReadyTable
-from bearing_core.recordings.axes import key_of
+from bearing_core.recordings.columns.axes import key_of
+from bearing_core.recordings.columns.roles import assign_roles
+from bearing_core.recordings.columns.table_roles import roles_of
 from bearing_core.recordings.formats import Hints, read_sheets
 from bearing_core.recordings.questions import shape_of
-from bearing_core.recordings.roles import assign_roles
 from bearing_core.recordings.sources import Finder, Source, blamed_on
-from bearing_core.recordings.table_roles import roles_of
 
 _NO_FEATURES = {"starts", "rpm", "fs", "cluster"}
 

@@ -19,7 +19,7 @@ from bearing_core.projects.records import FilesRecord, ProjectRecord, TuningReco
 from bearing_core.projects.set_records import file_record
 from bearing_core.projects.stored_files import DAMAGED, GONE, StoredFile
 from bearing_core.recordings import Source
-from bearing_core.recordings.reading import Progress
+from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.sources import clean_name
 from bearing_core.session.project import MAIN, NEW, SIGNALS, Project
 from bearing_core.session.project_records import record_of

@@ -15,7 +15,7 @@ from bearing_core.projects.part_names import numbered, renamed
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.stored_metadata import id_for
 from bearing_core.recordings import Layout, Recording
-from bearing_core.recordings.machines import by_machine
+from bearing_core.recordings.metadata.machines import by_machine
 
 TREND = "trend"
 

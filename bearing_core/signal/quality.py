@@ -10,8 +10,8 @@ from scipy import fft
 
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Recording
+from bearing_core.recordings.columns.wrapping import is_wrapped
 from bearing_core.recordings.recording import METRES_PER_S2
-from bearing_core.recordings.wrapping import is_wrapped
 
 Flaw = Literal["clipped", "wrapped", "ski-slope", "spikes", "dead"]
 FLAWS: tuple[Flaw, ...] = get_args(Flaw)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings.shaft import MeasuredSpeed
+from bearing_core.recordings.speed.measured import MeasuredSpeed
 
 SpeedSource = Literal["tachometer", "signal", "stated"]
 # Where no speed is known, lengths and bandwidths are laid out for this one.

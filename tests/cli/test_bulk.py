@@ -17,7 +17,7 @@ from bearing_core.caching import MemoryCache
 from bearing_core.cli import bulk, main
 from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.features import extract, streaming
-from bearing_core.recordings import reloading, scanning
+from bearing_core.recordings.loading import reloading, scanning
 from harness.data import ROOT
 from harness.driving import free_port
 from tests.projects.files import wav, write

@@ -12,7 +12,7 @@ from bearing_core.analysis.loads import load_span, outside_span
 from bearing_core.features.compensation import varying_terms, within_classes
 from bearing_core.features.extract import extract_planned
 from bearing_core.recordings import Recording
-from bearing_core.recordings.shaft import Tachometer
+from bearing_core.recordings.speed.measured import Tachometer
 from tests.features.machines import SMALL, machine
 
 BLIND = bc.Settings(use_labels=False)

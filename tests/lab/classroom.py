@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.datasets.simulator import ORDERS, simulate_recording
-from bearing_core.recordings.orders import in_cell
+from bearing_core.recordings.metadata.orders import in_cell
 from bearing_core.session import intake
 from bearing_core.session.live.actions import ACTIONS as TUNE
 from bearing_core.session.signal_view.actions import ACTIONS as SIGNAL

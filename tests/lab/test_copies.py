@@ -9,7 +9,7 @@ import pytest
 from bearing_core.errors import DataError
 from bearing_core.lab import copies
 from bearing_core.recordings import Channel, Recording, read_paths
-from bearing_core.recordings.shaft import Tachometer
+from bearing_core.recordings.speed.measured import Tachometer
 from tests.lab.classroom import signal, visit
 from tests.projects.files import feature_table, write
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bearing_core.recordings import Layout, ReadOptions, read_paths, timing
+from bearing_core.recordings import Layout, ReadOptions, read_paths
+from bearing_core.recordings.columns import timing
 from harness.samples import only, reading_of
 
 NOISE = np.random.default_rng(0).normal(size=(2, 4000)).round(4)

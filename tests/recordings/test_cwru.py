@@ -12,7 +12,7 @@ from bearing_core.datasets import download
 from bearing_core.datasets.download import CWRU_SETS, download_cwru
 from bearing_core.errors import DataError, FileError
 from bearing_core.recordings import read, read_uploads
-from bearing_core.recordings.cwru import catalogue
+from bearing_core.recordings.metadata.cwru import catalogue
 from harness.data import DRIVE_END, FAN_END
 from harness.samples import SIGNAL, mat, only, reading_of
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bearing_core.recordings import Recording, read, read_uploads
-from bearing_core.recordings.machines import by_machine, with_machines
+from bearing_core.recordings.metadata.machines import by_machine, with_machines
 from tests.projects.files import csv, wav, write
 
 BLANK = Recording.from_samples("blank", np.zeros(8))

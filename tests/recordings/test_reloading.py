@@ -7,7 +7,8 @@ import pytest
 from joblib import Parallel, delayed
 
 from bearing_core.errors import FileError
-from bearing_core.recordings import Layout, ReadOptions, read_paths, read_uploads, reloading
+from bearing_core.recordings import Layout, ReadOptions, read_paths, read_uploads
+from bearing_core.recordings.loading import reloading
 from harness.samples import FORMATS, SIGNAL, frame, npy, only, refusal, wav, zipped
 
 

@@ -17,7 +17,7 @@ from bearing_core.datasets.simulator import ORDERS, simulate_recording
 from bearing_core.diagnosis import verdict_on
 from bearing_core.errors import DataError
 from bearing_core.recordings import Channel, Recording
-from bearing_core.recordings.shaft import Tachometer
+from bearing_core.recordings.speed.measured import Tachometer
 from bearing_core.session.live.encoding import to_json
 from bearing_core.session.signal_view.actions import ACTIONS
 from bearing_core.session.view import View

@@ -5,7 +5,7 @@ import pytest
 
 from bearing_core.diagnosis.trend import condition
 from bearing_core.recordings import Channel, Recording
-from bearing_core.recordings.loading import Seekable
+from bearing_core.recordings.samples import Seekable
 
 
 class Watched(Seekable):

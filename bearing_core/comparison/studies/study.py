@@ -15,7 +15,8 @@ from bearing_core.comparison.wording import finding
 from bearing_core.datasets.simulator import simulate_rig
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
-from bearing_core.recordings import Recording, cwru
+from bearing_core.recordings import Recording
+from bearing_core.recordings.metadata import cwru
 from bearing_core.recordings.sheet import listed
 
 Verdict = Literal["agrees", "partly", "differs", ""]

@@ -15,8 +15,8 @@ from bearing_core.diagnosis.trend.zones import machine_class_called
 from bearing_core.diagnosis.verdict import Verdict
 from bearing_core.errors import DataError, SettingError
 from bearing_core.recordings import Recording
-from bearing_core.recordings.machines import by_machine, with_machines
-from bearing_core.recordings.provenance import NAME, UNDECIDED, source_of
+from bearing_core.recordings.metadata.machines import by_machine, with_machines
+from bearing_core.recordings.metadata.provenance import NAME, UNDECIDED, source_of
 from bearing_core.recordings.recording import as_recordings
 from bearing_core.recordings.sheet import listed
 

@@ -12,7 +12,7 @@ from bearing_core.diagnosis.trend.series import Series, in_order, series_of
 from bearing_core.diagnosis.verdict import Verdict
 from bearing_core.errors import DataError, FileError
 from bearing_core.recordings import Recording
-from bearing_core.recordings.machines import by_machine
+from bearing_core.recordings.metadata.machines import by_machine
 from bearing_core.recordings.recording import as_recordings
 from bearing_core.recordings.sheet import listed
 from bearing_core.workers import spread

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from bearing_core.arrays import Mask
 from bearing_core.recordings import limits
+from bearing_core.recordings.columns.named_values import rate_and_speed
+from bearing_core.recordings.columns.timing import unwrap
 from bearing_core.recordings.formats.cells import (
     Cell,
     Style,
@@ -24,9 +26,7 @@ from bearing_core.recordings.formats.cells import (
 )
 from bearing_core.recordings.formats.heading import HEAD_ROWS, Heading, Row, find_heading, padded
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError
-from bearing_core.recordings.metadata import rate_and_speed
 from bearing_core.recordings.sheet import Along, Column, Sheet
-from bearing_core.recordings.timing import unwrap
 
 _MOST_WORDS = 0.05
 _BLOCK_ROWS = 50_000

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import islice
 from typing import IO, Any
 
-from bearing_core.recordings.labels import file_list_headings
+from bearing_core.recordings.columns.named_values import rate_and_speed
 from bearing_core.recordings.limits import MAX_FILES, MIN_SAMPLES, UnreadableError
-from bearing_core.recordings.metadata import rate_and_speed
+from bearing_core.recordings.metadata.labels import file_list_headings
 from bearing_core.recordings.sheet import Sheet
 from bearing_core.result_files import FEATURES, results_with
 

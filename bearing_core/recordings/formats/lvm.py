@@ -10,9 +10,9 @@ from typing import IO, Any
 import lvm_read
 import numpy as np
 
+from bearing_core.recordings.columns.named_values import rate_of_step
 from bearing_core.recordings.formats import Hints, text
 from bearing_core.recordings.limits import UnreadableError, check_values
-from bearing_core.recordings.metadata import rate_of_step
 from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.units import spell_unit
 

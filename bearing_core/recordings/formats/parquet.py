@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from pyarrow import parquet, types
 
 from bearing_core.recordings import limits
+from bearing_core.recordings.columns.named_values import rate_and_speed
 from bearing_core.recordings.formats import Hints, captures
-from bearing_core.recordings.metadata import rate_and_speed
 from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.units import split_unit
 

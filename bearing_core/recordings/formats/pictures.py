@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from bearing_core.recordings import timing
+from bearing_core.recordings.columns import timing
+from bearing_core.recordings.columns.quantities import other_quantities
 from bearing_core.recordings.limits import MIN_SAMPLES
-from bearing_core.recordings.quantities import other_quantities
 from bearing_core.recordings.sheet import Column
 from bearing_core.recordings.units import words
 

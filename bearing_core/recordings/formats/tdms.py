@@ -8,10 +8,10 @@ from nptdms import TdmsChannel, TdmsFile
 from nptdms.log import log_manager
 
 from bearing_core.recordings import limits
+from bearing_core.recordings.columns.named_values import rate_and_speed, roundest
 from bearing_core.recordings.formats import Hints
 from bearing_core.recordings.formats.waveforms import Waveform, sheets_of
 from bearing_core.recordings.limits import UnreadableError
-from bearing_core.recordings.metadata import rate_and_speed, roundest
 from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.units import SECONDS, spell_unit
 

@@ -12,6 +12,7 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
+from bearing_core.recordings.columns.timing import is_counter
 from bearing_core.recordings.encodings import encoding_of
 from bearing_core.recordings.formats import Hints, captures, grid, listings, printed, row_ends
 from bearing_core.recordings.formats.cells import Cell
@@ -24,7 +25,6 @@ from bearing_core.recordings.limits import (
     check_values,
 )
 from bearing_core.recordings.sheet import Column, Sheet
-from bearing_core.recordings.timing import is_counter
 
 SOURCE = "text table"
 _HEAD_CHARACTERS = 2_000_000

@@ -9,10 +9,10 @@ import numpy as np
 import pyuff
 
 from bearing_core.recordings import limits
+from bearing_core.recordings.columns.named_values import roundest
 from bearing_core.recordings.formats import Hints
 from bearing_core.recordings.formats.waveforms import Waveform, sheets_of
 from bearing_core.recordings.limits import UnreadableError
-from bearing_core.recordings.metadata import roundest
 from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.units import SECONDS, spell_unit
 

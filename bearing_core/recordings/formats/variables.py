@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bearing_core.recordings import timing
+from bearing_core.recordings.columns import timing
+from bearing_core.recordings.columns.named_values import rate_and_speed
 from bearing_core.recordings.formats.pictures import not_signals
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError, check_columns
-from bearing_core.recordings.metadata import rate_and_speed
-from bearing_core.recordings.names import names_a_state
+from bearing_core.recordings.metadata.names import names_a_state
 from bearing_core.recordings.sheet import Along, Column, Sheet, listed
 from bearing_core.recordings.units import spell_unit, split_unit
 

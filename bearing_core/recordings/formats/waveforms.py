@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bearing_core.recordings.quantities import other_quantities
+from bearing_core.recordings.columns.quantities import other_quantities
 from bearing_core.recordings.sheet import Column, Sheet
 
 

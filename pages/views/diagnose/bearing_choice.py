@@ -7,8 +7,8 @@ import streamlit as st
 from bearing_core.bearings import PRESETS, SIZES, FaultOrders, Geometry
 from bearing_core.errors import BearingLensError
 from bearing_core.projects.own_bearings import NameTakenError, OwnBearings
-from bearing_core.recordings.bearing_lists import COLUMNS, LONGEST_NAME, bearings_in
-from bearing_core.recordings.orders import orders_of_bearing
+from bearing_core.recordings.loading.bearing_lists import COLUMNS, LONGEST_NAME, bearings_in
+from bearing_core.recordings.metadata.orders import orders_of_bearing
 from bearing_core.session.session import Session
 from pages.views import current, uploader
 from pages.views.text import counted, plain

@@ -8,8 +8,8 @@ import streamlit as st
 
 from bearing_core.diagnosis.trend import MACHINE_CLASSES
 from bearing_core.recordings import Recording
-from bearing_core.recordings.machines import by_machine
-from bearing_core.recordings.provenance import UNDECIDED, source_of
+from bearing_core.recordings.metadata.machines import by_machine
+from bearing_core.recordings.metadata.provenance import UNDECIDED, source_of
 from bearing_core.recordings.sheet import listed
 from pages.views import current
 from pages.views.notices import noticed

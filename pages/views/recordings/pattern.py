@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.errors import SettingError
-from bearing_core.recordings.patterns import Pattern, previewed
+from bearing_core.recordings.metadata.patterns import Pattern, previewed
 from bearing_core.session.intake import queue_reading
 from pages.views import current
 from pages.views.text import counted, plain

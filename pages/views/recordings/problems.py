@@ -9,7 +9,7 @@ import streamlit as st
 
 from bearing_core.errors import FileError
 from bearing_core.projects.recording_set import RecordingSet
-from bearing_core.recordings.reading import Progress
+from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.sheet import listed
 from bearing_core.session.intake import queue_reading
 from pages.views import current

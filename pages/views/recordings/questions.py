@@ -14,8 +14,8 @@ from bearing_core.recordings import (
     Layout,
     Question,
 )
+from bearing_core.recordings.metadata.provenance import ANSWER, EDIT, source_of
 from bearing_core.recordings.options import ROLE_FIELDS
-from bearing_core.recordings.provenance import ANSWER, EDIT, source_of
 from bearing_core.recordings.sheet import listed
 from bearing_core.session.intake import queue_reading
 from pages.views import current

@@ -9,7 +9,7 @@ import streamlit as st
 from bearing_core.datasets.download import CWRU_SETS, CWRU_URL, download_cwru
 from bearing_core.errors import BearingLensError
 from bearing_core.projects.recording_set import RecordingSet
-from bearing_core.recordings.reading import Progress
+from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.sources import from_path
 from bearing_core.session import intake
 from bearing_core.session.project import MAIN

@@ -14,8 +14,13 @@ from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.projects.proposals import proposed_edits
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import Recording
-from bearing_core.recordings.names import names_a_state
-from bearing_core.recordings.orders import in_cell, orders_in, orders_of_bearing, presets_called
+from bearing_core.recordings.metadata.names import names_a_state
+from bearing_core.recordings.metadata.orders import (
+    in_cell,
+    orders_in,
+    orders_of_bearing,
+    presets_called,
+)
 from bearing_core.recordings.sheet import listed
 from pages.views import current, signal_link
 from pages.views.notices import noticed

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bearing_core.recordings import pulses, timing
-from bearing_core.recordings.axes import (
+from bearing_core.recordings.columns import timing
+from bearing_core.recordings.columns.axes import (
     Axes,
     called_time,
     find_axes,
@@ -15,13 +15,24 @@ from bearing_core.recordings.axes import (
     is_unexplained_ramp,
     key_of,
 )
-from bearing_core.recordings.kinds import MOST_CHANNELS, changes_often, kind_of_table, lists_windows
+from bearing_core.recordings.columns.kinds import (
+    MOST_CHANNELS,
+    changes_often,
+    kind_of_table,
+    lists_windows,
+)
+from bearing_core.recordings.columns.named_values import rate_and_speed
+from bearing_core.recordings.columns.quantities import (
+    SPEED,
+    TACHOMETER,
+    is_vibration,
+    other_quantities,
+)
+from bearing_core.recordings.columns.speed_channels import SpeedChannel, best, speed_channel
 from bearing_core.recordings.limits import ONLY_MISSING, UnreadableError
-from bearing_core.recordings.metadata import rate_and_speed
 from bearing_core.recordings.options import NO_COLUMN, Kind, Layout
-from bearing_core.recordings.quantities import SPEED, TACHOMETER, is_vibration, other_quantities
 from bearing_core.recordings.sheet import Column, Sheet, listed
-from bearing_core.recordings.speed_channels import SpeedChannel, best, speed_channel
+from bearing_core.recordings.speed import pulses
 from bearing_core.recordings.units import split_unit, words
 
 LABEL_NAME = re.compile(

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from bearing_core.arrays import Ints
-from bearing_core.recordings import timing
-from bearing_core.recordings.axes import called_time, key_of
+from bearing_core.recordings.columns import timing
+from bearing_core.recordings.columns.axes import called_time, key_of
 from bearing_core.recordings.limits import MIN_SAMPLES
 from bearing_core.recordings.sheet import Column, Sheet, as_label
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from bearing_core.arrays import Floats
+from bearing_core.recordings.columns.roles import Roles, assign_roles
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError, check_columns
 from bearing_core.recordings.options import Layout
-from bearing_core.recordings.roles import Roles, assign_roles
 from bearing_core.recordings.sheet import Column, Sheet, as_label
 
 _USUAL_COUNTS = (2, 3, 4, 6)

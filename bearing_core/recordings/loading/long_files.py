@@ -9,7 +9,7 @@ import numpy as np
 from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
 from bearing_core.recordings.formats import read_rows
-from bearing_core.recordings.loading import Seekable, as_measured
+from bearing_core.recordings.samples import Seekable, as_measured
 from bearing_core.recordings.sources import Source, blamed_on
 
 _BLOCK_ROWS = 2**18

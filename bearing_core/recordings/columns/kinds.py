@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from bearing_core.recordings.axes import key_of
+from bearing_core.recordings.columns.axes import key_of
 from bearing_core.recordings.limits import MIN_SAMPLES
-from bearing_core.recordings.names import names_a_state
+from bearing_core.recordings.metadata.names import names_a_state
 from bearing_core.recordings.options import Kind
 from bearing_core.recordings.sheet import Column
 from bearing_core.recordings.units import words

@@ -5,8 +5,14 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from os.path import commonprefix
 
-from bearing_core.recordings.dates import unnested
-from bearing_core.recordings.names import RUN, is_a_state, is_no_class, names_a_state, state_words
+from bearing_core.recordings.metadata.dates import unnested
+from bearing_core.recordings.metadata.names import (
+    RUN,
+    is_a_state,
+    is_no_class,
+    names_a_state,
+    state_words,
+)
 
 Folders = tuple[str, ...]
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings import pulses
 from bearing_core.recordings.sheet import Column, Sheet
+from bearing_core.recordings.speed import pulses
 
 _BITS = (8, 10, 12, 13, 14, 16, 18, 20, 24, 32)
 _ENOUGH_TO_TELL = 2**20

@@ -15,17 +15,17 @@ from bearing_core.bearings import Bearing
 from bearing_core.caching import DiskCache
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.recordings import limits
-from bearing_core.recordings.annotating import Annotator, Entry
-from bearing_core.recordings.assemble import Assembled
-from bearing_core.recordings.bearing_lists import owners_bearings
-from bearing_core.recordings.contents import Part
 from bearing_core.recordings.formats import Hints, read_sheets
-from bearing_core.recordings.labels import METADATA, LabelsFile
+from bearing_core.recordings.loading.annotating import Annotator, Entry
+from bearing_core.recordings.loading.assemble import Assembled
+from bearing_core.recordings.loading.bearing_lists import owners_bearings
+from bearing_core.recordings.loading.contents import Part
+from bearing_core.recordings.loading.scanning import Outline, scan
+from bearing_core.recordings.metadata.labels import METADATA, LabelsFile
+from bearing_core.recordings.metadata.orders import orders_given
 from bearing_core.recordings.options import Layout, Question, ReadOptions
-from bearing_core.recordings.orders import orders_given
 from bearing_core.recordings.questions import Shapes
 from bearing_core.recordings.recording import ReadyTable, Recording
-from bearing_core.recordings.scanning import Outline, scan
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import (
     Finder,

@@ -5,18 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bearing_core.errors import FileError
-from bearing_core.recordings import cwru, interleaving, limits
-from bearing_core.recordings.assemble import Assembled, assemble
+from bearing_core.recordings import limits
+from bearing_core.recordings.columns import interleaving
+from bearing_core.recordings.columns.speed_channels import speed_channel
+from bearing_core.recordings.columns.stacked import unstack
 from bearing_core.recordings.encodings import is_unicode
 from bearing_core.recordings.formats import Hints, read_sheets
-from bearing_core.recordings.labels import LabelsFile
-from bearing_core.recordings.long_files import LongFile, Stretches
+from bearing_core.recordings.loading.assemble import Assembled, assemble
+from bearing_core.recordings.loading.long_files import LongFile, Stretches
+from bearing_core.recordings.metadata import cwru
+from bearing_core.recordings.metadata.labels import LabelsFile
 from bearing_core.recordings.options import LABELS_SHAPE, NO_COLUMN, Layout, Question, ReadOptions
 from bearing_core.recordings.questions import preview_of, shape_of
 from bearing_core.recordings.sheet import Column, Sheet, printable
 from bearing_core.recordings.sources import Source, blamed_on
-from bearing_core.recordings.speed_channels import speed_channel
-from bearing_core.recordings.stacked import unstack
 
 _FEW_CELLS = 8
 _CELLS_QUESTION = "Is each cell a recording, or a channel of one? Read as recordings."

@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from bearing_core.arrays import Floats, Ints, Mask
-from bearing_core.recordings import timing
+from bearing_core.recordings.columns import timing
+from bearing_core.recordings.columns.quantities import is_vibration
+from bearing_core.recordings.columns.roles import Roles
 from bearing_core.recordings.limits import MIN_SAMPLES
-from bearing_core.recordings.quantities import is_vibration
-from bearing_core.recordings.roles import Roles
 from bearing_core.recordings.sheet import Column, Sheet, listed
 
 # How far from its tick a stamp may lie, as a share of the step.

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings import pulses, timing
-from bearing_core.recordings.axes import called_time, is_constant
+from bearing_core.recordings.columns import timing
+from bearing_core.recordings.columns.axes import called_time, is_constant
+from bearing_core.recordings.columns.quantities import is_level
 from bearing_core.recordings.options import Layout
-from bearing_core.recordings.quantities import is_level
-from bearing_core.recordings.shaft import SPEED_UNITS, SpeedKind, Tachometer
 from bearing_core.recordings.sheet import Column, Sheet, printable
+from bearing_core.recordings.speed import pulses
+from bearing_core.recordings.speed.measured import SPEED_UNITS, SpeedKind, Tachometer
 from bearing_core.recordings.units import SECONDS, words
 
 _UNIT_IN_NAME = {"rpm": "rpm", "rad": "rad/s", "rads": "rad/s"}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from bearing_core.recordings.provenance import CATALOGUE, stating
+from bearing_core.recordings.metadata.provenance import CATALOGUE, stating
 from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sheet import Column, Sheet
 

@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings import timing
-from bearing_core.recordings.axes import called_time, key_of
-from bearing_core.recordings.shaft import SPEED_UNITS
+from bearing_core.recordings.columns import timing
+from bearing_core.recordings.columns.axes import called_time, key_of
 from bearing_core.recordings.sheet import Column
+from bearing_core.recordings.speed.measured import SPEED_UNITS
 from bearing_core.recordings.units import MOTION_UNITS, words
 
 SPEED, TACHOMETER = "speed", "tachometer"

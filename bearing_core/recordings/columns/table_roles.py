@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bearing_core.recordings import timing
-from bearing_core.recordings.axes import key_of
+from bearing_core.recordings.columns import timing
+from bearing_core.recordings.columns.axes import key_of
+from bearing_core.recordings.columns.kinds import FILE_NAME, names_a_statistic
+from bearing_core.recordings.columns.roles import LABEL_NAME, has_classes, pick
 from bearing_core.recordings.conditions import load_heading, speed_heading
-from bearing_core.recordings.kinds import FILE_NAME, names_a_statistic
-from bearing_core.recordings.labels import standard_heading
 from bearing_core.recordings.limits import UnreadableError
-from bearing_core.recordings.names import names_a_state
+from bearing_core.recordings.metadata.labels import standard_heading
+from bearing_core.recordings.metadata.names import names_a_state
 from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import Role
-from bearing_core.recordings.roles import LABEL_NAME, has_classes, pick
 from bearing_core.recordings.sheet import Column, Sheet, listed, printable
 
 _NUMBERED = "(id|no|nr|num|number|name|index|idx)?"

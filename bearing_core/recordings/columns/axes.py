@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bearing_core.recordings import timing
+from bearing_core.recordings.columns import timing
 from bearing_core.recordings.sheet import Column
 from bearing_core.recordings.units import SECONDS, time_unit_in, words
 

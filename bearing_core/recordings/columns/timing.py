@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearing_core.arrays import Floats, Ints, Mask
-from bearing_core.recordings.metadata import plausible_in_seconds, roundest
+from bearing_core.recordings.columns.named_values import plausible_in_seconds, roundest
 
 _EPOCH_SECONDS = (6e8, 4e9)
 _SPREADSHEET_DAYS = (30_000, 60_000)

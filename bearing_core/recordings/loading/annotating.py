@@ -8,15 +8,15 @@ from math import isclose
 from typing import Any
 
 from bearing_core.errors import FileError
-from bearing_core.recordings import cwru, provenance
 from bearing_core.recordings.conditions import same_speed
-from bearing_core.recordings.dates import read_dates, readings
-from bearing_core.recordings.folders import folder_labels, folder_run
-from bearing_core.recordings.labels import LabelsFile
-from bearing_core.recordings.machines import with_machines
-from bearing_core.recordings.names import accept_proposals, spelled_alike
+from bearing_core.recordings.metadata import cwru, provenance
+from bearing_core.recordings.metadata.dates import read_dates, readings
+from bearing_core.recordings.metadata.folders import folder_labels, folder_run
+from bearing_core.recordings.metadata.labels import LabelsFile
+from bearing_core.recordings.metadata.machines import with_machines
+from bearing_core.recordings.metadata.names import accept_proposals, spelled_alike
+from bearing_core.recordings.metadata.patterns import Match, Pattern
 from bearing_core.recordings.options import Layout, ReadOptions
-from bearing_core.recordings.patterns import Match, Pattern
 from bearing_core.recordings.questions import Shapes
 from bearing_core.recordings.recording import METRES_PER_S2, Recording
 from bearing_core.recordings.sheet import distinct

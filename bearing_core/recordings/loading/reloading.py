@@ -10,11 +10,11 @@ from functools import partial
 from bearing_core.arrays import Floats, digest_of
 from bearing_core.caching import MemoryCache
 from bearing_core.errors import FileError
-from bearing_core.recordings.assemble import Assembled
-from bearing_core.recordings.contents import Part, parts_of
-from bearing_core.recordings.loading import Load
-from bearing_core.recordings.long_files import LongFile
+from bearing_core.recordings.loading.assemble import Assembled
+from bearing_core.recordings.loading.contents import Part, parts_of
+from bearing_core.recordings.loading.long_files import LongFile
 from bearing_core.recordings.options import ReadOptions
+from bearing_core.recordings.samples import Load
 from bearing_core.recordings.sources import Source
 
 RECENT_BYTES = 128 * 2**20

@@ -7,22 +7,22 @@ from itertools import pairwise
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings import clocks, interleaving, timing
-from bearing_core.recordings.axes import is_constant
+from bearing_core.recordings.columns import clocks, interleaving, timing
+from bearing_core.recordings.columns.axes import is_constant
+from bearing_core.recordings.columns.kinds import label_runs
+from bearing_core.recordings.columns.roles import Roles, assign_roles, described
+from bearing_core.recordings.columns.stuck import live_span
+from bearing_core.recordings.columns.wrapping import unwrapped
 from bearing_core.recordings.encodings import encoding_notes
-from bearing_core.recordings.kinds import label_runs
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError
-from bearing_core.recordings.loading import as_measured
-from bearing_core.recordings.long_files import Stretches
+from bearing_core.recordings.loading.long_files import Stretches
+from bearing_core.recordings.loading.ready_tables import layout_of, ready_table
 from bearing_core.recordings.options import NO_COLUMN, Layout
-from bearing_core.recordings.ready_tables import layout_of, ready_table
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
-from bearing_core.recordings.roles import Roles, assign_roles, described
-from bearing_core.recordings.shaft import SPEED_UNITS, Tachometer
+from bearing_core.recordings.samples import as_measured
 from bearing_core.recordings.sheet import Column, Sheet, as_label, listed, printable
-from bearing_core.recordings.stuck import live_span
+from bearing_core.recordings.speed.measured import SPEED_UNITS, Tachometer
 from bearing_core.recordings.units import CONVERTED, SECONDS, time_unit_in
-from bearing_core.recordings.wrapping import unwrapped
 
 _MOST_STRETCHES = 1000
 _STUCK = "A run of one value at the start or end of a capture was excluded, as it is no signal."

@@ -11,8 +11,8 @@ from bearing_core.bearings import FaultOrders
 from bearing_core.errors import FileError, SettingError
 from bearing_core.recordings.conditions import are_rpm, load_heading, speed_heading, stated_speed
 from bearing_core.recordings.encodings import encoding_notes
-from bearing_core.recordings.orders import orders_in, orders_of_bearing, presets_called
-from bearing_core.recordings.provenance import stating
+from bearing_core.recordings.metadata.orders import orders_in, orders_of_bearing, presets_called
+from bearing_core.recordings.metadata.provenance import stating
 from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import clean_name

@@ -7,11 +7,11 @@ from typing import Any, TypedDict, cast
 from bearing_core.arrays import digest_of
 from bearing_core.caching import DiskCache
 from bearing_core.recordings import limits
-from bearing_core.recordings.assemble import Assembled
-from bearing_core.recordings.contents import Part, parts_of
+from bearing_core.recordings.loading.assemble import Assembled
+from bearing_core.recordings.loading.contents import Part, parts_of
+from bearing_core.recordings.loading.reloading import OnDisk
 from bearing_core.recordings.options import Question, ReadOptions
 from bearing_core.recordings.recording import Recording
-from bearing_core.recordings.reloading import OnDisk
 from bearing_core.recordings.sources import Source, blamed_on
 
 _METADATA = {name: kind for name, kind in Recording.__annotations__.items() if name != "load"}

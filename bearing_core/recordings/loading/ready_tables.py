@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings.labels import unguarded
+from bearing_core.recordings.columns.table_roles import roles_in_words, roles_of
 from bearing_core.recordings.limits import UnreadableError
-from bearing_core.recordings.names import spelled_alike
+from bearing_core.recordings.metadata.labels import unguarded
+from bearing_core.recordings.metadata.names import spelled_alike
 from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import ReadyTable, Role
 from bearing_core.recordings.sheet import Column, Sheet, as_label, listed, printable
-from bearing_core.recordings.table_roles import roles_in_words, roles_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,0 +1,1 @@
+"""From files to recordings: each file alone, and then the set."""

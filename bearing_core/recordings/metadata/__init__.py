@@ -1,0 +1,1 @@
+"""Labels, speeds, machines and times, from names, folders and labels files."""
