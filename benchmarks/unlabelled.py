@@ -19,8 +19,9 @@ import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.clustering import ward_tree
 from bearing_core.comparison import held_out
-from bearing_core.features import FeatureTable, balance
+from bearing_core.features import FeatureTable
 from bearing_core.features.extract import Measured
+from bearing_core.features.selection import balance
 from harness import rigs
 from harness.data import FAN_END
 from harness.generalising import applied

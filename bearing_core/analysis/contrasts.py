@@ -10,7 +10,7 @@ from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.typical import Member, typical_members
 from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
-from bearing_core.features.plan import WindowPlan
+from bearing_core.features.windows.plan import WindowPlan
 from bearing_core.recordings import Channel, Recording
 from bearing_core.signal.excerpt import Excerpt, row_like
 

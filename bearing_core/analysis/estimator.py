@@ -16,8 +16,8 @@ from bearing_core.bearings import FaultOrders
 from bearing_core.clustering.classifier import ClusterClassifier
 from bearing_core.errors import SettingError
 from bearing_core.features import FeatureExtractor
-from bearing_core.features.compensation import steady_rpm
 from bearing_core.features.extract import families_of
+from bearing_core.features.selection.compensation import steady_rpm
 
 
 def pipeline_of(

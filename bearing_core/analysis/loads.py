@@ -8,7 +8,7 @@ import pandas as pd
 
 from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.clustering.indices import overlap_table
-from bearing_core.features.compensation import numbers_in
+from bearing_core.features.selection.compensation import numbers_in
 from bearing_core.recordings.conditions import quantity, same_load
 
 

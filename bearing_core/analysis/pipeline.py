@@ -20,7 +20,7 @@ from bearing_core.clustering import Suggestion
 from bearing_core.errors import FileError
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import Cache, extract_planned
-from bearing_core.features.plan import Planned
+from bearing_core.features.windows.plan import Planned
 from bearing_core.plugins import registry
 from bearing_core.projection import Plane
 from bearing_core.recordings import Reading, Recording

@@ -10,7 +10,7 @@ from bearing_core.analysis.metadata_groups import UNKNOWN
 from bearing_core.analysis.result import Analysis
 from bearing_core.arrays import Ints
 from bearing_core.features import Feature
-from bearing_core.features.selection import Repeats
+from bearing_core.features.selection.selectors import Repeats
 
 # Clusters follow metadata when they remove this share of the doubt that the classes leave about it.
 FOLLOWS = 0.4

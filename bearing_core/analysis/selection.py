@@ -17,22 +17,22 @@ from bearing_core.features import (
     PCAReducer,
     SeparationSelector,
 )
-from bearing_core.features.balance import (
+from bearing_core.features.feature import suits_logarithm
+from bearing_core.features.selection.balance import (
     agreement_weights,
     block_of,
     block_weights,
     plugin_weights,
     prominence_weights,
 )
-from bearing_core.features.compensation import (
+from bearing_core.features.selection.compensation import (
     Compensation,
     Contrasts,
     between_matches,
     varying_terms,
     within_classes,
 )
-from bearing_core.features.feature import suits_logarithm
-from bearing_core.features.picks import picked
+from bearing_core.features.selection.picks import picked
 
 N_COMPONENTS = 10
 PRESETS = {

@@ -12,12 +12,12 @@ from bearing_core.clustering import FCM
 from bearing_core.clustering.indices import overlap_table
 from bearing_core.errors import CollapseWarning
 from bearing_core.features import Feature, FeatureTable, SeparationSelector
-from bearing_core.features.balance import block_of
-from bearing_core.features.compensation import varying_terms
 from bearing_core.features.extract import STANDARD_FAMILIES
-from bearing_core.features.generalisation import held_out_score
-from bearing_core.features.impacts import names_the_part
-from bearing_core.features.known_names import subject_of
+from bearing_core.features.families.impacts import names_the_part
+from bearing_core.features.families.known_names import subject_of
+from bearing_core.features.selection.balance import block_of
+from bearing_core.features.selection.compensation import varying_terms
+from bearing_core.features.selection.generalisation import held_out_score
 
 # With fewer windows labelled, features chosen for the labels could hide the other states.
 ENOUGH_LABELLED = 0.75

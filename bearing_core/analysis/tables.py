@@ -9,13 +9,18 @@ from bearing_core.analysis.shortlist import ENOUGH_LABELLED, MARGIN, holding_bes
 from bearing_core.analysis.speeds import ESTIMATED, with_speeds
 from bearing_core.errors import PluginError, SettingError
 from bearing_core.features import FeatureTable, plan_windows
-from bearing_core.features.compensation import OUTLIER_SHARE, speeds_vary
 from bearing_core.features.extract import FAMILIES, STANDARD_FAMILIES
-from bearing_core.features.impacts import signature_top_hz
-from bearing_core.features.picks import Pick, extra_bands
-from bearing_core.features.plan import Planned, rate_of
-from bearing_core.features.planning import majority_floor, plan_any_machine, round_length
-from bearing_core.features.plugin_family import feature_name, is_plugin, plugin_families, plugin_of
+from bearing_core.features.families.impacts import signature_top_hz
+from bearing_core.features.families.plugin import (
+    feature_name,
+    is_plugin,
+    plugin_families,
+    plugin_of,
+)
+from bearing_core.features.selection.compensation import OUTLIER_SHARE, speeds_vary
+from bearing_core.features.selection.picks import Pick, extra_bands
+from bearing_core.features.windows.plan import Planned, rate_of
+from bearing_core.features.windows.planning import majority_floor, plan_any_machine, round_length
 from bearing_core.recordings import Recording
 
 Extract = Callable[[Planned, tuple[str, ...]], FeatureTable]

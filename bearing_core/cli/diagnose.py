@@ -31,7 +31,7 @@ from bearing_core.diagnosis.trend import (
 from bearing_core.diagnosis.verdict import NOT_HEALTHY
 from bearing_core.errors import DataError, FileError
 from bearing_core.export.spreadsheets import write_table
-from bearing_core.features.planning import require_channels
+from bearing_core.features.windows.planning import require_channels
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import blamed_on

@@ -18,7 +18,7 @@ from bearing_core.export.spreadsheets import STREAMS
 from bearing_core.export.tables import features_table
 from bearing_core.features import FeatureTable, plan_windows
 from bearing_core.features.extract import PUBLISHED_FAMILIES, STANDARD_FAMILIES, Measured
-from bearing_core.features.plugin_family import plugin_families
+from bearing_core.features.families.plugin import plugin_families
 from bearing_core.features.streaming import extract_in_pieces
 
 _UNPUBLISHED = {*STANDARD_FAMILIES, "shaft"} - set(PUBLISHED_FAMILIES)

@@ -20,8 +20,8 @@ from bearing_core.errors import CollapseWarning, DataError
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import extract_planned, families_of, in_order
 from bearing_core.features.nouns import Nouns
-from bearing_core.features.plan import Planned, WindowPlan
-from bearing_core.features.planning import plan_like
+from bearing_core.features.windows.plan import Planned, WindowPlan
+from bearing_core.features.windows.planning import plan_like
 from bearing_core.recordings.sheet import listed
 
 MOST_WINDOWS = 4000

@@ -11,13 +11,13 @@ from sklearn.metrics.pairwise import euclidean_distances
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.diagnosis.levels import level_names, levels_by_file
 from bearing_core.features import FeatureTable
-from bearing_core.features.compensation import (
+from bearing_core.features.selection.compensation import (
     Compensation,
     between_matches,
     varying_terms,
     within_classes,
 )
-from bearing_core.features.plan import CLEAN_BAND, same_rate
+from bearing_core.features.windows.plan import CLEAN_BAND, same_rate
 from bearing_core.recordings.conditions import same_speed, same_speeds
 
 MAX_PROTOTYPES = 1000

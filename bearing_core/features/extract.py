@@ -11,12 +11,9 @@ import pandas as pd
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
 from bearing_core.caching import Store, once
 from bearing_core.errors import FileError, SettingError
-from bearing_core.features.feature import DEFINITIONS_VERSION, Family, Feature
-from bearing_core.features.impacts import IMPACTS, SIGNATURE
-from bearing_core.features.noise_floor import BAND_KURTOSIS, NOISE_FLOOR, RESONANCES
-from bearing_core.features.plan import NO_SPEED, Planned, WindowPlan
-from bearing_core.features.planning import plan_like, plan_windows
-from bearing_core.features.plugin_family import (
+from bearing_core.features.families.impacts import IMPACTS, SIGNATURE
+from bearing_core.features.families.noise_floor import BAND_KURTOSIS, NOISE_FLOOR, RESONANCES
+from bearing_core.features.families.plugin import (
     feature_name,
     is_plugin,
     plugin_families,
@@ -24,13 +21,16 @@ from bearing_core.features.plugin_family import (
     plugin_of,
     require_unchanged,
 )
-from bearing_core.features.shaft_orders import LOW_LINE, SHAFT
-from bearing_core.features.shape import ORDER_BANDS, SHAPE
-from bearing_core.features.spectrum import SPECTRUM
+from bearing_core.features.families.shaft_orders import LOW_LINE, SHAFT
+from bearing_core.features.families.shape import ORDER_BANDS, SHAPE
+from bearing_core.features.families.spectrum import SPECTRUM
+from bearing_core.features.families.time_domain import POWER, TIME
+from bearing_core.features.families.wavelets import WAVELET
+from bearing_core.features.feature import DEFINITIONS_VERSION, Family, Feature
 from bearing_core.features.table import FeatureTable, Origin
-from bearing_core.features.time_domain import POWER, TIME
-from bearing_core.features.wavelets import WAVELET
-from bearing_core.features.windows import cut_windows
+from bearing_core.features.windows.cutting import cut_windows
+from bearing_core.features.windows.plan import NO_SPEED, Planned, WindowPlan
+from bearing_core.features.windows.planning import plan_like, plan_windows
 from bearing_core.recordings.recording import Recording, as_recordings
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle
 from bearing_core.signal.tracking import given_profile, speed_profile

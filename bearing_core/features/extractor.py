@@ -21,7 +21,7 @@ from bearing_core.features.extract import (
     features_of,
     require_families,
 )
-from bearing_core.features.plan import SHORTEST_WINDOW, WindowPlan
+from bearing_core.features.windows.plan import SHORTEST_WINDOW, WindowPlan
 from bearing_core.recordings.recording import Channel
 
 DEFAULT_FAMILIES = ("resonance", "bursts")

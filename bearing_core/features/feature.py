@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.features.plan import WindowPlan
+from bearing_core.features.windows.plan import WindowPlan
 from bearing_core.plugins.declaration import Declaration
 
 # Raised whenever a feature's value changes for the same samples.

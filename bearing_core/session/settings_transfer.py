@@ -9,7 +9,7 @@ from bearing_core.analysis.tables import families_for, plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import describe, every_family
-from bearing_core.features.picks import still_offered
+from bearing_core.features.selection.picks import still_offered
 
 
 def labels_in(data: Data) -> list[str]:

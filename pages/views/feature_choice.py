@@ -11,8 +11,8 @@ from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
 from bearing_core.analysis.tables import families_for
 from bearing_core.features import Feature, FeatureTable
 from bearing_core.features.extract import family_title
-from bearing_core.features.picks import picked, pinned
-from bearing_core.features.plan import SHORTEST_WINDOW
+from bearing_core.features.selection.picks import picked, pinned
+from bearing_core.features.windows.plan import SHORTEST_WINDOW
 from bearing_core.figures.features import MOST_FEATURES, leading_features
 from bearing_core.session.feature_choices import change_windows, switch_purpose
 from bearing_core.session.tuning import TuningSession

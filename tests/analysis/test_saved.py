@@ -25,8 +25,8 @@ from bearing_core.datasets.simulator import simulate_recording, simulate_rig
 from bearing_core.diagnosis import NoveltyReference
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.features import Feature, FeatureTable
-from bearing_core.features.plan import WindowPlan
 from bearing_core.features.table import Origin
+from bearing_core.features.windows.plan import WindowPlan
 from bearing_core.projection import Plane
 from bearing_core.recordings import ReadyTable
 from bearing_core.recordings.recording import Channel

@@ -10,7 +10,7 @@ from bearing_core.bearings import FaultOrders
 from bearing_core.errors import FileError
 from bearing_core.features import extract_features
 from bearing_core.features.extract import extract_like, extract_planned
-from bearing_core.features.planning import plan_any_machine
+from bearing_core.features.windows.planning import plan_any_machine
 from bearing_core.recordings import Recording
 from tests.features.machines import LARGE, SMALL, machine
 

@@ -9,8 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import bearing_core as bc
 from bearing_core.analysis.loads import load_span, outside_span
-from bearing_core.features.compensation import varying_terms, within_classes
 from bearing_core.features.extract import extract_planned
+from bearing_core.features.selection.compensation import varying_terms, within_classes
 from bearing_core.recordings import Recording
 from bearing_core.recordings.speed.measured import Tachometer
 from tests.features.machines import SMALL, machine

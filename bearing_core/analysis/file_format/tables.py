@@ -13,8 +13,8 @@ from bearing_core.analysis.file_format.copying import restored_as, saved_as
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import FileError, SettingError
 from bearing_core.features import Feature, FeatureTable
-from bearing_core.features.plan import WindowPlan
 from bearing_core.features.table import Origin
+from bearing_core.features.windows.plan import WindowPlan
 from bearing_core.recordings.recording import Channel
 
 

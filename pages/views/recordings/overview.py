@@ -3,7 +3,7 @@
 import streamlit as st
 
 from bearing_core.features import FeatureTable
-from bearing_core.features.plan import Planned
+from bearing_core.features.windows.plan import Planned
 from bearing_core.recordings import NO_COLUMN, Recording, audit
 from bearing_core.session.project import MAIN
 from bearing_core.session.settings_transfer import labels_in

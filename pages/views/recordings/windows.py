@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bearing_core.analysis.tables import plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
-from bearing_core.features.plan import SHORTEST_WINDOW, Planned
+from bearing_core.features.windows.plan import SHORTEST_WINDOW, Planned
 from bearing_core.recordings import Recording, guess_healthy
 from bearing_core.session.feature_choices import change_windows
 from bearing_core.session.settings_transfer import labels_in

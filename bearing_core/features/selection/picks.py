@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bearing_core.errors import SettingError
+from bearing_core.features.families.spectrum import holds_band, regular_bands
 from bearing_core.features.feature import Feature
-from bearing_core.features.plan import WindowPlan
-from bearing_core.features.spectrum import holds_band, regular_bands
 from bearing_core.features.table import FeatureTable
+from bearing_core.features.windows.plan import WindowPlan
 
 Band = tuple[float, float]
 _PINNED = re.compile(r"(.+)@(\d+(?:\.\d+)?)-(\d+(?:\.\d+)?)")

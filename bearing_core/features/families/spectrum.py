@@ -8,7 +8,7 @@ from scipy import fft
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.features.feature import Family, Feature, Statistic
-from bearing_core.features.plan import WindowPlan
+from bearing_core.features.windows.plan import WindowPlan
 
 N_BANDS = 80
 LINES_PER_BAND = 12

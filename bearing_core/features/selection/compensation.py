@@ -15,8 +15,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from bearing_core.arrays import Floats, Ints
-from bearing_core.features.balance import block_of, blocks_in
 from bearing_core.features.feature import Feature
+from bearing_core.features.selection.balance import block_of, blocks_in
 from bearing_core.features.table import FeatureTable
 from bearing_core.recordings.conditions import quantity, same_speeds
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from bearing_core.arrays import Floats
+from bearing_core.features.families.spectrum import amplitude_spectrum, band_means
 from bearing_core.features.feature import Family, Feature, Statistic
-from bearing_core.features.plan import WindowPlan
-from bearing_core.features.spectrum import amplitude_spectrum, band_means
+from bearing_core.features.windows.plan import WindowPlan
 
 ORDERS = (1, 2, 3)
 # In orders, to either side: room for a stated speed that is a tenth off.

@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from bearing_core.arrays import Floats
+from bearing_core.features.families.spectrum import amplitude_spectrum
 from bearing_core.features.feature import Family, Feature, Statistic
-from bearing_core.features.plan import WindowPlan
-from bearing_core.features.spectrum import amplitude_spectrum
+from bearing_core.features.windows.plan import WindowPlan
 
 N_BANDS = 64
 # Unbalance shows at the first order, misalignment at the next two, looseness below and beyond.

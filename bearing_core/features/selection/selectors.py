@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.errors import DataError, SettingError
-from bearing_core.features.scaling import PRECISIONS
+from bearing_core.features.selection.scaling import PRECISIONS
 
 _FEWEST_PAIRS, _MOST_PAIRS = 8, 4000
 # A feature whose neighbouring windows correlate less than this is mostly noise.

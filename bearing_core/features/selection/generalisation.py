@@ -7,7 +7,7 @@ import pandas as pd
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.features.feature import Feature
-from bearing_core.features.selection import SeparationSelector
+from bearing_core.features.selection.selectors import SeparationSelector
 from bearing_core.features.table import FeatureTable
 
 _MOST_WINDOWS, _MOST_FOLDS = 600, 4

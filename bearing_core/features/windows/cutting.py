@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bearing_core.arrays import Floats, Ints, Mask
-from bearing_core.features.conforming import Conformed
-from bearing_core.features.plan import WindowPlan
+from bearing_core.features.windows.plan import WindowPlan
+from bearing_core.features.windows.resampling import Conformed
 from bearing_core.recordings.recording import Recording
 
 # A window is clipped when this share of its samples sits at the recording's extremes.

@@ -3,13 +3,13 @@
 import re
 from functools import cache
 
+from bearing_core.features.families.impacts import IMPACTS, SIGNATURE
+from bearing_core.features.families.shape import ORDER_BANDS, SHAPE
+from bearing_core.features.families.spectrum import SPECTRUM
+from bearing_core.features.families.time_domain import TIME
+from bearing_core.features.families.wavelets import WAVELET
 from bearing_core.features.feature import Feature
-from bearing_core.features.impacts import IMPACTS, SIGNATURE
-from bearing_core.features.plan import WindowPlan
-from bearing_core.features.shape import ORDER_BANDS, SHAPE
-from bearing_core.features.spectrum import SPECTRUM
-from bearing_core.features.time_domain import TIME
-from bearing_core.features.wavelets import WAVELET
+from bearing_core.features.windows.plan import WindowPlan
 
 # Those that the `features` command writes.
 _WRITTEN = (TIME, SPECTRUM, WAVELET, SHAPE, ORDER_BANDS, IMPACTS, SIGNATURE)

@@ -12,9 +12,9 @@ from scipy import fft
 from scipy.ndimage import uniform_filter1d
 
 from bearing_core.arrays import Floats
+from bearing_core.features.families.spectrum import FLOOR, amplitude_spectrum, band_means
 from bearing_core.features.feature import Family, Feature, Statistic
-from bearing_core.features.plan import WindowPlan
-from bearing_core.features.spectrum import FLOOR, amplitude_spectrum, band_means
+from bearing_core.features.windows.plan import WindowPlan
 
 FLOOR_BANDS, RESONANCE_BANDS, KURTOSIS_BANDS = 64, 256, 8
 _FEWEST_LINES = 3

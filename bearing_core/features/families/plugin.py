@@ -9,7 +9,7 @@ import numpy as np
 from bearing_core.arrays import Floats
 from bearing_core.errors import DataError, PluginError, SettingError
 from bearing_core.features.feature import Family, Feature
-from bearing_core.features.plan import WindowPlan
+from bearing_core.features.windows.plan import WindowPlan
 from bearing_core.plugins import registry
 from bearing_core.plugins.declaration import Declaration
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
-from bearing_core.features.plan import WindowPlan, rate_of, same_rate
+from bearing_core.features.windows.plan import WindowPlan, rate_of, same_rate
 from bearing_core.recordings.recording import METRES_PER_S2, Recording
 
 STRETCH_VALUES = 2**22

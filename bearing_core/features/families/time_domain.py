@@ -4,7 +4,7 @@ import numpy as np
 
 from bearing_core.arrays import Floats
 from bearing_core.features.feature import Family, Feature, Statistic
-from bearing_core.features.plan import WindowPlan
+from bearing_core.features.windows.plan import WindowPlan
 
 STATISTICS = (
     Statistic("rms", "rms", amplitude=True),

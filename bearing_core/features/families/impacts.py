@@ -12,7 +12,7 @@ from scipy import fft
 from bearing_core.arrays import Floats
 from bearing_core.bearings import PART_NAMES, Fault, FaultOrders
 from bearing_core.features.feature import Family, Feature, Statistic
-from bearing_core.features.plan import WindowPlan
+from bearing_core.features.windows.plan import WindowPlan
 
 N_HARMONICS = 3
 # Slip, and the error of a stated speed.

@@ -14,7 +14,7 @@ from scipy import fft
 
 from bearing_core.arrays import Floats
 from bearing_core.features.feature import Family, Feature, Statistic
-from bearing_core.features.plan import WindowPlan
+from bearing_core.features.windows.plan import WindowPlan
 
 WAVELETS = ("coif4", "sym8", "bior6.8", "rbio6.8", "db7")
 LEVEL = 4

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bearing_core.errors import DataError, FileError, SettingError
-from bearing_core.features.plan import (
+from bearing_core.features.windows.plan import (
     CLEAN_BAND,
     NO_RATE,
     NO_SPEED,

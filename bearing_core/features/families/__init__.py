@@ -1,0 +1,1 @@
+"""The families of features, each with its descriptions and its computation."""

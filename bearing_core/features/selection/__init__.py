@@ -1,0 +1,1 @@
+"""Scaling, weighting and choosing features."""
