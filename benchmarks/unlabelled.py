@@ -17,7 +17,7 @@ from sklearn.metrics import adjusted_rand_score, homogeneity_score
 
 import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.clustering import ward_tree
+from bearing_core.clustering.suggest import ward_tree
 from bearing_core.comparison import held_out
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import Measured

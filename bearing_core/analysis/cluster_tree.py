@@ -11,10 +11,11 @@ from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.steering import fitted
 from bearing_core.arrays import Ints
-from bearing_core.clustering import Suggestion, by_zeta
+from bearing_core.clustering import Suggestion
 from bearing_core.clustering.algorithm import Progress, unreported
 from bearing_core.clustering.indices import overlap_table, sizes_of
-from bearing_core.clustering.ward_tree import FINEST
+from bearing_core.clustering.suggest import by_zeta
+from bearing_core.clustering.suggest.ward_tree import FINEST
 from bearing_core.errors import BearingLensError, CollapseWarning
 
 # Every count is drawn up to the eighth, and this far past the default.

@@ -13,7 +13,7 @@ from bearing_core.analysis.names import state_names
 from bearing_core.analysis.space import Space
 from bearing_core.arrays import Floats
 from bearing_core.bearings import FaultOrders
-from bearing_core.clustering.classifier import ClusterClassifier
+from bearing_core.clustering.estimators.classifier import ClusterClassifier
 from bearing_core.errors import SettingError
 from bearing_core.features import FeatureExtractor
 from bearing_core.features.extract import families_of

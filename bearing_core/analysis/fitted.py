@@ -18,7 +18,7 @@ from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering import Clusterer, Problem, Suggestion
 from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.base import FuzzyClusterer
-from bearing_core.clustering.troubles import trouble_with
+from bearing_core.clustering.degenerate_partitions import trouble_with
 from bearing_core.diagnosis import NoveltyReference
 from bearing_core.errors import DataError, SettingError
 from bearing_core.plugins.declaration import Declaration

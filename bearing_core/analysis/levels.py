@@ -10,7 +10,7 @@ from bearing_core.analysis.steering import clusters_needed
 from bearing_core.arrays import Ints
 from bearing_core.clustering.algorithm import Progress, Values, unreported
 from bearing_core.clustering.indices import overlap_table
-from bearing_core.clustering.ward_tree import ward_tree
+from bearing_core.clustering.suggest.ward_tree import ward_tree
 
 
 def levels_of(space: Space, settings: Settings, progress: Progress = unreported) -> tuple[int, ...]:

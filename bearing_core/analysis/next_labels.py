@@ -13,7 +13,7 @@ from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED, label_names
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.indices import cluster_means, overlap_table
-from bearing_core.clustering.ward_tree import ward_tree
+from bearing_core.clustering.suggest.ward_tree import ward_tree
 
 
 class Question(NamedTuple):

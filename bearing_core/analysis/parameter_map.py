@@ -16,8 +16,8 @@ from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.analysis.trials import Trial, trial, tried_rows
 from bearing_core.caching import MemoryCache
-from bearing_core.clustering.by_count import MOST_CLUSTERS
-from bearing_core.clustering.plateaus import ari_between, same_clusters
+from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS
+from bearing_core.clustering.suggest.plateaus import ari_between, same_clusters
 from bearing_core.errors import SettingError
 
 

@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import Problem, indices
-from bearing_core.clustering.plateaus import ari_of
+from bearing_core.clustering.suggest.plateaus import ari_of
 
 IN_SAMPLE = "These same windows chose the features, so the score is optimistic."
 

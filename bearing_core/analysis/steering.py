@@ -11,7 +11,11 @@ from bearing_core.analysis.window_labels import LabelledSpace
 from bearing_core.arrays import Ints
 from bearing_core.clustering import Clusterer
 from bearing_core.clustering.base import FuzzyClusterer
-from bearing_core.clustering.supervision import DEFAULT_LABEL_WEIGHT, count_homeless, steered
+from bearing_core.clustering.estimators.supervision import (
+    DEFAULT_LABEL_WEIGHT,
+    count_homeless,
+    steered,
+)
 
 
 def label_weight(space: Space, settings: Settings) -> float:

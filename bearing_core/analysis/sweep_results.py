@@ -13,7 +13,7 @@ from bearing_core.clustering import Parameter
 from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.base import has_collapsed
 from bearing_core.clustering.indices import within_sum_of_squares
-from bearing_core.clustering.partition_choice import comparison_score
+from bearing_core.clustering.suggest.partition_choice import comparison_score
 from bearing_core.errors import DataError
 from bearing_core.recordings.sheet import listed
 from bearing_core.stability import Stability, Verdict

@@ -19,7 +19,7 @@ from bearing_core.analysis.sweep_results import Ranking, Scores, Sensitivity, Sw
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import ALGORITHMS, Parameter, Suggestion
 from bearing_core.clustering.algorithm import Progress
-from bearing_core.clustering.by_count import MOST_CLUSTERS, N_CLUSTERS
+from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS, N_CLUSTERS
 from bearing_core.errors import BearingLensError
 from bearing_core.stability import redrawn
 from bearing_core.stability.scoring import CLIP, IMAGE_SIZE

@@ -18,7 +18,7 @@ from bearing_core.arrays import Ints, content_order, digest_of
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import Clusterer
 from bearing_core.clustering.indices import Separation, sample_rows
-from bearing_core.clustering.plateaus import plateau, same_clusters
+from bearing_core.clustering.suggest.plateaus import plateau, same_clusters
 from bearing_core.errors import BearingLensError, CollapseWarning, DataError
 from bearing_core.stability import efdse
 from bearing_core.stability.subsets import absent_from

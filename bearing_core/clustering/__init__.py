@@ -8,15 +8,15 @@ from bearing_core.clustering.algorithm import (
 )
 from bearing_core.clustering.base import Clusterer
 from bearing_core.clustering.catalogue import ALGORITHMS, BUILT_IN, register_algorithm
-from bearing_core.clustering.clara import CLARA
-from bearing_core.clustering.classifier import ClusterClassifier
-from bearing_core.clustering.dbscan import DBSCAN
-from bearing_core.clustering.fcm import FCM
-from bearing_core.clustering.fcmfp import FCMFP
-from bearing_core.clustering.fn_dbscan import FNDBSCAN
-from bearing_core.clustering.gk import GustafsonKessel
-from bearing_core.clustering.gkfp import GKFP
-from bearing_core.clustering.kmeans import KMeans
+from bearing_core.clustering.estimators.clara import CLARA
+from bearing_core.clustering.estimators.classifier import ClusterClassifier
+from bearing_core.clustering.estimators.dbscan import DBSCAN
+from bearing_core.clustering.estimators.fcm import FCM
+from bearing_core.clustering.estimators.fcmfp import FCMFP
+from bearing_core.clustering.estimators.fn_dbscan import FNDBSCAN
+from bearing_core.clustering.estimators.gk import GustafsonKessel
+from bearing_core.clustering.estimators.gkfp import GKFP
+from bearing_core.clustering.estimators.kmeans import KMeans
 
 __all__ = [
     "ALGORITHMS",

@@ -8,8 +8,17 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
-from bearing_core.clustering import clara, dbscan, fcm, fcmfp, fn_dbscan, gk, gkfp, kmeans
 from bearing_core.clustering.algorithm import Algorithm, rounded
+from bearing_core.clustering.estimators import (
+    clara,
+    dbscan,
+    fcm,
+    fcmfp,
+    fn_dbscan,
+    gk,
+    gkfp,
+    kmeans,
+)
 from bearing_core.clustering.plugin_algorithm import algorithm_of
 from bearing_core.errors import SettingError
 from bearing_core.plugins import registry

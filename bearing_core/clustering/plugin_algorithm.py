@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from bearing_core.clustering import by_count
 from bearing_core.clustering.algorithm import (
     Algorithm,
     Parameter,
@@ -14,8 +13,9 @@ from bearing_core.clustering.algorithm import (
     Suggestion,
     Values,
 )
-from bearing_core.clustering.plugin_clusterer import PluginClusterer
-from bearing_core.clustering.ward_tree import FINEST, MOST_LEVELS
+from bearing_core.clustering.estimators.plugin_clusterer import PluginClusterer
+from bearing_core.clustering.suggest import by_count
+from bearing_core.clustering.suggest.ward_tree import FINEST, MOST_LEVELS
 from bearing_core.errors import PluginError
 from bearing_core.plugins.declaration import Declaration, Slider
 

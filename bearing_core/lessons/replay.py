@@ -16,7 +16,7 @@ from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import FCMFP, Clusterer, GustafsonKessel, KMeans
 from bearing_core.clustering.alternation import Points, Prototypes, Rule, steps
 from bearing_core.clustering.base import CrispClusterer, FuzzyClusterer
-from bearing_core.clustering.density import DensityClusterer
+from bearing_core.clustering.estimators.density import DensityClusterer
 from bearing_core.clustering.starts import ROUGH_TOL
 
 # Later iterations would move nothing by as much as a pixel.

@@ -8,7 +8,7 @@ from bearing_core.analysis import Analysis, Settings
 from bearing_core.analysis.steering import clusters_needed, label_weight
 from bearing_core.analysis.window_labels import relabelled
 from bearing_core.arrays import Mask
-from bearing_core.clustering.supervision import DEFAULT_LABEL_WEIGHT
+from bearing_core.clustering.estimators.supervision import DEFAULT_LABEL_WEIGHT
 from bearing_core.features import FeatureTable
 from bearing_core.session.project import Project
 

@@ -11,7 +11,7 @@ from bearing_core.analysis import Pipeline, Settings, trials
 from bearing_core.analysis.axes import axes_of, axis_named, moved, slider_values
 from bearing_core.analysis.parameter_map import SUBSETS, ParameterMap, axes_for
 from bearing_core.clustering.indices import noise_apart
-from bearing_core.clustering.plateaus import plateau, same_clusters
+from bearing_core.clustering.suggest.plateaus import plateau, same_clusters
 from bearing_core.errors import SettingError
 from harness.data import FAN_END
 from tests.stability.tables import three_blobs

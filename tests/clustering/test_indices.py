@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn import cluster, metrics
 
 from bearing_core.clustering import indices
-from bearing_core.clustering.clara import pam
+from bearing_core.clustering.estimators.clara import pam
 from tests.clustering.shapes import three_blobs
 
 LINE = np.array([[0.0], [2.0], [10.0], [12.0]])

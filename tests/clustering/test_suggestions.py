@@ -4,8 +4,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from bearing_core.clustering import ALGORITHMS, Problem
 from bearing_core.clustering.algorithm import unreported
-from bearing_core.clustering.partition_choice import comparison_score
-from bearing_core.clustering.ward_tree import ward_tree
+from bearing_core.clustering.suggest.partition_choice import comparison_score
+from bearing_core.clustering.suggest.ward_tree import ward_tree
 
 
 def states(centres, n_recordings=4, n_windows=6, scatter=0.25):

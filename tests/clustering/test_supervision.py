@@ -9,7 +9,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import bearing_core as bc
-from bearing_core.clustering.supervision import count_homeless, steered
+from bearing_core.clustering.estimators.supervision import count_homeless, steered
 from bearing_core.errors import DataError
 from tests.clustering.shapes import blobs, three_blobs
 

@@ -12,7 +12,7 @@ from streamlit.testing.v1 import AppTest
 from bearing_core.analysis import Settings
 from bearing_core.analysis.sweeps import Sweeps
 from bearing_core.clustering import ALGORITHMS
-from bearing_core.clustering.ward_tree import WardTree
+from bearing_core.clustering.suggest.ward_tree import WardTree
 from bearing_core.datasets.simulator import simulate_rig
 from bearing_core.errors import DataError
 from bearing_core.export.tables import TABLES

@@ -14,7 +14,7 @@ from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.analysis.window_labels import base_of, labelled
 from bearing_core.clustering import Clusterer, Suggestion
-from bearing_core.clustering.plugin_clusterer import PluginClusterer
+from bearing_core.clustering.estimators.plugin_clusterer import PluginClusterer
 from bearing_core.diagnosis import NoveltyReference
 from bearing_core.features.selection.compensation import Compensation, Term
 from bearing_core.plugins import registry

@@ -6,7 +6,7 @@ from bearing_core.analysis.file_format import version_2 as saved
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.arrays import Floats
-from bearing_core.clustering.plugin_clusterer import Answers, PluginClusterer
+from bearing_core.clustering.estimators.plugin_clusterer import Answers, PluginClusterer
 
 
 def saved_model(model: PluginClusterer, space: Space) -> saved.PluginModel:

@@ -8,7 +8,7 @@ import numpy as np
 
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.clustering.algorithm import rounded
-from bearing_core.clustering.by_zeta import FEWEST_TO_START, HEIGHTS
+from bearing_core.clustering.suggest.by_zeta import FEWEST_TO_START, HEIGHTS
 from bearing_core.comparison.cases import DETECTION, STATES, Case, detection_case, entries_for
 from bearing_core.comparison.result import Comparison, compare_case
 from bearing_core.comparison.statistics import too_few_runs

@@ -6,7 +6,7 @@ import numpy as np
 
 from bearing_core.analysis import Analysis
 from bearing_core.clustering import FCMFP
-from bearing_core.clustering.density import DensityClusterer
+from bearing_core.clustering.estimators.density import DensityClusterer
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.figures.contours import ellipses_of, focal_place
 from bearing_core.projection import contour_lines

@@ -11,7 +11,7 @@ from bearing_core.clustering.algorithm import (
     Suggestion,
     Values,
 )
-from bearing_core.clustering.ward_tree import FINEST, ward_tree
+from bearing_core.clustering.suggest.ward_tree import FINEST, ward_tree
 
 MOST_CLUSTERS = 40
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats
-from bearing_core.clustering import by_zeta, fcmfp, gk
 from bearing_core.clustering.alternation import Rule
+from bearing_core.clustering.estimators import fcmfp, gk
 from bearing_core.clustering.starts import Seed
+from bearing_core.clustering.suggest import by_zeta
 
 # A low observer draws clusters that may stretch further into needles that point at it.
 LOOSEST_SUGGESTED = 20.0

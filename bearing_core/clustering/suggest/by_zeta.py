@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bearing_core.arrays import Ints
-from bearing_core.clustering import annealing, by_count
+from bearing_core.clustering import annealing
 from bearing_core.clustering.algorithm import (
     Algorithm,
     Parameter,
@@ -19,7 +19,8 @@ from bearing_core.clustering.algorithm import (
     rounded,
 )
 from bearing_core.clustering.annealing import Stage
-from bearing_core.clustering.ward_tree import ward_tree
+from bearing_core.clustering.suggest import by_count
+from bearing_core.clustering.suggest.ward_tree import ward_tree
 from bearing_core.errors import CollapseWarning, SettingError
 
 # Heights to try, in rms radii of the data. The first is low enough for the place to matter.

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.clustering import by_radius
 from bearing_core.clustering.algorithm import Algorithm, Parameter, Problem, Values
 from bearing_core.clustering.base import require_above
-from bearing_core.clustering.density import DensityClusterer
+from bearing_core.clustering.estimators.density import DensityClusterer
+from bearing_core.clustering.suggest import by_radius
 from bearing_core.errors import SettingError
 
 

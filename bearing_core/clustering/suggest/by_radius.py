@@ -17,8 +17,8 @@ from bearing_core.clustering.algorithm import (
     rounded,
 )
 from bearing_core.clustering.indices import sample_rows
-from bearing_core.clustering.plateaus import same_clusters
-from bearing_core.clustering.ward_tree import MOST_LEVELS, ward_tree
+from bearing_core.clustering.suggest.plateaus import same_clusters
+from bearing_core.clustering.suggest.ward_tree import MOST_LEVELS, ward_tree
 
 DEFAULT_DENSITY = 5
 # Each cluster more or fewer than the tree's default must gain this much silhouette.

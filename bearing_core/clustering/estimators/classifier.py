@@ -21,10 +21,10 @@ from sklearn.utils.validation import (
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.base import FuzzyClusterer
-from bearing_core.clustering.fcm import FCM
+from bearing_core.clustering.estimators.fcm import FCM
+from bearing_core.clustering.estimators.regions import Regions, crisp_membership
+from bearing_core.clustering.estimators.supervision import DEFAULT_LABEL_WEIGHT, steered
 from bearing_core.clustering.indices import overlap_table
-from bearing_core.clustering.regions import Regions, crisp_membership
-from bearing_core.clustering.supervision import DEFAULT_LABEL_WEIGHT, steered
 from bearing_core.errors import DataError
 
 

@@ -11,8 +11,8 @@ from sklearn.base import clone
 
 from bearing_core.arrays import Floats, Ints, content_order
 from bearing_core.clustering.base import Clusterer, canonical_order, require_enough_rows
+from bearing_core.clustering.estimators.regions import Regions, crisp_membership
 from bearing_core.clustering.indices import cluster_means
-from bearing_core.clustering.regions import Regions, crisp_membership
 from bearing_core.errors import DataError, PluginError
 from bearing_core.plugins import registry
 from bearing_core.plugins.declaration import Declaration

@@ -18,7 +18,7 @@ from scipy.optimize import linear_sum_assignment
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.alternation import Points, Prototypes, alternate
 from bearing_core.clustering.base import FuzzyClusterer, require_above
-from bearing_core.clustering.fcmfp import FCMFP
+from bearing_core.clustering.estimators.fcmfp import FCMFP
 from bearing_core.threads import one_thread
 
 Fuzzy = TypeVar("Fuzzy", bound=FuzzyClusterer)

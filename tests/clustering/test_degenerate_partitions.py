@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bearing_core.clustering import ALGORITHMS, Problem
-from bearing_core.clustering.troubles import trouble_with
+from bearing_core.clustering.degenerate_partitions import trouble_with
 from tests.clustering.shapes import three_blobs
 
 FOCAL = {"m": 2, "height": 0.05, "focal_point": "mean", "max_clusters": 6}

@@ -6,7 +6,6 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_random_state
 
 from bearing_core.arrays import Floats
-from bearing_core.clustering import by_count
 from bearing_core.clustering.algorithm import Algorithm
 from bearing_core.clustering.alternation import (
     Points,
@@ -18,6 +17,7 @@ from bearing_core.clustering.alternation import (
 )
 from bearing_core.clustering.base import FuzzyClusterer, canonical_order, require_enough_rows
 from bearing_core.clustering.starts import ROUGH_TOL, Seed, best_start, starting_centres
+from bearing_core.clustering.suggest import by_count
 
 BRIEF_ITER = 12
 # In a cluster's own radii: centres this near have met, and are then set this far apart.

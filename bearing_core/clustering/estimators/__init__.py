@@ -1,0 +1,1 @@
+"""The scikit-learn estimators, each with the declaration of its sliders."""

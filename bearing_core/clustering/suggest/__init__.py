@@ -1,0 +1,1 @@
+"""Suggested parameters and numbers of clusters."""
