@@ -17,8 +17,6 @@ from .clustering import KMeans as KMeans
 from .clustering import register_algorithm as register_algorithm
 from .comparison import compare as compare
 from .datasets.simulator import simulate_rig as simulate_rig
-from .diagnosis import follow_machines as follow_machines
-from .diagnosis import follow_trend as follow_trend
 from .diagnosis import name_fault as name_fault
 from .errors import BearingLensError as BearingLensError
 from .errors import CollapseWarning as CollapseWarning
@@ -48,4 +46,6 @@ from .recordings import Layout as Layout
 from .recordings import Recording as Recording
 from .recordings import read as read
 from .stability import efdse as efdse
+from .trend import follow_machines as follow_machines
+from .trend import follow_trend as follow_trend
 from .workers import in_parallel as in_parallel

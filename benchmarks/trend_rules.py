@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import inf
 from typing import Any
 
-from bearing_core.diagnosis.trend.limits import LIMITS
+from bearing_core.trend.limits import LIMITS
 from benchmarks.measuring import report
 from benchmarks.trend import Measured, measured, score, show, total
 from harness.histories import RIGS

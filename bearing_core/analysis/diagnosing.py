@@ -11,11 +11,11 @@ from bearing_core.analysis.applying import Applied, Applier, Placement
 from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.inheriting import Defaults
 from bearing_core.analysis.reconciling import reconciled
-from bearing_core.diagnosis import Trend, Verdict
-from bearing_core.diagnosis.trend import ALARMS, STATUSES, Standing, judge_machines, standings_of
+from bearing_core.diagnosis import Verdict
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import Recording
 from bearing_core.recordings.recording import as_recordings
+from bearing_core.trend import ALARMS, STATUSES, Standing, Trend, judge_machines, standings_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from bearing_core.cli.figure_options import figure_options, paper_files
 from bearing_core.cli.inputs import Inputs, reading_options, tell
 from bearing_core.cli.outputs import out_folder, write_json, writing_results
 from bearing_core.cli.settings_options import analysis_options
-from bearing_core.diagnosis.verdict import measurement_warnings
+from bearing_core.diagnosis.faults.verdict import measurement_warnings
 from bearing_core.errors import CollapseWarning, DataError
 from bearing_core.export import for_papers
 from bearing_core.export.figure_style import FigureStyle

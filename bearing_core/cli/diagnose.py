@@ -21,20 +21,14 @@ from bearing_core.cli.inputs import Inputs, no_labels_option, reading_options, t
 from bearing_core.cli.outputs import out_folder, writing_results
 from bearing_core.cli.remedies import with_options
 from bearing_core.diagnosis import Verdict
-from bearing_core.diagnosis.trend import (
-    MACHINE_CLASSES,
-    Condition,
-    Standing,
-    Upkeep,
-    judge_machines,
-)
-from bearing_core.diagnosis.verdict import NOT_HEALTHY
+from bearing_core.diagnosis.faults.verdict import NOT_HEALTHY
 from bearing_core.errors import DataError, FileError
 from bearing_core.export.spreadsheets import write_table
 from bearing_core.features.windows.planning import require_channels
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import blamed_on
+from bearing_core.trend import MACHINE_CLASSES, Condition, Standing, Upkeep, judge_machines
 from bearing_core.workers import spread
 
 HOW_TO_GIVE = "Use --bearing, --geometry or --orders, or a labels file."

@@ -11,16 +11,6 @@ from bearing_core.cli.inputs import Inputs, no_labels_option, reading_options, t
 from bearing_core.cli.outputs import out_folder, writing_results
 from bearing_core.cli.remedies import with_options
 from bearing_core.diagnosis import Verdict
-from bearing_core.diagnosis.trend import (
-    MACHINE_CLASSES,
-    Condition,
-    History,
-    Upkeep,
-    judge_history,
-    measure_histories,
-    ranked,
-    require_measured,
-)
 from bearing_core.errors import SettingError
 from bearing_core.export.plant import (
     headline,
@@ -32,6 +22,16 @@ from bearing_core.export.plant import (
 from bearing_core.export.spreadsheets import write_table
 from bearing_core.recordings.conditions import as_moment
 from bearing_core.recordings.sheet import listed, printable
+from bearing_core.trend import (
+    MACHINE_CLASSES,
+    Condition,
+    History,
+    Upkeep,
+    judge_history,
+    measure_histories,
+    ranked,
+    require_measured,
+)
 
 
 @click.command()

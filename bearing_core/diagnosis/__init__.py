@@ -1,4 +1,4 @@
-"""What is wrong, whether it has been seen before, and how urgent it is.
+"""What is wrong with a machine, and whether it has been seen before.
 
 The names in `__init__.pyi` are imported when first used, since only novelty needs scikit-learn.
 """

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from bearing_core.diagnosis.trend import ALARMS, STATUSES, Trend
 from bearing_core.errors import FileError
 from bearing_core.export.templating import template_environment
 from bearing_core.figures.status import LOOKS, sparkline
+from bearing_core.trend import ALARMS, STATUSES, Trend
 
 _WIDTH = 680
 _READINGS_LISTED = 6

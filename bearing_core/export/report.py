@@ -23,7 +23,7 @@ from bearing_core.analysis.profiles import followed_metadata
 from bearing_core.analysis.reconciling import outvoted
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
 from bearing_core.diagnosis import PooledVerdict, Verdict
-from bearing_core.diagnosis.verdict import findings_in, measurement_warnings
+from bearing_core.diagnosis.faults.verdict import findings_in, measurement_warnings
 from bearing_core.errors import DataError, FileError
 from bearing_core.export import plots
 from bearing_core.export.files import writing

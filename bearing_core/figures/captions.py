@@ -10,8 +10,8 @@ from bearing_core.analysis import Analysis, Settings, Space
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
 from bearing_core.analysis.sweeps import Sweeps
 from bearing_core.comparison import Comparison, wording
-from bearing_core.diagnosis import Trend
 from bearing_core.recordings import Recording
+from bearing_core.trend import Trend
 
 SIMULATED = "Simulated data"
 _MOST_FEATURES_NAMED = 4

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bearing_core.diagnosis import Trend
 from bearing_core.figures.style import NEUTRAL
+from bearing_core.trend import Trend
 
 
 class Look(NamedTuple):

@@ -8,13 +8,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from bearing_core.analysis.applying import Placement
-from bearing_core.diagnosis.trend import STATUSES, Condition, Trend
-from bearing_core.diagnosis.trend.comparable import rows_of
-from bearing_core.diagnosis.trend.condition import SPECTRUM_EDGES_HZ, unit_of
 from bearing_core.figures.captions import described
 from bearing_core.figures.clusters import MOST_CLUSTERS_DRAWN
 from bearing_core.figures.status import LOOKS
 from bearing_core.figures.style import MEMBERSHIP_RAMP, NEUTRAL, colour, literal, new_figure
+from bearing_core.trend import STATUSES, Condition, Trend
+from bearing_core.trend.comparable import rows_of
+from bearing_core.trend.condition import SPECTRUM_EDGES_HZ, unit_of
 
 LEVELS = {"rise_db": "Rise", "velocity_mm_s": "Velocity", "peak_g": "Peak"}
 _AXES = {

@@ -9,13 +9,13 @@ from bearing_core.analysis.applying import Applier, Placement
 from bearing_core.analysis.diagnosing import Diagnosis
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.caching import MemoryCache
-from bearing_core.diagnosis import Trend, Verdict, judge_together, verdict_key, verdict_on
-from bearing_core.diagnosis.examining import examined
-from bearing_core.diagnosis.trend import Condition, judge_machines
+from bearing_core.diagnosis import Verdict, judge_together, verdict_key, verdict_on
+from bearing_core.diagnosis.faults.examining import examined
 from bearing_core.recordings import Recording
 from bearing_core.session import plant
 from bearing_core.session.project import Project
 from bearing_core.session.result_caches import disk_cache, verdict_cache
+from bearing_core.trend import Condition, Trend, judge_machines
 
 FIRST_FEW = 10
 # The keys of the last diagnosis. A file that could not be read is among them, and in no cache.

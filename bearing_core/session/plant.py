@@ -7,7 +7,13 @@ from operator import is_
 
 from bearing_core.analysis.pipeline import Report
 from bearing_core.datasets.plant import simulate_plant
-from bearing_core.diagnosis.trend import (
+from bearing_core.errors import DataError
+from bearing_core.projects.machine_records import Machine
+from bearing_core.projects.stored_metadata import id_for, identified
+from bearing_core.recordings import Recording
+from bearing_core.session.project import Project
+from bearing_core.session.result_caches import disk_cache, verdict_cache
+from bearing_core.trend import (
     Condition,
     History,
     Trend,
@@ -16,12 +22,6 @@ from bearing_core.diagnosis.trend import (
     measure_histories,
     ranked,
 )
-from bearing_core.errors import DataError
-from bearing_core.projects.machine_records import Machine
-from bearing_core.projects.stored_metadata import id_for, identified
-from bearing_core.recordings import Recording
-from bearing_core.session.project import Project
-from bearing_core.session.result_caches import disk_cache, verdict_cache
 from bearing_core.workers import FEW_JOBS, in_parallel
 
 

@@ -10,7 +10,7 @@ from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.saved import to_bytes
 from bearing_core.bearings import SIMULATED_BEARING, Geometry
 from bearing_core.datasets.simulator import simulate_recording
-from bearing_core.diagnosis import examining
+from bearing_core.diagnosis.faults import examining
 from bearing_core.features import FeatureTable
 from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.recordings import ReadyTable

@@ -103,7 +103,7 @@ def test_all_that_a_student_receives_is_the_same_whatever_the_truth(serve, folde
 
 def test_no_page_tells_the_truth_or_searches_for_faults(serve, folder, monkeypatch):
     student = visit(serve(folder))
-    monkeypatch.setattr("bearing_core.diagnosis.examining.verdict_on", pytest.fail)
+    monkeypatch.setattr("bearing_core.diagnosis.faults.examining.verdict_on", pytest.fail)
     monkeypatch.setattr(WardTree, "default", property(lambda _: pytest.fail("It was counted.")))
     for name in sorted(each.stem for each in (APP_FOLDER / "pages").glob("[a-z]*.py")):
         app = page(name, student, monkeypatch)

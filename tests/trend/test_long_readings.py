@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bearing_core.diagnosis.trend import condition
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.samples import Seekable
+from bearing_core.trend import condition
 
 
 class Watched(Seekable):

@@ -8,13 +8,13 @@ from streamlit.testing.v1 import AppTest
 from bearing_core.analysis import Settings
 from bearing_core.analysis.pipeline import silent
 from bearing_core.datasets.simulator import simulate_recording
-from bearing_core.diagnosis.trend import history
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import ReadyTable
 from bearing_core.session import plant
 from bearing_core.session.life_states import life_states
+from bearing_core.trend import history
 from harness.data import ROOT
 from harness.sessions import use
 

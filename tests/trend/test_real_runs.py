@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bearing_core.caching import MemoryCache
-from bearing_core.diagnosis.trend import ALARMS, Upkeep, judge_history, measure_histories
+from bearing_core.trend import ALARMS, Upkeep, judge_history, measure_histories
 from harness.histories import pieces, slowed
 from harness.rigs import ORDERS_6203
 from harness.runs import (

@@ -9,11 +9,11 @@ import bearing_core as bc
 from bearing_core.caching import DiskCache
 from bearing_core.datasets.plant import simulate_plant
 from bearing_core.diagnosis import Verdict
-from bearing_core.diagnosis.trend import Condition, history, measure_histories, standings_of
-from bearing_core.diagnosis.trend.condition import BANDS, measure_condition
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.figures.trend import levels_figure
 from bearing_core.recordings import Channel, Recording
+from bearing_core.trend import Condition, history, measure_histories, standings_of
+from bearing_core.trend.condition import BANDS, measure_condition
 
 FS, N = 12_000, 6000
 TIME = np.arange(N) / FS

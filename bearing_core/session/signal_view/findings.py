@@ -9,7 +9,8 @@ import numpy as np
 from bearing_core.analysis.typical import window_span
 from bearing_core.bearings import ABBREVIATIONS, PART_NAMES
 from bearing_core.caching import MemoryCache
-from bearing_core.diagnosis import Verdict, examining, verdict_key
+from bearing_core.diagnosis import Verdict, verdict_key
+from bearing_core.diagnosis.faults import examining
 from bearing_core.errors import DataError
 from bearing_core.figures.signals import FAULT_SLOTS
 from bearing_core.figures.style import NEUTRAL, colour

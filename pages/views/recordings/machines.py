@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from bearing_core.diagnosis.trend import MACHINE_CLASSES
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine
 from bearing_core.recordings.metadata.provenance import UNDECIDED, source_of
 from bearing_core.recordings.sheet import listed
+from bearing_core.trend import MACHINE_CLASSES
 from pages.views import current
 from pages.views.notices import noticed
 from pages.views.recordings.table import ROW_HEIGHT, bearing_name

@@ -4,8 +4,6 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from bearing_core.diagnosis import Trend
-from bearing_core.diagnosis.trend.series import Series
 from bearing_core.errors import BearingLensError
 from bearing_core.figures.diagnosis import map_figure
 from bearing_core.figures.status import LOOKS
@@ -18,6 +16,8 @@ from bearing_core.figures.trend import (
 )
 from bearing_core.session.life_states import life_states
 from bearing_core.session.project import Project
+from bearing_core.trend import Trend
+from bearing_core.trend.series import Series
 from pages.views import frame, signal_link
 from pages.views.text import plain
 from pages.views.trend import upkeep

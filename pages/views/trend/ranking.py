@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from bearing_core.diagnosis import Trend
 from bearing_core.export.plant import (
     change_words,
     headline,
@@ -17,6 +16,7 @@ from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.figures.status import sparkline
 from bearing_core.session.plant import title_of
 from bearing_core.session.project import Project
+from bearing_core.trend import Trend
 from pages.views.text import plain
 from pages.views.trend import rows
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bearing_core.diagnosis.verdict import Verdict
+from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.recordings import Recording
 
 

@@ -9,7 +9,7 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.metrics.pairwise import euclidean_distances
 
 from bearing_core.arrays import Floats, Ints, Mask
-from bearing_core.diagnosis.levels import level_names, levels_by_file
+from bearing_core.diagnosis.novelty.levels import level_names, levels_by_file
 from bearing_core.features import FeatureTable
 from bearing_core.features.selection.compensation import (
     Compensation,

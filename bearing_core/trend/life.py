@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from math import isnan, log
 from statistics import median
 
-from bearing_core.diagnosis.trend import severity, validity, wording
-from bearing_core.diagnosis.trend.baseline import Rise
-from bearing_core.diagnosis.trend.comparable import Comparable, channels_of, comparable
-from bearing_core.diagnosis.trend.condition import Condition
-from bearing_core.diagnosis.trend.duty import Duty
-from bearing_core.diagnosis.trend.history import History
-from bearing_core.diagnosis.trend.limits import Limits
-from bearing_core.diagnosis.trend.severity import Finding, Level
-from bearing_core.diagnosis.trend.validity import Doubt
-from bearing_core.diagnosis.trend.zones import MachineClass
-from bearing_core.diagnosis.verdict import Verdict
+from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, FileError
+from bearing_core.trend import severity, validity, wording
+from bearing_core.trend.baseline import Rise
+from bearing_core.trend.comparable import Comparable, channels_of, comparable
+from bearing_core.trend.condition import Condition
+from bearing_core.trend.duty import Duty
+from bearing_core.trend.history import History
+from bearing_core.trend.limits import Limits
+from bearing_core.trend.severity import Finding, Level
+from bearing_core.trend.validity import Doubt
+from bearing_core.trend.zones import MachineClass
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 
 from bearing_core.arrays import Floats
+from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.diagnosis.rotor import UsualRotor, judge_rotor
 from bearing_core.diagnosis.thresholds import THRESHOLDS, Thresholds
-from bearing_core.diagnosis.verdict import Verdict
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.conditions import Conditions
 from bearing_core.recordings.metadata.names import guess_healthy

@@ -8,7 +8,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
 from bearing_core.arrays import Floats
-from bearing_core.diagnosis.trend.limits import (
+from bearing_core.errors import FileError
+from bearing_core.recordings import Recording
+from bearing_core.recordings.conditions import SAME_SPEED
+from bearing_core.recordings.recording import METRES_PER_S2
+from bearing_core.signal.envelope import POINTS_PER_LINE, Spectrum, envelope_spectrum
+from bearing_core.signal.spectra import AmplitudeSpectrum, amplitude_spectrum, centred
+from bearing_core.trend.limits import (
     ENVELOPE_SAMPLES,
     FRAME_SECONDS,
     LEAST_SAMPLES,
@@ -17,12 +23,6 @@ from bearing_core.diagnosis.trend.limits import (
     PIECE_VALUES,
     SPECTRUM_SECONDS,
 )
-from bearing_core.errors import FileError
-from bearing_core.recordings import Recording
-from bearing_core.recordings.conditions import SAME_SPEED
-from bearing_core.recordings.recording import METRES_PER_S2
-from bearing_core.signal.envelope import POINTS_PER_LINE, Spectrum, envelope_spectrum
-from bearing_core.signal.spectra import AmplitudeSpectrum, amplitude_spectrum, centred
 
 # Every grid is in hertz, so that readings of different rates and lengths can be compared.
 BAND_EDGES_HZ = 10 * 2 ** (np.arange(25) / 2)

@@ -8,7 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from bearing_core.arrays import Floats, Mask
-from bearing_core.diagnosis.trend.condition import (
+from bearing_core.diagnosis.faults.verdict import Verdict
+from bearing_core.recordings import Channel, Recording
+from bearing_core.signal.quality import ADVICE, FLAWS
+from bearing_core.trend.condition import (
     BAND_EDGES_HZ,
     BANDS,
     HARMONICS,
@@ -18,9 +21,6 @@ from bearing_core.diagnosis.trend.condition import (
     Condition,
     unit_of,
 )
-from bearing_core.diagnosis.verdict import Verdict
-from bearing_core.recordings import Channel, Recording
-from bearing_core.signal.quality import ADVICE, FLAWS
 
 _SPOILT_BY_SKI_SLOPE = [*np.flatnonzero(BAND_EDGES_HZ < 160), ONCE_A_TURN, HARMONICS, PEAK]
 

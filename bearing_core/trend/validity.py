@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from bearing_core.diagnosis.trend.baseline import Rise
-from bearing_core.diagnosis.trend.comparable import Comparable
-from bearing_core.diagnosis.trend.limits import Limits
-from bearing_core.diagnosis.verdict import Verdict
+from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import FileError
+from bearing_core.trend.baseline import Rise
+from bearing_core.trend.comparable import Comparable
+from bearing_core.trend.limits import Limits
 
 _CHECK_SENSOR = "Check the sensor and its cable, and measure again."
 

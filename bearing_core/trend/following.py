@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bearing_core.caching import Store
-from bearing_core.diagnosis.trend.condition import Condition
-from bearing_core.diagnosis.trend.history import History, measure_histories, require_measured
-from bearing_core.diagnosis.trend.life import Life
-from bearing_core.diagnosis.trend.limits import LIMITS, Limits
-from bearing_core.diagnosis.trend.result import Trend, ranked
-from bearing_core.diagnosis.trend.series import Series
-from bearing_core.diagnosis.trend.zones import machine_class_called
-from bearing_core.diagnosis.verdict import Verdict
+from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, SettingError
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine, with_machines
 from bearing_core.recordings.metadata.provenance import NAME, UNDECIDED, source_of
 from bearing_core.recordings.recording import as_recordings
 from bearing_core.recordings.sheet import listed
+from bearing_core.trend.condition import Condition
+from bearing_core.trend.history import History, measure_histories, require_measured
+from bearing_core.trend.life import Life
+from bearing_core.trend.limits import LIMITS, Limits
+from bearing_core.trend.result import Trend, ranked
+from bearing_core.trend.series import Series
+from bearing_core.trend.zones import machine_class_called
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 from math import log10
 
+from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.diagnosis.rotor import ROTOR_FAULTS
-from bearing_core.diagnosis.trend import wording
-from bearing_core.diagnosis.trend.baseline import Rise
-from bearing_core.diagnosis.trend.limits import Limits
-from bearing_core.diagnosis.trend.zones import MachineClass, zone_of
-from bearing_core.diagnosis.verdict import Verdict
+from bearing_core.trend import wording
+from bearing_core.trend.baseline import Rise
+from bearing_core.trend.limits import Limits
+from bearing_core.trend.zones import MachineClass, zone_of
 
 
 class Level(IntEnum):

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 
-from bearing_core.diagnosis.trend.severity import Finding, Level, worst
+from bearing_core.trend.severity import Finding, Level, worst
 
 
 class Status:

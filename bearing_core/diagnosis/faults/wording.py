@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bearing_core.bearings import ABBREVIATIONS, FAULTS, PART_NAMES
-from bearing_core.diagnosis.hypotheses import Hypothesis
-from bearing_core.diagnosis.speeds import SAME_SHAFT
+from bearing_core.diagnosis.faults.hypotheses import Hypothesis
+from bearing_core.diagnosis.faults.speeds import SAME_SHAFT
 
 
 def may_be(hypotheses: Sequence[Hypothesis], rpm: float | None) -> list[str]:

@@ -11,18 +11,18 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.arrays import Floats
-from bearing_core.diagnosis.trend.comparable import channels_of
-from bearing_core.diagnosis.trend.condition import PEAK, Condition, unit_of
-from bearing_core.diagnosis.trend.history import History
-from bearing_core.diagnosis.trend.life import Assessment
-from bearing_core.diagnosis.trend.limits import OWN_GROWTH_DB, Limits
-from bearing_core.diagnosis.trend.series import Series
-from bearing_core.diagnosis.trend.standing import Standing
-from bearing_core.diagnosis.trend.validity import Doubt
-from bearing_core.diagnosis.trend.wording import duration, measure_name
-from bearing_core.diagnosis.trend.zones import MachineClass, zone_of
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.sheet import listed
+from bearing_core.trend.comparable import channels_of
+from bearing_core.trend.condition import PEAK, Condition, unit_of
+from bearing_core.trend.history import History
+from bearing_core.trend.life import Assessment
+from bearing_core.trend.limits import OWN_GROWTH_DB, Limits
+from bearing_core.trend.series import Series
+from bearing_core.trend.standing import Standing
+from bearing_core.trend.validity import Doubt
+from bearing_core.trend.wording import duration, measure_name
+from bearing_core.trend.zones import MachineClass, zone_of
 
 # The most urgent first.
 STATUSES = ("danger", "alert", "watch", "check", "stopped", "ok")

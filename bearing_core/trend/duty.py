@@ -8,13 +8,13 @@ from statistics import median
 
 import numpy as np
 
-from bearing_core.diagnosis.peers import Reference
-from bearing_core.diagnosis.trend.baseline import Baseline, Rise
-from bearing_core.diagnosis.trend.comparable import Comparable
-from bearing_core.diagnosis.trend.limits import Limits
-from bearing_core.diagnosis.trend.severity import Finding, Level, judge_rise, worst
-from bearing_core.diagnosis.trend.status import Status
+from bearing_core.diagnosis.faults.peers import Reference
 from bearing_core.recordings.conditions import Conditions
+from bearing_core.trend.baseline import Baseline, Rise
+from bearing_core.trend.comparable import Comparable
+from bearing_core.trend.limits import Limits
+from bearing_core.trend.severity import Finding, Level, judge_rise, worst
+from bearing_core.trend.status import Status
 
 
 class Duty:

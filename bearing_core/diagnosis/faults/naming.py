@@ -14,13 +14,13 @@ from bearing_core.bearings import (
     OtherFrequency,
     require_positive,
 )
-from bearing_core.diagnosis.concluding import Conclusion
-from bearing_core.diagnosis.hypotheses import Kinematics
-from bearing_core.diagnosis.judging import Impacts, judge
+from bearing_core.diagnosis.faults.concluding import Conclusion
+from bearing_core.diagnosis.faults.hypotheses import Kinematics
+from bearing_core.diagnosis.faults.judging import Impacts, judge
+from bearing_core.diagnosis.faults.speeds import Trust
+from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.diagnosis.rotor import judge_rotor
-from bearing_core.diagnosis.speeds import Trust
 from bearing_core.diagnosis.thresholds import MEDIUM, THRESHOLDS, Thresholds
-from bearing_core.diagnosis.verdict import Verdict
 from bearing_core.errors import DataError
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.metadata.orders import orders_given

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from bearing_core.bearings import PART_NAMES, Fault
-from bearing_core.diagnosis.hypotheses import Hypothesis
+from bearing_core.diagnosis.faults.hypotheses import Hypothesis
+from bearing_core.diagnosis.faults.speeds import SAME_SHAFT
+from bearing_core.diagnosis.faults.wording import may_be
 from bearing_core.diagnosis.rotor import Rotor, RotorFault
-from bearing_core.diagnosis.speeds import SAME_SHAFT
 from bearing_core.diagnosis.thresholds import HIGH, MEDIUM
-from bearing_core.diagnosis.wording import may_be
 from bearing_core.recordings.sheet import listed
 from bearing_core.signal.envelope import Band, EnvelopeSpectrum
 from bearing_core.signal.quality import ADVICE, Quality

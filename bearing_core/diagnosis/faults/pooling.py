@@ -5,8 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bearing_core.bearings import FAULTS, Fault
+from bearing_core.diagnosis.faults.verdict import (
+    NOT_HEALTHY,
+    TITLES,
+    Verdict,
+    fault_code,
+    grade,
+    named,
+)
 from bearing_core.diagnosis.rotor import ROTOR_FAULTS, RotorFault
-from bearing_core.diagnosis.verdict import NOT_HEALTHY, TITLES, Verdict, fault_code, grade, named
 
 # A part with this share of a group is not hidden behind a commoner one.
 _MINORITY = 0.25

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from bearing_core.bearings import FAULTS
-from bearing_core.diagnosis.hypotheses import Hypothesis
-from bearing_core.diagnosis.speeds import SAME_SHAFT
+from bearing_core.diagnosis.faults.hypotheses import Hypothesis
+from bearing_core.diagnosis.faults.speeds import SAME_SHAFT
+from bearing_core.diagnosis.faults.verdict import Span, Verdict
 from bearing_core.diagnosis.thresholds import Thresholds
-from bearing_core.diagnosis.verdict import Span, Verdict
 
 
 class Conclusion:

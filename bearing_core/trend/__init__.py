@@ -1,17 +1,17 @@
 """Machines over time: a status for each reading, with its reason."""
 
-from bearing_core.diagnosis.trend.condition import Condition
-from bearing_core.diagnosis.trend.following import (
+from bearing_core.trend.condition import Condition
+from bearing_core.trend.following import (
     Upkeep,
     follow_machines,
     follow_trend,
     judge_history,
     judge_machines,
 )
-from bearing_core.diagnosis.trend.history import History, measure_histories, require_measured
-from bearing_core.diagnosis.trend.result import ALARMS, STATUSES, Trend, ranked, standings_of
-from bearing_core.diagnosis.trend.standing import Standing
-from bearing_core.diagnosis.trend.zones import MACHINE_CLASSES
+from bearing_core.trend.history import History, measure_histories, require_measured
+from bearing_core.trend.result import ALARMS, STATUSES, Trend, ranked, standings_of
+from bearing_core.trend.standing import Standing
+from bearing_core.trend.zones import MACHINE_CLASSES
 
 __all__ = [
     "ALARMS",

@@ -1,0 +1,1 @@
+"""Naming a bearing's fault from the impacts in a signal."""

@@ -1,0 +1,1 @@
+"""Whether a recording is like any that an analysis was trained on."""
