@@ -11,7 +11,7 @@ import soundfile
 from scipy.io import loadmat, savemat
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.summary import summarise
+from bearing_core.analysis.explain.summary import summarise
 from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.recordings import Recording, read
 from benchmarks.isolated import cost_of

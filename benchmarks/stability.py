@@ -4,8 +4,8 @@ import pandas as pd
 
 from bearing_core import read
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.sweep_results import rank_correlation
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.stability import Sweeps
+from bearing_core.analysis.sweeps.stability_results import rank_correlation
 from harness.data import DRIVE_END, FAN_END
 
 # The number of states, and a number of clusters that splits some of them.

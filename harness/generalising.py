@@ -9,7 +9,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import recall_score
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.applying import Applier
+from bearing_core.analysis.apply.new_recordings import Applier
 from bearing_core.analysis.pipeline import Data
 from bearing_core.analysis.scores import Agreement
 from bearing_core.clustering.indices import overlap_table

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import pandas as pd
 
-from bearing_core.analysis.applying import Applied, Applier, Placement
+from bearing_core.analysis.apply.metadata_defaults import Defaults
+from bearing_core.analysis.apply.new_recordings import Applied, Applier, Placement
+from bearing_core.analysis.apply.verdict_override import reconciled
 from bearing_core.analysis.fitted import FittedAnalysis
-from bearing_core.analysis.inheriting import Defaults
-from bearing_core.analysis.reconciling import reconciled
 from bearing_core.diagnosis import Verdict
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import Recording

@@ -9,11 +9,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from bearing_core.analysis.labels.steering import fitted, is_steered
+from bearing_core.analysis.labels.window_labels import base_of
 from bearing_core.analysis.scores import IN_SAMPLE, Agreement, internal_indices
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space, weighs_classes
-from bearing_core.analysis.steering import fitted, is_steered
-from bearing_core.analysis.window_labels import base_of
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering import Clusterer, Problem, Suggestion
 from bearing_core.clustering.algorithm import Progress

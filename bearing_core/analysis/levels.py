@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from bearing_core.analysis.labels.steering import clusters_needed
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.steering import clusters_needed
 from bearing_core.arrays import Ints
 from bearing_core.clustering.algorithm import Progress, Values, unreported
 from bearing_core.clustering.indices import overlap_table

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.analysis.fitted import FittedAnalysis
-from bearing_core.analysis.steering import label_weight
-from bearing_core.analysis.window_labels import stretches
+from bearing_core.analysis.labels.steering import label_weight
+from bearing_core.analysis.labels.window_labels import stretches
 from bearing_core.arrays import Ints, Mask
 from bearing_core.clustering.indices import overlap_table, sizes_of
 from bearing_core.diagnosis import PooledVerdict, Verdict, pool_verdicts

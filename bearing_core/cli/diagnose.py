@@ -11,9 +11,9 @@ import click
 import pandas as pd
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.applying import Applied, Applier, Placement
+from bearing_core.analysis.apply.metadata_defaults import Defaults
+from bearing_core.analysis.apply.new_recordings import Applied, Applier, Placement
 from bearing_core.analysis.diagnosing import Diagnosis, doubt_words, velocity_words
-from bearing_core.analysis.inheriting import Defaults
 from bearing_core.analysis.saved import load
 from bearing_core.caching import DiskCache
 from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of

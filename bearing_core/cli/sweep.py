@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from bearing_core.analysis import Pipeline, Settings, data_of
-from bearing_core.analysis.axes import axis_named
-from bearing_core.analysis.parameter_map import MEASURES, ParameterMap, axes_for
-from bearing_core.analysis.trials import plateau_of, tried_rows
+from bearing_core.analysis.sweeps.axes import axis_named
+from bearing_core.analysis.sweeps.parameter_map import MEASURES, ParameterMap, axes_for
+from bearing_core.analysis.sweeps.trials import plateau_of, tried_rows
 from bearing_core.cli.bulk import Bulk, bulk_options, tell_about
 from bearing_core.cli.figure_options import figure_options, paper_files
 from bearing_core.cli.inputs import Inputs, reading_options, tell

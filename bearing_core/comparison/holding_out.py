@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.analysis import Analysis, Pipeline, Settings, Space
-from bearing_core.analysis.applying import NEW_LOAD, NEW_SPEED, NOVEL, Applier
+from bearing_core.analysis.apply.new_recordings import NEW_LOAD, NEW_SPEED, NOVEL, Applier
 from bearing_core.analysis.pipeline import Data, Report, pipeline_on, silent
 from bearing_core.analysis.tables import table_for
 from bearing_core.arrays import Floats, Ints, Mask

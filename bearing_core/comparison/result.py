@@ -9,8 +9,8 @@ import pandas as pd
 
 from bearing_core.analysis import Analysis, Pipeline, Settings
 from bearing_core.analysis.pipeline import Data, Report, pipeline_on, silent
-from bearing_core.analysis.sweep_results import Ranking
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.stability import Sweeps
+from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import ALGORITHMS, Suggestion
 from bearing_core.comparison.cases import (

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.analysis import Analysis, Settings, Space
-from bearing_core.analysis.errands import Check, Errands
 from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.scores import Agreement
+from bearing_core.analysis.sweeps.shared_jobs import Check, Errands
 from bearing_core.arrays import Ints, digest_of
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import Clusterer, Suggestion

@@ -9,8 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.parameter_map import ParameterMap
-from bearing_core.analysis.sweep_results import Ranking
+from bearing_core.analysis.sweeps.parameter_map import ParameterMap
+from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison import Comparison, wording
 from bearing_core.comparison.studies import Rerun, Study
 from bearing_core.comparison.studies.study import AS_PUBLISHED, suffix_of

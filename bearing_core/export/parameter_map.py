@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
-from bearing_core.analysis.parameter_map import MEASURES, ParameterMap
 from bearing_core.analysis.settings import format_value
-from bearing_core.analysis.trials import tried_rows
+from bearing_core.analysis.sweeps.parameter_map import MEASURES, ParameterMap
+from bearing_core.analysis.sweeps.trials import tried_rows
 from bearing_core.export.templating import template_environment
 from bearing_core.figures.parameter_map import parameter_map_figure
 

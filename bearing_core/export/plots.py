@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.colours import colour_slots
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.comparison import Comparison
 from bearing_core.diagnosis import verdict_on
 from bearing_core.errors import DataError, SettingError

@@ -15,13 +15,13 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from bearing_core.analysis import Analysis, scores
+from bearing_core.analysis.apply.verdict_override import outvoted
 from bearing_core.analysis.colours import colour_slots
 from bearing_core.analysis.diagnosing import Diagnosis, diagnose, doubt_words, velocity_words
+from bearing_core.analysis.explain.profiles import followed_metadata
 from bearing_core.analysis.names import members, pooled, proposed_names
-from bearing_core.analysis.plane_check import hidden_by_plane
-from bearing_core.analysis.profiles import followed_metadata
-from bearing_core.analysis.reconciling import outvoted
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
+from bearing_core.analysis.sweeps.plane_check import hidden_by_plane
 from bearing_core.diagnosis import PooledVerdict, Verdict
 from bearing_core.diagnosis.faults.verdict import findings_in, measurement_warnings
 from bearing_core.errors import DataError, FileError

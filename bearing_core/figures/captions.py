@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from bearing_core.analysis import Analysis, Settings, Space
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.comparison import Comparison, wording
 from bearing_core.recordings import Recording
 from bearing_core.trend import Trend

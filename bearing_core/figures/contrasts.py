@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bearing_core.analysis.contrasts import NOTICEABLE_DB, Contrast
+from bearing_core.analysis.explain.contrasts import NOTICEABLE_DB, Contrast
 from bearing_core.arrays import Floats
 from bearing_core.figures.style import NEUTRAL, colour
 

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.applying import Placement
+from bearing_core.analysis.apply.new_recordings import Placement
 from bearing_core.analysis.names import state_names
 from bearing_core.arrays import Floats
 from bearing_core.bearings import ABBREVIATIONS

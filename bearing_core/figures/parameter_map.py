@@ -4,8 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from bearing_core.analysis.axes import slider_values
-from bearing_core.analysis.parameter_map import MEASURES, ParameterMap
+from bearing_core.analysis.sweeps.axes import slider_values
+from bearing_core.analysis.sweeps.parameter_map import MEASURES, ParameterMap
 from bearing_core.arrays import Mask
 from bearing_core.figures.captions import described
 from bearing_core.figures.style import MEMBERSHIP_RAMP, styled

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from bearing_core.analysis.sweep_results import Ranking, Sensitivity, Sweep, SweepPoint
+from bearing_core.analysis.sweeps.stability_results import Ranking, Sensitivity, Sweep, SweepPoint
 from bearing_core.arrays import Floats
 from bearing_core.figures.captions import algorithm_text, described
 from bearing_core.figures.style import (

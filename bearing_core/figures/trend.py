@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from bearing_core.analysis.applying import Placement
+from bearing_core.analysis.apply.new_recordings import Placement
 from bearing_core.figures.captions import described
 from bearing_core.figures.clusters import MOST_CLUSTERS_DRAWN
 from bearing_core.figures.status import LOOKS

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from bearing_core.analysis import Analysis, Settings
-from bearing_core.analysis.cluster_tree import cuts_of, descent, with_present
 from bearing_core.analysis.colours import colour_slots
+from bearing_core.analysis.sweeps.cluster_tree import cuts_of, descent, with_present
 from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.figures.style import colour

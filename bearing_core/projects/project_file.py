@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 import msgspec
 from msgspec.structs import replace
 
-from bearing_core.analysis.file_format.archive import MOST_DOCUMENT_BYTES, check_compression
+from bearing_core.analysis.lens_file.archive import MOST_DOCUMENT_BYTES, check_compression
 from bearing_core.errors import BearingLensError, FileError
 from bearing_core.projects.records import FileRecord, ProjectRecord
 from bearing_core.projects.stored_files import FileStore

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.applying import Applier, Placement
+from bearing_core.analysis.apply.new_recordings import Applier, Placement
 from bearing_core.analysis.diagnosing import Diagnosis
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.caching import MemoryCache

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from bearing_core.analysis import Analysis, Settings
-from bearing_core.analysis.steering import clusters_needed, label_weight
-from bearing_core.analysis.window_labels import relabelled
+from bearing_core.analysis.labels.steering import clusters_needed, label_weight
+from bearing_core.analysis.labels.window_labels import relabelled
 from bearing_core.arrays import Mask
 from bearing_core.clustering.estimators.supervision import DEFAULT_LABEL_WEIGHT
 from bearing_core.features import FeatureTable

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bearing_core.analysis import Analysis, Pipeline, Settings
-from bearing_core.analysis.applying import Applier, Placement
+from bearing_core.analysis.apply.new_recordings import Applier, Placement
 from bearing_core.analysis.names import state_names
 from bearing_core.analysis.pipeline import Report
 from bearing_core.errors import DataError

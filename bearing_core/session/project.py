@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.inheriting import Defaults
+from bearing_core.analysis.apply.metadata_defaults import Defaults
 from bearing_core.analysis.pipeline import Data
 from bearing_core.analysis.saved import OpenedPipeline
 from bearing_core.caching import DiskCache

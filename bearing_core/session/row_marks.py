@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.analysis import Settings
+from bearing_core.analysis.labels.window_labels import given_to, relabelled
 from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.pipeline import Data
-from bearing_core.analysis.window_labels import given_to, relabelled
 from bearing_core.arrays import Ints
 from bearing_core.features import FeatureTable
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from bearing_core.analysis import Analysis, Pipeline, Settings, Space
-from bearing_core.analysis.axes import moved
 from bearing_core.analysis.colours import Colouring, colour_slots
 from bearing_core.analysis.levels import with_count_open
 from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.pipeline import Report, silent
+from bearing_core.analysis.sweeps.axes import moved
 from bearing_core.arrays import Ints
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import Suggestion

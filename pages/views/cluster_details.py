@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from bearing_core.analysis import profiles
-from bearing_core.analysis.contrasts import Contrast, contrast_of
-from bearing_core.analysis.typical import Member
+from bearing_core.analysis.explain import profiles
+from bearing_core.analysis.explain.contrasts import Contrast, contrast_of
+from bearing_core.analysis.explain.typical import Member
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.features import Feature
 from bearing_core.figures.clusters import recording_shares_figure

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from bearing_core.analysis import Space
-from bearing_core.analysis.plugin_features import parts_played
+from bearing_core.analysis.explain.plugin_features import parts_played
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
 from bearing_core.analysis.tables import families_for
 from bearing_core.features import Feature, FeatureTable

@@ -10,7 +10,7 @@ import streamlit as st
 
 from bearing_core.analysis import Settings, analyze
 from bearing_core.analysis.saved import SUFFIX, to_bytes
-from bearing_core.analysis.sweep_results import Ranking
+from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison.cases import Case
 from bearing_core.session import intake
 from bearing_core.session.session import Work

@@ -5,7 +5,7 @@ import pytest
 from scipy.signal import resample
 
 from bearing_core.analysis import Pipeline, Settings, analyze
-from bearing_core.analysis.applying import NOVEL
+from bearing_core.analysis.apply.new_recordings import NOVEL
 from bearing_core.analysis.saved import from_bytes, to_bytes
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.datasets.simulator import simulate_recording, simulate_rig
@@ -96,7 +96,7 @@ def test_what_cannot_be_converted_is_refused_and_the_rest_go_on(analysis):
 
 
 def test_features_defined_otherwise_are_not_compared(analysis, monkeypatch):
-    monkeypatch.setattr("bearing_core.analysis.applying.DEFINITIONS_VERSION", 99)
+    monkeypatch.setattr("bearing_core.analysis.apply.new_recordings.DEFINITIONS_VERSION", 99)
     with pytest.raises(DataError, match="computes features differently"):
         analysis.apply(NEW[:1])
 

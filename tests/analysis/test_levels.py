@@ -7,12 +7,12 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.cluster_tree import cuts_of, descent
+from bearing_core.analysis.explain.parting import _words, parting
+from bearing_core.analysis.explain.summary import summarise
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.names import label_names
-from bearing_core.analysis.parting import _words, parting
-from bearing_core.analysis.summary import summarise
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.cluster_tree import cuts_of, descent
+from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.features import FeatureTable
 from bearing_core.features.feature import Statistic
 from bearing_core.recordings import ReadyTable, Recording

@@ -7,9 +7,10 @@ import pytest
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import bearing_core as bc
-from bearing_core.analysis import Pipeline, Settings, trials
-from bearing_core.analysis.axes import axes_of, axis_named, moved, slider_values
-from bearing_core.analysis.parameter_map import SUBSETS, ParameterMap, axes_for
+from bearing_core.analysis import Pipeline, Settings
+from bearing_core.analysis.sweeps import trials
+from bearing_core.analysis.sweeps.axes import axes_of, axis_named, moved, slider_values
+from bearing_core.analysis.sweeps.parameter_map import SUBSETS, ParameterMap, axes_for
 from bearing_core.clustering.indices import noise_apart
 from bearing_core.clustering.suggest.plateaus import plateau, same_clusters
 from bearing_core.errors import SettingError

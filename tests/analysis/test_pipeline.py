@@ -8,8 +8,9 @@ import pytest
 from sklearn.datasets import load_iris
 
 import bearing_core as bc
-from bearing_core.analysis import Pipeline, Settings, profiles
+from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.colours import colour_slots, origins
+from bearing_core.analysis.explain import profiles
 from bearing_core.analysis.links import from_query, to_query
 from bearing_core.analysis.settings import SELECTIONS
 from bearing_core.caching import DiskCache

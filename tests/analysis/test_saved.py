@@ -12,12 +12,12 @@ import pytest
 from sklearn.base import BaseEstimator
 
 from bearing_core.analysis import Pipeline, Settings, analyze
-from bearing_core.analysis.applying import Applier
-from bearing_core.analysis.file_format import archive, version_2
+from bearing_core.analysis.apply.new_recordings import Applier
+from bearing_core.analysis.explain.summary import summarise
+from bearing_core.analysis.lens_file import archive, version_2
 from bearing_core.analysis.names import WindowNames, state_names
 from bearing_core.analysis.saved import OpenedPipeline, from_bytes, load, to_bytes
 from bearing_core.analysis.selection import Selection
-from bearing_core.analysis.summary import summarise
 from bearing_core.bearings import FaultOrders
 from bearing_core.clustering import ALGORITHMS, Clusterer
 from bearing_core.clustering.alternation import Prototypes

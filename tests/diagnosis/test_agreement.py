@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import bearing_core as bc
-from bearing_core.analysis.applying import Applier
+from bearing_core.analysis.apply.new_recordings import Applier
 from bearing_core.analysis.diagnosing import diagnose
 from bearing_core.analysis.pipeline import silent
 from bearing_core.cli import main

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.window_labels import relabelled
+from bearing_core.analysis.labels.window_labels import relabelled
 from bearing_core.clustering import ALGORITHMS, BUILT_IN, GustafsonKessel
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import ReadyTable

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import bearing_core as bc
-from bearing_core.analysis.loads import load_span, outside_span
+from bearing_core.analysis.apply.loads import load_span, outside_span
 from bearing_core.features.extract import extract_planned
 from bearing_core.features.selection.compensation import varying_terms, within_classes
 from bearing_core.recordings import Recording

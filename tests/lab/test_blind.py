@@ -10,7 +10,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.clustering.suggest.ward_tree import WardTree
 from bearing_core.datasets.simulator import simulate_rig

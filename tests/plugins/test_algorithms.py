@@ -15,11 +15,11 @@ from sklearn.preprocessing import StandardScaler
 import bearing_core as bc
 from bearing_core import comparison
 from bearing_core.analysis import Pipeline
-from bearing_core.analysis.cluster_tree import cuts_of
+from bearing_core.analysis.explain.summary import summarise
 from bearing_core.analysis.links import from_query, to_query
-from bearing_core.analysis.parameter_map import ParameterMap, axes_for
-from bearing_core.analysis.summary import summarise
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.cluster_tree import cuts_of
+from bearing_core.analysis.sweeps.parameter_map import ParameterMap, axes_for
+from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.arrays import content_order
 from bearing_core.errors import PluginError, SettingError
 

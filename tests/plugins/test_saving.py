@@ -9,8 +9,8 @@ import pytest
 
 import bearing_core as bc
 from bearing_core.analysis.diagnosing import Diagnosis
+from bearing_core.analysis.explain.summary import summarise
 from bearing_core.analysis.saved import OpenedPipeline, from_bytes, to_bytes
-from bearing_core.analysis.summary import summarise
 from bearing_core.errors import PluginError
 from bearing_core.export.report import report_html
 from bearing_core.plugins import registry

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.contrasts import contrast_of
+from bearing_core.analysis.explain.contrasts import contrast_of
+from bearing_core.analysis.explain.typical import typical_members
 from bearing_core.analysis.names import pooled
-from bearing_core.analysis.typical import typical_members
 from bearing_core.bearings import OtherFrequency
 from bearing_core.datasets.simulator import ORDERS, simulate_recording
 from bearing_core.diagnosis import verdict_on

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.stability import efdse
@@ -25,8 +25,8 @@ def visit(session, monkeypatch):
     monkeypatch.setattr("pages.views.stability.sweeps.RESULTS", RESULTS)
     # Fewer repeats and steps: the numbers are tested with the sweeps.
     monkeypatch.setattr("bearing_core.analysis.fitted.efdse", partial(efdse, n_repeats=2))
-    monkeypatch.setattr("bearing_core.analysis.sweeps.STEPS", 3)
-    monkeypatch.setattr("bearing_core.analysis.sweeps.COUNTS_ALWAYS_TRIED", 4)
+    monkeypatch.setattr("bearing_core.analysis.sweeps.stability.STEPS", 3)
+    monkeypatch.setattr("bearing_core.analysis.sweeps.stability.COUNTS_ALWAYS_TRIED", 4)
 
     def visit(table, **changes):
         use(session, table, replace(PLAIN, **changes))

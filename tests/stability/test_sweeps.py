@@ -8,9 +8,9 @@ from sklearn.metrics import silhouette_score
 
 import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings, analyze
-from bearing_core.analysis.plane_check import hidden_by_plane, mixed_by_plane
-from bearing_core.analysis.sweep_results import Ranking, SweepPoint
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.plane_check import hidden_by_plane, mixed_by_plane
+from bearing_core.analysis.sweeps.stability import Sweeps
+from bearing_core.analysis.sweeps.stability_results import Ranking, SweepPoint
 from bearing_core.caching import MemoryCache
 from bearing_core.figures.stability_pictures import outlines_figure
 from bearing_core.figures.stability_sweeps import ranking_figure, sweep_figure
@@ -39,7 +39,7 @@ def test_the_true_number_of_clusters_is_the_most_stable():
     ("algorithm", "name"), [("gk", "m"), ("fcmfp", "zeta"), ("fn-dbscan", "epsilon")]
 )
 def test_a_point_of_a_sweep_is_what_its_settings_give(monkeypatch, algorithm, name):
-    monkeypatch.setattr("bearing_core.analysis.sweeps.STEPS", 3)
+    monkeypatch.setattr("bearing_core.analysis.sweeps.stability.STEPS", 3)
     sweeps = sweeps_of(algorithm)
     sweep = sweeps.against_parameter()
     assert sweep.present == sweeps.analysis.settings.given[name]

@@ -7,9 +7,9 @@ from typing import IO
 
 import msgspec
 
-from bearing_core.analysis.file_format import archive
-from bearing_core.analysis.file_format.archive import MOST_BYTES
-from bearing_core.analysis.file_format.contents import (
+from bearing_core.analysis.lens_file import archive
+from bearing_core.analysis.lens_file.archive import MOST_BYTES
+from bearing_core.analysis.lens_file.contents import (
     restored_analysis,
     restored_window_names,
     saved_contents,

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bearing_core.analysis.labels.window_labels import base_of, labelled
 from bearing_core.analysis.pipeline import Pipeline, Report, silent
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.window_labels import base_of, labelled
 from bearing_core.clustering import Suggestion
 from bearing_core.recordings import Recording
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.pipeline import Report, silent
-from bearing_core.analysis.sweep_results import Ranking
+from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison.cases import entries_for
 from bearing_core.comparison.holding_out import held_out
 from bearing_core.comparison.result import N_RUNS, Comparison, Over, compare

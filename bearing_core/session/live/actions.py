@@ -11,8 +11,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.colours import origins
+from bearing_core.analysis.labels.window_labels import base_of
 from bearing_core.analysis.pipeline import Report
-from bearing_core.analysis.window_labels import base_of
 from bearing_core.errors import BearingLensError, SettingError
 from bearing_core.session.live import panels, saving, steering
 from bearing_core.session.live.engine_inputs import inputs_of, model_of

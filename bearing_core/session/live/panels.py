@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from bearing_core.analysis import Analysis, Settings, scores
+from bearing_core.analysis.explain.profiles import followed_metadata
+from bearing_core.analysis.labels.steering import is_steered, label_weight
 from bearing_core.analysis.links import to_query
-from bearing_core.analysis.profiles import followed_metadata
-from bearing_core.analysis.steering import is_steered, label_weight
 from bearing_core.features.nouns import Nouns
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.tuning import Shown, TuningSession

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from bearing_core.analysis import Space
+from bearing_core.analysis.labels.window_labels import LabelledSpace, base_of
 from bearing_core.analysis.metadata_groups import UNKNOWN, seconds
-from bearing_core.analysis.window_labels import LabelledSpace, base_of
 from bearing_core.arrays import Mask, digest_of
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.errors import SettingError

@@ -6,9 +6,9 @@ import msgspec
 import numpy as np
 
 from bearing_core.analysis import Analysis
+from bearing_core.analysis.labels.steering import label_weight
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED
 from bearing_core.analysis.next_labels import next_labels
-from bearing_core.analysis.steering import label_weight
 from bearing_core.arrays import digest_of
 from bearing_core.errors import SettingError
 from bearing_core.recordings.sheet import printable

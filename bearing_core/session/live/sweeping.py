@@ -7,10 +7,15 @@ from typing import Any
 
 import msgspec
 
-from bearing_core.analysis.axes import Axis, axes_of, go_together
-from bearing_core.analysis.errands import Check
-from bearing_core.analysis.parameter_map import MEASURES, ParameterMap, axes_for, trial_memory
-from bearing_core.analysis.trials import plateau_of, tried_rows
+from bearing_core.analysis.sweeps.axes import Axis, axes_of, go_together
+from bearing_core.analysis.sweeps.parameter_map import (
+    MEASURES,
+    ParameterMap,
+    axes_for,
+    trial_memory,
+)
+from bearing_core.analysis.sweeps.shared_jobs import Check
+from bearing_core.analysis.sweeps.trials import plateau_of, tried_rows
 from bearing_core.plugins import registry
 from bearing_core.session.project import Project
 from bearing_core.session.turns import TURNS

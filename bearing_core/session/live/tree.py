@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.cluster_tree import MOST_WINDOWS, descent
+from bearing_core.analysis.explain.parting import parting
 from bearing_core.analysis.levels import levels_of
-from bearing_core.analysis.parting import parting
+from bearing_core.analysis.sweeps.cluster_tree import MOST_WINDOWS, descent
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError
 from bearing_core.session.cluster_names import cluster_names

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from bearing_core.analysis.typical import window_span
+from bearing_core.analysis.explain.typical import window_span
 from bearing_core.bearings import ABBREVIATIONS, PART_NAMES
 from bearing_core.caching import MemoryCache
 from bearing_core.diagnosis import Verdict, verdict_key

@@ -9,7 +9,7 @@ import streamlit as st
 
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.colours import colour_slots
-from bearing_core.analysis.sweep_results import Ranking
+from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison import Comparison, wording
 from bearing_core.comparison.result import runs_frame
 from bearing_core.comparison.runs import scores_of

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bearing_core.analysis.apply.verdict_override import outvoted
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED, label_names, members, pooled
-from bearing_core.analysis.reconciling import outvoted
 from bearing_core.diagnosis import PooledVerdict, Verdict
 from bearing_core.errors import BearingLensError
 from bearing_core.recordings.sheet import listed

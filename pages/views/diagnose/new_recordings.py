@@ -6,7 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.applying import NEW_LOAD, NEW_SPEED, NO_CLUSTER, Applied, Placement
+from bearing_core.analysis.apply.new_recordings import (
+    NEW_LOAD,
+    NEW_SPEED,
+    NO_CLUSTER,
+    Applied,
+    Placement,
+)
 from bearing_core.analysis.names import state_names
 from bearing_core.datasets import examples
 from bearing_core.diagnosis import Verdict

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.figures.stability_pictures import (
     descriptors_figure,
     outlines_figure,

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from bearing_core.analysis.sweep_results import Sweep
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.stability import Sweeps
+from bearing_core.analysis.sweeps.stability_results import Sweep
 from bearing_core.figures.stability_sweeps import (
     jaccard_figure,
     ranking_figure,

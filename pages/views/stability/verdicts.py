@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from bearing_core.analysis.plane_check import hidden_by_plane
-from bearing_core.analysis.sweeps import Sweeps
+from bearing_core.analysis.sweeps.plane_check import hidden_by_plane
+from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.errors import DataError
 from bearing_core.figures.stability_pictures import wobble_figure
 from bearing_core.session.tuning import Shown

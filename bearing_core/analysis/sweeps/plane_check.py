@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from bearing_core.analysis.result import Analysis
-from bearing_core.analysis.sweep_results import clusters_named
+from bearing_core.analysis.sweeps.stability_results import clusters_named
 from bearing_core.arrays import Floats, Ints
 from bearing_core.stability import Stability
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from bearing_core.analysis.axes import Axis, moved, slider_values
-from bearing_core.analysis.errands import Check
 from bearing_core.analysis.fitted import MOST_CLUSTERS_SCORED, without_absent
+from bearing_core.analysis.labels.steering import fitted
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.scores import Agreement
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.steering import fitted
+from bearing_core.analysis.sweeps.axes import Axis, moved, slider_values
+from bearing_core.analysis.sweeps.shared_jobs import Check
 from bearing_core.arrays import Ints, content_order, digest_of
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import Clusterer

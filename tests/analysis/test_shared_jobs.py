@@ -8,7 +8,7 @@ import pytest
 
 from bearing_core import workers
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.errands import Errands
+from bearing_core.analysis.sweeps.shared_jobs import Errands
 from bearing_core.caching import MemoryCache
 from tests.comparison.made_up import three_states
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bearing_core.analysis.explain.typical import Member, typical_members
 from bearing_core.analysis.fitted import FittedAnalysis
-from bearing_core.analysis.typical import Member, typical_members
 from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
 from bearing_core.features.windows.plan import WindowPlan

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from bearing_core.analysis.file_format import version_1, version_2
+from bearing_core.analysis.lens_file import version_1, version_2
 
 
 def from_version_1(old: version_1.Contents) -> version_2.Contents:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bearing_core.analysis.contrasts import NOTICEABLE_DB
+from bearing_core.analysis.explain.contrasts import NOTICEABLE_DB
 from bearing_core.analysis.space import Space
 from bearing_core.arrays import Floats, Ints
 from bearing_core.features import Feature

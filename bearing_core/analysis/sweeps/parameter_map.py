@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from bearing_core.analysis.axes import Axis, axes_of, go_together, moved, slider_values
-from bearing_core.analysis.errands import Check, Errands
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.trials import Trial, trial, tried_rows
+from bearing_core.analysis.sweeps.axes import Axis, axes_of, go_together, moved, slider_values
+from bearing_core.analysis.sweeps.shared_jobs import Check, Errands
+from bearing_core.analysis.sweeps.trials import Trial, trial, tried_rows
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS
 from bearing_core.clustering.suggest.plateaus import ari_between, same_clusters

@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from bearing_core.analysis.file_format import version_2 as saved
-from bearing_core.analysis.file_format.copying import restored_as, saved_as
+from bearing_core.analysis.lens_file import version_2 as saved
+from bearing_core.analysis.lens_file.copying import restored_as, saved_as
 from bearing_core.clustering import FCMFP, Clusterer
 from bearing_core.clustering.alternation import Prototypes
 from bearing_core.clustering.annealing import Stage

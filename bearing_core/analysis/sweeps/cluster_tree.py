@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bearing_core.analysis.labels.steering import fitted
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.result import Analysis
-from bearing_core.analysis.steering import fitted
 from bearing_core.arrays import Ints
 from bearing_core.clustering import Suggestion
 from bearing_core.clustering.algorithm import Progress, unreported

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bearing_core.analysis.file_format import version_2 as saved
+from bearing_core.analysis.lens_file import version_2 as saved
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.arrays import Floats

@@ -5,7 +5,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bearing_core.analysis.applying import NEW_LOAD, NEW_SPEED, NO_CLUSTER, NOVEL, Placement
+from bearing_core.analysis.apply.new_recordings import (
+    NEW_LOAD,
+    NEW_SPEED,
+    NO_CLUSTER,
+    NOVEL,
+    Placement,
+)
 from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.names import members, pooled
 from bearing_core.bearings import Fault

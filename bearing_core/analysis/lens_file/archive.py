@@ -7,8 +7,8 @@ from typing import IO, Any
 import msgspec
 import numpy as np
 
-from bearing_core.analysis.file_format import migration, version_1
-from bearing_core.analysis.file_format.version_2 import Contents
+from bearing_core.analysis.lens_file import migration, version_1
+from bearing_core.analysis.lens_file.version_2 import Contents
 from bearing_core.errors import DataError, FileError
 from bearing_core.version import VERSION
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from bearing_core.analysis.explain.profiles import followed_metadata
 from bearing_core.analysis.levels import levels_of
-from bearing_core.analysis.profiles import followed_metadata
 from bearing_core.analysis.result import Analysis
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError

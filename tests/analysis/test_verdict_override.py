@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bearing_core.analysis.applying import Placement
-from bearing_core.analysis.reconciling import reconciled
+from bearing_core.analysis.apply.new_recordings import Placement
+from bearing_core.analysis.apply.verdict_override import reconciled
 from bearing_core.diagnosis import Verdict
 from bearing_core.signal.quality import Quality
 

@@ -4,15 +4,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from bearing_core.analysis.file_format import estimators, plugin_models, tables
-from bearing_core.analysis.file_format import version_2 as saved
-from bearing_core.analysis.file_format.copying import restored_as, saved_as
 from bearing_core.analysis.fitted import FittedAnalysis
+from bearing_core.analysis.labels.window_labels import base_of, labelled
+from bearing_core.analysis.lens_file import estimators, plugin_models, tables
+from bearing_core.analysis.lens_file import version_2 as saved
+from bearing_core.analysis.lens_file.copying import restored_as, saved_as
 from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.selection import Selection
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.window_labels import base_of, labelled
 from bearing_core.clustering import Clusterer, Suggestion
 from bearing_core.clustering.estimators.plugin_clusterer import PluginClusterer
 from bearing_core.diagnosis import NoveltyReference

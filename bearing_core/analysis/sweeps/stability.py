@@ -8,14 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from bearing_core.analysis.errands import Check, Errands
+from bearing_core.analysis.labels.steering import fitted
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.steering import fitted
-from bearing_core.analysis.sweep_results import Ranking, Scores, Sensitivity, Sweep, SweepPoint
+from bearing_core.analysis.sweeps.shared_jobs import Check, Errands
+from bearing_core.analysis.sweeps.stability_results import (
+    Ranking,
+    Scores,
+    Sensitivity,
+    Sweep,
+    SweepPoint,
+)
 from bearing_core.caching import MemoryCache
 from bearing_core.clustering import ALGORITHMS, Parameter, Suggestion
 from bearing_core.clustering.algorithm import Progress

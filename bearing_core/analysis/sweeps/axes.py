@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from bearing_core.analysis.labels.steering import label_weight
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.steering import label_weight
 from bearing_core.clustering import ALGORITHMS, Parameter
 from bearing_core.clustering.algorithm import rounded
 from bearing_core.errors import SettingError

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict
 
-from bearing_core.analysis.file_format.version_2 import Part
+from bearing_core.analysis.lens_file.version_2 import Part
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from bearing_core.analysis.labels.window_labels import LabelledSpace
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.window_labels import LabelledSpace
 from bearing_core.arrays import Ints
 from bearing_core.clustering import Clusterer
 from bearing_core.clustering.base import FuzzyClusterer

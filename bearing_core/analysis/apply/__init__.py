@@ -1,0 +1,1 @@
+"""A tuned analysis, applied to new recordings."""

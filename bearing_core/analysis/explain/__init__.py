@@ -1,0 +1,1 @@
+"""What the clusters are, and what sets them apart."""

@@ -1,0 +1,1 @@
+"""Labels of single windows, and the fits that they steer."""

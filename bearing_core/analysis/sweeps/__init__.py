@@ -1,0 +1,5 @@
+"""Clusters and their stability at other settings than those on show."""
+
+from bearing_core.analysis.sweeps.stability import Sweeps
+
+__all__ = ["Sweeps"]
