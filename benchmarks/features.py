@@ -3,8 +3,8 @@
 import numpy as np
 
 from bearing_core.features import extract_features
+from bearing_core.jobs.threads import one_thread
 from bearing_core.recordings import Recording
-from bearing_core.threads import one_thread
 from benchmarks.measuring import best_seconds, report
 from harness.plain_features import plain_features
 

@@ -10,7 +10,7 @@ import skfuzzy
 
 import bearing_core as bc
 from bearing_core.arrays import Floats
-from bearing_core.threads import one_thread
+from bearing_core.jobs.threads import one_thread
 from benchmarks.measuring import report
 
 T = TypeVar("T")

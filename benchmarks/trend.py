@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from bearing_core.caching import MemoryCache
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.trend import History, Upkeep, judge_history, measure_histories
 from bearing_core.trend.limits import LIMITS, Limits
 from benchmarks.measuring import report

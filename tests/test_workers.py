@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from bearing_core import workers
 from bearing_core.errors import FileError
-from bearing_core.workers import in_parallel, spread
+from bearing_core.jobs import workers
+from bearing_core.jobs.workers import in_parallel, spread
 from harness.data import ROOT
 
 

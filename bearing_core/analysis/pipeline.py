@@ -15,17 +15,17 @@ from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.analysis.tables import table_for, table_key
-from bearing_core.caching import DiskCache, MemoryCache
 from bearing_core.clustering import Suggestion
 from bearing_core.errors import FileError
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import Cache, extract_planned
 from bearing_core.features.windows.plan import Planned
+from bearing_core.jobs.cache import DiskCache, MemoryCache
+from bearing_core.jobs.threads import one_thread
 from bearing_core.plugins import registry
 from bearing_core.projection import Plane
 from bearing_core.recordings import Reading, Recording
 from bearing_core.recordings.recording import as_recordings
-from bearing_core.threads import one_thread
 
 T = TypeVar("T")
 Data = Sequence[Recording] | FeatureTable

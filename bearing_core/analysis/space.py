@@ -11,13 +11,13 @@ from bearing_core.analysis.selection import Selection, fit_selection
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.shortlist import mostly_labelled
 from bearing_core.arrays import Floats, Ints, digest_of
-from bearing_core.caching import Store
 from bearing_core.clustering import Problem
 from bearing_core.diagnosis import NoveltyReference, fit_novelty
 from bearing_core.errors import SettingError
 from bearing_core.features import FeatureTable
+from bearing_core.jobs.cache import Store
+from bearing_core.jobs.threads import one_thread
 from bearing_core.projection import Plane, plane_of
-from bearing_core.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bearing_core.caching import MemoryCache
 from bearing_core.features.selection.compensation import speeds_vary
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import Recording
 from bearing_core.signal.tracking import estimate_rpm
 

@@ -12,15 +12,15 @@ from typing import Any, Protocol, TypeVar
 
 import click
 
-from bearing_core.caching import DiskCache, code_digest, trim
 from bearing_core.cli.inputs import Command, Inputs, tell
 from bearing_core.cli.progress import Bars
 from bearing_core.errors import DataError, FileError, SettingError
+from bearing_core.jobs.cache import DiskCache, code_digest, trim
+from bearing_core.jobs.workers import in_parallel
 from bearing_core.recordings import Recording
 from bearing_core.recordings.loading.scanning import Outline
 from bearing_core.recordings.sheet import listed
 from bearing_core.storage import cache_folder
-from bearing_core.workers import in_parallel
 
 T = TypeVar("T")
 

@@ -29,8 +29,8 @@ from bearing_core.comparison.studies.study import AS_PUBLISHED, suffix_of
 from bearing_core.export import for_papers
 from bearing_core.export.figure_style import FigureStyle
 from bearing_core.export.spreadsheets import write_table
+from bearing_core.jobs.workers import in_parallel
 from bearing_core.version import VERSION
-from bearing_core.workers import in_parallel
 
 
 @click.command()

@@ -15,7 +15,6 @@ from bearing_core.analysis.apply.metadata_defaults import Defaults
 from bearing_core.analysis.apply.new_recordings import Applied, Applier, Placement
 from bearing_core.analysis.diagnosing import Diagnosis, doubt_words, velocity_words
 from bearing_core.analysis.saved import load
-from bearing_core.caching import DiskCache
 from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of
 from bearing_core.cli.inputs import Inputs, no_labels_option, reading_options, tell
 from bearing_core.cli.outputs import out_folder, writing_results
@@ -25,11 +24,12 @@ from bearing_core.diagnosis.faults.verdict import NOT_HEALTHY
 from bearing_core.errors import DataError, FileError
 from bearing_core.export.spreadsheets import write_table
 from bearing_core.features.windows.planning import require_channels
+from bearing_core.jobs.cache import DiskCache
+from bearing_core.jobs.workers import spread
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import blamed_on
 from bearing_core.trend import MACHINE_CLASSES, Condition, Standing, Upkeep, judge_machines
-from bearing_core.workers import spread
 
 HOW_TO_GIVE = "Use --bearing, --geometry or --orders, or a labels file."
 MOST_ROWS = 20

@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 from bearing_core.bearings import PRESETS, SERIES_IN_WORDS, FaultOrders, Geometry, OtherFrequency
-from bearing_core.caching import DiskCache
 from bearing_core.cli.progress import Bars
 from bearing_core.cli.remedies import with_options
 from bearing_core.errors import DataError, FileError, SettingError
+from bearing_core.jobs.cache import DiskCache
 from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.recordings import (
     DATE_ORDERS,

@@ -19,7 +19,7 @@ from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering.alternation import Prototypes, Rule, memberships
 from bearing_core.clustering.starts import ROUGH_TOL, Seed
 from bearing_core.errors import CollapseWarning, DataError, SettingError
-from bearing_core.threads import one_thread
+from bearing_core.jobs.threads import one_thread
 
 COLLAPSED = "Every membership is near 1/c, so these clusters say nothing."
 

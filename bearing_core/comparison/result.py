@@ -11,7 +11,6 @@ from bearing_core.analysis import Analysis, Pipeline, Settings
 from bearing_core.analysis.pipeline import Data, Report, pipeline_on, silent
 from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.analysis.sweeps.stability_results import Ranking
-from bearing_core.caching import MemoryCache
 from bearing_core.clustering import ALGORITHMS, Suggestion
 from bearing_core.comparison.cases import (
     DETECTION,
@@ -25,6 +24,7 @@ from bearing_core.comparison.runs import SCORES, Memory, Runs, run_all
 from bearing_core.comparison.samples import HalfSamples
 from bearing_core.comparison.statistics import Tests, tests_over_samples, tests_over_starts
 from bearing_core.errors import DataError, SettingError
+from bearing_core.jobs.cache import MemoryCache
 
 N_RUNS = 30
 Over = Literal["recordings", "starts"]

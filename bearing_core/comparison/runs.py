@@ -15,13 +15,13 @@ from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.scores import Agreement
 from bearing_core.analysis.sweeps.shared_jobs import Check, Errands
 from bearing_core.arrays import Ints, digest_of
-from bearing_core.caching import MemoryCache
 from bearing_core.clustering import Clusterer, Suggestion
 from bearing_core.clustering.algorithm import Problem
 from bearing_core.clustering.suggest.partition_choice import comparison_score
 from bearing_core.comparison.cases import Case, for_share
 from bearing_core.comparison.samples import HalfSamples
 from bearing_core.errors import BearingLensError
+from bearing_core.jobs.cache import MemoryCache
 
 Memory = MemoryCache[Any]
 SCORES = {"ari": "ARI", "rand": "Rand index", "silhouette": "silhouette"}

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
-from bearing_core.caching import Store, once
 from bearing_core.errors import FileError, SettingError
 from bearing_core.features.families.impacts import IMPACTS, SIGNATURE
 from bearing_core.features.families.noise_floor import BAND_KURTOSIS, NOISE_FLOOR, RESONANCES
@@ -31,10 +30,11 @@ from bearing_core.features.table import FeatureTable, Origin
 from bearing_core.features.windows.cutting import cut_windows
 from bearing_core.features.windows.plan import NO_SPEED, Planned, WindowPlan
 from bearing_core.features.windows.planning import plan_like, plan_windows
+from bearing_core.jobs.cache import Store, once
+from bearing_core.jobs.workers import spread
 from bearing_core.recordings.recording import Recording, as_recordings
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle
 from bearing_core.signal.tracking import given_profile, speed_profile
-from bearing_core.workers import spread
 
 FAMILIES = {
     "time": TIME,

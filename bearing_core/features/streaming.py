@@ -8,8 +8,8 @@ from bearing_core.errors import FileError
 from bearing_core.features.extract import Cache, Measured, Progress, measure_once, table_from
 from bearing_core.features.table import FeatureTable
 from bearing_core.features.windows.plan import Planned
+from bearing_core.jobs.workers import spread
 from bearing_core.recordings import Recording
-from bearing_core.workers import spread
 
 PIECE_BYTES = 16 * 2**20
 

@@ -11,10 +11,10 @@ from bearing_core.analysis import Analysis, Settings
 from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.scores import Agreement
 from bearing_core.arrays import digest_of
-from bearing_core.caching import MemoryCache
 from bearing_core.errors import BearingLensError
 from bearing_core.export.report import settings_in_words
 from bearing_core.features import FeatureTable
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.recordings.sheet import printable
 from bearing_core.session.progress import Entry, Progress

@@ -10,7 +10,7 @@ from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
 from bearing_core.arrays import Floats, Ints, digest_of
-from bearing_core.caching import Store, once
+from bearing_core.jobs.cache import Store, once
 from bearing_core.projection.rows import as_rows, typical_spread
 from bearing_core.projection.sammon_map import place_among, sammon
 from bearing_core.projection.surface import Surface, knots_of

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bearing_core.caching import DiskCache, trim
+from bearing_core.jobs.cache import DiskCache, trim
 from bearing_core.projects import project_tables as tables
 from bearing_core.projects.database import BACKUPS, rows, transaction
 from bearing_core.projects.figures import is_figure, stored_files_of

@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from bearing_core.caching import MemoryCache
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.projects.home import explained, make_private, synced_path
 from bearing_core.projects.records import FileRecord
 from bearing_core.recordings import Source

@@ -10,7 +10,7 @@ from functools import partial
 from typing import IO, cast
 from uuid import UUID, uuid4
 
-from bearing_core.caching import MemoryCache
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import limits
 from bearing_core.recordings.encodings import OF_ZIP_NAMES, encoding_of
 from bearing_core.recordings.limits import UnreadableError

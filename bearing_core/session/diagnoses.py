@@ -8,9 +8,9 @@ from bearing_core.analysis import Analysis
 from bearing_core.analysis.apply.new_recordings import Applier, Placement
 from bearing_core.analysis.diagnosing import Diagnosis
 from bearing_core.analysis.pipeline import Report, silent
-from bearing_core.caching import MemoryCache
 from bearing_core.diagnosis import Verdict, judge_together, verdict_key, verdict_on
 from bearing_core.diagnosis.faults.examining import examined
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import Recording
 from bearing_core.session import plant
 from bearing_core.session.project import Project

@@ -8,6 +8,7 @@ from operator import is_
 from bearing_core.analysis.pipeline import Report
 from bearing_core.datasets.plant import simulate_plant
 from bearing_core.errors import DataError
+from bearing_core.jobs.workers import FEW_JOBS, in_parallel
 from bearing_core.projects.machine_records import Machine
 from bearing_core.projects.stored_metadata import id_for, identified
 from bearing_core.recordings import Recording
@@ -22,7 +23,6 @@ from bearing_core.trend import (
     measure_histories,
     ranked,
 )
-from bearing_core.workers import FEW_JOBS, in_parallel
 
 
 @cache

@@ -10,8 +10,8 @@ from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.apply.metadata_defaults import Defaults
 from bearing_core.analysis.pipeline import Data
 from bearing_core.analysis.saved import OpenedPipeline
-from bearing_core.caching import DiskCache
 from bearing_core.errors import DataError, SettingError
+from bearing_core.jobs.cache import DiskCache
 from bearing_core.projects.edits import AS_READ, Edits
 from bearing_core.projects.folder_watch import FolderWatch
 from bearing_core.projects.machine_records import Machine

@@ -14,8 +14,8 @@ from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.pipeline import Data, Report
 from bearing_core.analysis.saved import OpenedPipeline, from_bytes
 from bearing_core.analysis.saved.file import MOST_BYTES
-from bearing_core.caching import DiskCache
 from bearing_core.features.extract import Measured
+from bearing_core.jobs.cache import DiskCache
 from bearing_core.projects.given_files import Given
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.records import (

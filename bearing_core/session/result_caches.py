@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bearing_core.caching import DiskCache, MemoryCache
 from bearing_core.datasets import plant
 from bearing_core.diagnosis import Verdict
+from bearing_core.jobs.cache import DiskCache, MemoryCache
 from bearing_core.recordings import Recording
 from bearing_core.session.project import Project
 from bearing_core.session.rig import rig_files

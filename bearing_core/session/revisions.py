@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from bearing_core.caching import MemoryCache
+from bearing_core.jobs.cache import MemoryCache
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from functools import cache
 
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.pipeline import Data, Report, silent
-from bearing_core.caching import DiskCache
 from bearing_core.datasets.simulator import simulate_rig
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import Measured
+from bearing_core.jobs.cache import DiskCache
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.storage import cache_folder
 

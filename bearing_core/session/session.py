@@ -13,8 +13,8 @@ import msgspec
 
 from bearing_core.analysis import Settings
 from bearing_core.analysis.pipeline import Report, silent
-from bearing_core.caching import MemoryCache
 from bearing_core.errors import BearingLensError, DataError, SettingError
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.projects import figures
 from bearing_core.projects.records import FilesRecord, ProjectRecord, TuningRecord
 from bearing_core.projects.store import DamagedProjectError, ProjectStore, Summary

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bearing_core.caching import MemoryCache
 from bearing_core.comparison.runs import Runs
 from bearing_core.comparison.studies import Rerun
+from bearing_core.jobs.cache import MemoryCache
 
 _MOST_BYTES, _SMALL, _A_WINDOW = 150_000_000, 30_000, 200
 

@@ -13,10 +13,10 @@ from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.sweeps.axes import moved
 from bearing_core.arrays import Ints
-from bearing_core.caching import MemoryCache
 from bearing_core.clustering import Suggestion
 from bearing_core.diagnosis import Verdict
 from bearing_core.errors import BearingLensError
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.plugins import registry
 from bearing_core.session.branches import Branches
 from bearing_core.session.branches import Shown as Shown

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt
 
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
-from bearing_core.caching import MemoryCache
+from bearing_core.jobs.cache import MemoryCache
 
 MARGIN = 8  # Blank pixels around any region, so that Canny sees its whole edge.
 _TAIL = 0.025

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bearing_core.arrays import Ints, Mask, digest_of
-from bearing_core.caching import MemoryCache
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.stability.canvas import Canvas
 from bearing_core.stability.fourier import Series, anchored_score, series_of, shape_score
 from bearing_core.stability.outlines import trace

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from bearing_core.caching import Store
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, SettingError
+from bearing_core.jobs.cache import Store
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine, with_machines
 from bearing_core.recordings.metadata.provenance import NAME, UNDECIDED, source_of

@@ -8,9 +8,9 @@ from typing import TypeVar
 import streamlit as st
 
 from bearing_core.analysis.pipeline import Report
+from bearing_core.jobs.turns import TURNS
 from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Abandoned
-from bearing_core.session.turns import TURNS
 from pages.views import current, frame
 
 T = TypeVar("T")

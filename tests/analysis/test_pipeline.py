@@ -13,10 +13,10 @@ from bearing_core.analysis.colours import colour_slots, origins
 from bearing_core.analysis.explain import profiles
 from bearing_core.analysis.links import from_query, to_query
 from bearing_core.analysis.settings import SELECTIONS
-from bearing_core.caching import DiskCache
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.errors import DataError, SettingError
 from bearing_core.features.extract import Measured
+from bearing_core.jobs.cache import DiskCache
 from bearing_core.recordings import ReadyTable
 
 

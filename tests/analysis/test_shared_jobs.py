@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bearing_core import workers
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.sweeps.shared_jobs import Errands
-from bearing_core.caching import MemoryCache
+from bearing_core.jobs import workers
+from bearing_core.jobs.cache import MemoryCache
 from tests.comparison.made_up import three_states
 
 REQUESTS = [Settings(algorithm=key) for key in ("gkfp", "dbscan", "fcm", "kmeans")]

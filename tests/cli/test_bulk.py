@@ -12,11 +12,11 @@ import soundfile
 from click.testing import CliRunner
 
 import bearing_core as bc
-from bearing_core import workers
-from bearing_core.caching import MemoryCache
 from bearing_core.cli import bulk, main
 from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.features import extract, streaming
+from bearing_core.jobs import workers
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings.loading import reloading, scanning
 from harness.data import ROOT
 from harness.driving import free_port

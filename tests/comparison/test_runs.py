@@ -6,13 +6,14 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score, rand_score
 
-from bearing_core import KMeans, workers
+from bearing_core import KMeans
 from bearing_core.analysis import Pipeline, Settings, analyze
-from bearing_core.caching import MemoryCache
 from bearing_core.comparison import compare, entries_for, quotation, wording
 from bearing_core.comparison.cases import STATES, Case
 from bearing_core.comparison.result import compare_case, stability_of
 from bearing_core.errors import SettingError
+from bearing_core.jobs import workers
+from bearing_core.jobs.cache import MemoryCache
 from tests.comparison.made_up import CENTRES, table_of, three_states
 
 

@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from distributed import Client
 
 import bearing_core as bc
-from bearing_core import workers
 from bearing_core.cli import COMMANDS, main
 from bearing_core.errors import PluginError
+from bearing_core.jobs import workers
 from bearing_core.plugins import registry
 from harness import plugins
 from harness.data import ROOT

@@ -8,8 +8,8 @@ from streamlit.testing.v1 import AppTest
 
 from bearing_core.analysis import Settings
 from bearing_core.analysis.sweeps.stability import Sweeps
-from bearing_core.caching import MemoryCache
 from bearing_core.clustering import ALGORITHMS
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.stability import efdse
 from harness.data import ROOT
 from harness.sessions import use

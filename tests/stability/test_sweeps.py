@@ -11,9 +11,9 @@ from bearing_core.analysis import Pipeline, Settings, analyze
 from bearing_core.analysis.sweeps.plane_check import hidden_by_plane, mixed_by_plane
 from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.analysis.sweeps.stability_results import Ranking, SweepPoint
-from bearing_core.caching import MemoryCache
 from bearing_core.figures.stability_pictures import outlines_figure
 from bearing_core.figures.stability_sweeps import ranking_figure, sweep_figure
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.stability import efdse, pictures_of, redrawn
 from harness.data import DRIVE_END, FAN_END
 from tests.stability.tables import table_of, three_blobs

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bearing_core.caching import MemoryCache
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.trend import ALARMS, Upkeep, judge_history, measure_histories
 from harness.histories import pieces, slowed
 from harness.rigs import ORDERS_6203

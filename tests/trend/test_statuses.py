@@ -6,11 +6,11 @@ import pytest
 from scipy.signal import lfilter
 
 import bearing_core as bc
-from bearing_core.caching import DiskCache
 from bearing_core.datasets.plant import simulate_plant
 from bearing_core.diagnosis import Verdict
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.figures.trend import levels_figure
+from bearing_core.jobs.cache import DiskCache
 from bearing_core.recordings import Channel, Recording
 from bearing_core.trend import Condition, history, measure_histories, standings_of
 from bearing_core.trend.condition import BANDS, measure_condition

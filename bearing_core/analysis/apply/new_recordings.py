@@ -14,16 +14,16 @@ from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.names import state_names
 from bearing_core.analysis.speeds import ESTIMATED, with_speed
 from bearing_core.arrays import Floats, digest_of
-from bearing_core.caching import Store, once
 from bearing_core.errors import DataError, FileError
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import Cache, Progress, extract_like, families_of
 from bearing_core.features.feature import DEFINITIONS_VERSION
 from bearing_core.features.selection.compensation import steady_rpm
 from bearing_core.features.windows.plan import NO_SPEED
+from bearing_core.jobs.cache import Store, once
+from bearing_core.jobs.threads import one_thread
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sheet import listed
-from bearing_core.threads import one_thread
 
 NOVEL = "novel"
 NEW_SPEED = "new speed"

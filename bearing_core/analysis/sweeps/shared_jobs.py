@@ -11,10 +11,10 @@ from typing import Any, Generic, TypeVar
 
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.caching import MemoryCache
 from bearing_core.errors import CollapseWarning
-from bearing_core.threads import one_thread
-from bearing_core.workers import FEW_JOBS, ready_worker, worth_workers
+from bearing_core.jobs.cache import MemoryCache
+from bearing_core.jobs.threads import one_thread
+from bearing_core.jobs.workers import FEW_JOBS, ready_worker, worth_workers
 
 T = TypeVar("T")
 # Settings, or a batch of them.

@@ -22,11 +22,11 @@ from bearing_core.analysis.sweeps.stability_results import (
     Sweep,
     SweepPoint,
 )
-from bearing_core.caching import MemoryCache
 from bearing_core.clustering import ALGORITHMS, Parameter, Suggestion
 from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS, N_CLUSTERS
 from bearing_core.errors import BearingLensError
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.stability import redrawn
 from bearing_core.stability.scoring import CLIP, IMAGE_SIZE
 

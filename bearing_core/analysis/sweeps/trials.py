@@ -15,14 +15,14 @@ from bearing_core.analysis.space import Space
 from bearing_core.analysis.sweeps.axes import Axis, moved, slider_values
 from bearing_core.analysis.sweeps.shared_jobs import Check
 from bearing_core.arrays import Ints, content_order, digest_of
-from bearing_core.caching import MemoryCache
 from bearing_core.clustering import Clusterer
 from bearing_core.clustering.indices import Separation, sample_rows
 from bearing_core.clustering.suggest.plateaus import plateau, same_clusters
 from bearing_core.errors import BearingLensError, CollapseWarning, DataError
+from bearing_core.jobs.cache import MemoryCache
+from bearing_core.jobs.threads import one_thread
 from bearing_core.stability import efdse
 from bearing_core.stability.subsets import absent_from
-from bearing_core.threads import one_thread
 
 # Beyond this many windows, a trial clusters a fixed sample of this size.
 MOST_WINDOWS = 6000

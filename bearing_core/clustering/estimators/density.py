@@ -10,10 +10,10 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
-from bearing_core.caching import MemoryCache
 from bearing_core.clustering.algorithm import SWEEP_SIZE
 from bearing_core.clustering.base import Clusterer, canonical_order
 from bearing_core.clustering.indices import cluster_means
+from bearing_core.jobs.cache import MemoryCache
 
 FIRST_NEIGHBOURS = 16
 MOST_PAIRS = 2_000_000

@@ -24,7 +24,7 @@ from bearing_core.clustering.estimators import fcm
 from bearing_core.clustering.starts import Seed
 from bearing_core.clustering.suggest import by_zeta
 from bearing_core.errors import SettingError
-from bearing_core.threads import one_thread
+from bearing_core.jobs.threads import one_thread
 
 
 class FCMFP(FuzzyClusterer):

@@ -19,7 +19,7 @@ from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.alternation import Points, Prototypes, alternate
 from bearing_core.clustering.base import FuzzyClusterer, require_above
 from bearing_core.clustering.estimators.fcmfp import FCMFP
-from bearing_core.threads import one_thread
+from bearing_core.jobs.threads import one_thread
 
 Fuzzy = TypeVar("Fuzzy", bound=FuzzyClusterer)
 DEFAULT_LABEL_WEIGHT = 1.0

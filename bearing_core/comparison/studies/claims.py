@@ -14,7 +14,7 @@ from bearing_core.arrays import Ints
 from bearing_core.clustering import FCM, FCMFP
 from bearing_core.clustering.annealing import zeta_span
 from bearing_core.comparison.statistics import Pair, corrected, wilcoxon
-from bearing_core.threads import one_thread
+from bearing_core.jobs.threads import one_thread
 
 # With fewer pairs, Wilcoxon's test cannot reach 0.05.
 FEWEST_PAIRED = 6

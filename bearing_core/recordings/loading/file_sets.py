@@ -12,8 +12,9 @@ from pathlib import Path
 
 from bearing_core.arrays import digest_of
 from bearing_core.bearings import Bearing
-from bearing_core.caching import DiskCache
 from bearing_core.errors import DataError, FileError, SettingError
+from bearing_core.jobs.cache import DiskCache
+from bearing_core.jobs.workers import spread
 from bearing_core.recordings import limits
 from bearing_core.recordings.formats import Hints, read_sheets
 from bearing_core.recordings.loading.annotating import Annotator, Entry
@@ -36,7 +37,6 @@ from bearing_core.recordings.sources import (
     from_path,
     stamp_of,
 )
-from bearing_core.workers import spread
 
 AnyPath = str | os.PathLike[str]
 Progress = Callable[[int, int], object]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from bearing_core.arrays import Floats, digest_of
-from bearing_core.caching import MemoryCache
 from bearing_core.errors import FileError
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings.loading.assemble import Assembled
 from bearing_core.recordings.loading.contents import Part, parts_of
 from bearing_core.recordings.loading.long_files import LongFile

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict, cast
 
 from bearing_core.arrays import digest_of
-from bearing_core.caching import DiskCache
+from bearing_core.jobs.cache import DiskCache
 from bearing_core.recordings import limits
 from bearing_core.recordings.loading.assemble import Assembled
 from bearing_core.recordings.loading.contents import Part, parts_of

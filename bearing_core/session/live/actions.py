@@ -14,6 +14,7 @@ from bearing_core.analysis.colours import origins
 from bearing_core.analysis.labels.window_labels import base_of
 from bearing_core.analysis.pipeline import Report
 from bearing_core.errors import BearingLensError, SettingError
+from bearing_core.jobs.turns import TURNS
 from bearing_core.session.live import panels, saving, steering
 from bearing_core.session.live.engine_inputs import inputs_of, model_of
 from bearing_core.session.live.picture import picture_of, window_details
@@ -23,7 +24,6 @@ from bearing_core.session.live.tree import tree, tree_stability
 from bearing_core.session.project import Project
 from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Shown, TuningSession
-from bearing_core.session.turns import TURNS
 
 Request = Mapping[str, Any]
 Answer = dict[str, Any]

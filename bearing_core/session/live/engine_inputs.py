@@ -8,8 +8,8 @@ from scipy.spatial import KDTree
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.labels.steering import label_weight
 from bearing_core.arrays import Ints, content_order, digest_of
-from bearing_core.caching import MemoryCache
 from bearing_core.clustering.base import FuzzyClusterer
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.projection import Plane
 from bearing_core.session.live.encoding import packed
 

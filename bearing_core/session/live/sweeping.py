@@ -16,9 +16,9 @@ from bearing_core.analysis.sweeps.parameter_map import (
 )
 from bearing_core.analysis.sweeps.shared_jobs import Check
 from bearing_core.analysis.sweeps.trials import plateau_of, tried_rows
+from bearing_core.jobs.turns import TURNS
 from bearing_core.plugins import registry
 from bearing_core.session.project import Project
-from bearing_core.session.turns import TURNS
 
 # A request works on the map for this long. The page asks again, unless a hand is dragging.
 SLICE_S = 0.4

@@ -12,12 +12,12 @@ from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.sweeps.cluster_tree import MOST_WINDOWS, descent
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError
+from bearing_core.jobs.turns import TURNS
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.live.encoding import packed
 from bearing_core.session.project import Project
 from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Shown, TuningSession
-from bearing_core.session.turns import TURNS
 
 # A fork lights no more windows than this on the map, and is described from them.
 MOST_LIT = 5000

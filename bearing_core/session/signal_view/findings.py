@@ -8,12 +8,12 @@ import numpy as np
 
 from bearing_core.analysis.explain.typical import window_span
 from bearing_core.bearings import ABBREVIATIONS, PART_NAMES
-from bearing_core.caching import MemoryCache
 from bearing_core.diagnosis import Verdict, verdict_key
 from bearing_core.diagnosis.faults import examining
 from bearing_core.errors import DataError
 from bearing_core.figures.signals import FAULT_SLOTS
 from bearing_core.figures.style import NEUTRAL, colour
+from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import Recording
 from bearing_core.session.diagnoses import as_diagnosed
 from bearing_core.session.project import NEW, Project

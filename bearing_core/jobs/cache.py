@@ -96,11 +96,8 @@ class MemoryCache(Generic[T]):
 @cache
 def code_digest() -> str:
     """Identifies the code that computes, so that no result outlives a change to it."""
-    package = Path(__file__).parent
-    parts = ["recordings", "datasets", "signal", "features", "clustering", "projection"]
-    parts += ["bearings", "diagnosis", "trend", "analysis", "plugins"]
-    files = [file for part in parts for file in (package / part).rglob("*")]
-    files = [file for file in [*package.iterdir(), *files] if file.suffix in {".py", ".csv"}]
+    package = Path(__file__).parents[1]
+    files = [file for file in package.rglob("*") if file.suffix in {".py", ".csv"}]
     return digest_of(*sorted(digest_of(file.read_text(encoding="utf-8")) for file in files))
 
 

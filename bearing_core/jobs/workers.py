@@ -17,8 +17,8 @@ import psutil
 from joblib.externals import loky
 
 from bearing_core.errors import FileError
+from bearing_core.jobs.threads import one_thread
 from bearing_core.plugins import registry, sending
-from bearing_core.threads import one_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -1,0 +1,1 @@
+"""The caches, and the one way to run long work."""
