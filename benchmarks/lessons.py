@@ -4,12 +4,12 @@ import time
 
 import numpy as np
 
+from bearing_core.api.encoding import to_json
 from bearing_core.jobs.threads import one_thread
 from bearing_core.lessons.catalogue import lessons
 from bearing_core.lessons.controls import Values, written
 from bearing_core.lessons.frames import answer
 from bearing_core.lessons.lesson import Lesson
-from bearing_core.session.live.encoding import to_json
 
 N_FRAMES = 14
 

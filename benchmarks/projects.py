@@ -39,7 +39,7 @@ import base64, os, statistics, sys, time
 from pathlib import Path
 from bearing_core.projects.store import ProjectStore
 from bearing_core.session.session import Session
-from bearing_core.session.signal_view.report_figures import AddedFigure, add_figure
+from bearing_core.api.signal.report_figures import AddedFigure, add_figure
 
 session = Session(ProjectStore(Path(sys.argv[1])))
 for n_figures in (0, 20):

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from bearing_core.session.signal_view.query import recordings_of
-from bearing_core.session.signal_view.report_figures import listed_figures, remove_figure
+from bearing_core.api.signal.query import recordings_of
+from bearing_core.api.signal.report_figures import listed_figures, remove_figure
 from pages.views import current, tasks
 from pages.views.live_view import live_view
 from pages.views.recordings import saved_signals

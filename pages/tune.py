@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bearing_core.session.live.panels import names_of
+from bearing_core.api.tune.panels import names_of
 from pages.views import cluster_details, current, frame, tasks
 from pages.views.diagnose import renaming
 from pages.views.live_view import live_view

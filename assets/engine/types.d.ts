@@ -1,4 +1,4 @@
-// The engine's values. Those from Python are made in bearing_core/session/live/engine_inputs.py.
+// The engine's values. Those from Python are made in bearing_core/api/tune/engine_inputs.py.
 
 export type Vector = Float64Array;
 export type Place = [number, number];

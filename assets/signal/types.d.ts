@@ -1,4 +1,4 @@
-// What the Signal page holds, and what `bearing_core/session/signal_view` sends it.
+// What the Signal page holds, and what `bearing_core/api/signal` sends it.
 import type { Chart, Numbers, Range } from "../shared/types.js";
 
 /** All that the address holds. Frequencies are in hertz on any axis, and null leaves the choice to the page. */

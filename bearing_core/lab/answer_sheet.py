@@ -8,6 +8,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from bearing_core.api.signal.report_figures import added_figures
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.export import plots
 from bearing_core.export.figure_style import FigureStyle
@@ -21,7 +22,6 @@ from bearing_core.lab.work import steps_of
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.session.cluster_names import named
 from bearing_core.session.project import Project
-from bearing_core.session.signal_view.report_figures import added_figures
 
 
 def sheet_html(project: Project, lessons: Iterable[Lesson]) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from bearing_core.api.signal.query import link_to, recordings_of
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.lessons import catalogue, markup
 from bearing_core.lessons.frames import read_values
@@ -18,7 +19,6 @@ from bearing_core.lessons.source import one_of
 from bearing_core.projects.home import StorageError
 from bearing_core.recordings import Recording
 from bearing_core.session.session import Session
-from bearing_core.session.signal_view.query import link_to, recordings_of
 
 Answer = dict[str, Any]
 UNTIL_REVEALED = "This is ticked only once your lecturer has revealed the truth."

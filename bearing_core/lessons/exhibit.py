@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bearing_core.api.encoding import packed
 from bearing_core.arrays import Floats, Ints
 from bearing_core.figures import style
 from bearing_core.lessons.controls import Control, Values
-from bearing_core.session.live.encoding import packed
 
 Mark = dict[str, Any]
 INK, PAPER = "ink", "paper"  # the theme's text and background colours

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bearing_core.api.encoding import packed
 from bearing_core.figures.style import colour, shape
 from bearing_core.lessons.catalogue import lesson_called
 from bearing_core.lessons.controls import written
 from bearing_core.lessons.exhibit import Panel
 from bearing_core.lessons.lesson import Lesson
-from bearing_core.session.live.encoding import packed
 
 
 def answer(request: Mapping[str, Any], folder: Path | None = None) -> dict[str, Any]:

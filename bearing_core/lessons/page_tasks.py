@@ -9,15 +9,15 @@ import numpy as np
 from bearing_core.analysis import Settings
 from bearing_core.analysis.levels import with_count_open
 from bearing_core.analysis.settings import SCALINGS, SELECTIONS, parse_values
+from bearing_core.api.signal.query import link_to, recording_called
+from bearing_core.api.tune import actions
 from bearing_core.bearings import ABBREVIATIONS
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.errors import BearingLensError, SettingError
 from bearing_core.lessons.controls import Values, written
 from bearing_core.recordings import Recording
 from bearing_core.session.cluster_names import named
-from bearing_core.session.live import actions
 from bearing_core.session.project import Project
-from bearing_core.session.signal_view.query import link_to, recording_called
 
 # A tick on one of these would tell how many states there are, or which fault a recording has.
 TELLING = {"clusters", "n_clusters", "ari", "cursor", "cursor_order", "cursor_on", "sidebands"}

@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 
 from bearing_core.analysis import Analysis, Settings, Space, scores
+from bearing_core.api.tune.engine_inputs import inputs_of, model_of
+from bearing_core.api.tune.picture import picture_of
+from bearing_core.api.tune.scene import scene_of
 from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import ALGORITHMS, BUILT_IN, Clusterer, Suggestion
 from bearing_core.features import FeatureTable
@@ -16,9 +19,6 @@ from bearing_core.lessons.exhibit import Fact, Panel, fact, star
 from bearing_core.lessons.shapes import SHAPES, SIZE, draw_shape
 from bearing_core.projection import Plane
 from bearing_core.recordings import ReadyTable
-from bearing_core.session.live.engine_inputs import inputs_of, model_of
-from bearing_core.session.live.picture import picture_of
-from bearing_core.session.live.scene import scene_of
 from bearing_core.session.tuning import Shown
 
 BOUNDS = (0.0, float(SIZE[0]), 0.0, float(SIZE[1]))

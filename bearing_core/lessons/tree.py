@@ -8,12 +8,12 @@ import numpy as np
 from bearing_core.analysis import Analysis, Settings
 from bearing_core.analysis.colours import colour_slots
 from bearing_core.analysis.sweeps.cluster_tree import cuts_of, descent, with_present
+from bearing_core.api.tune.tree import FEW_SUBSETS
 from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.figures.style import colour
 from bearing_core.lessons.exhibit import PAPER, Handle, Mark, Panel, label, lines
 from bearing_core.lessons.sheet import TUNING, Sheet, clustered
-from bearing_core.session.live.tree import FEW_SUBSETS
 from bearing_core.stability import Stability
 
 HEIGHT, LEFT, RIGHT = 1.5, 0.2, 0.96

@@ -11,17 +11,17 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from bearing_core.api.encoding import to_json
+from bearing_core.api.signal import actions as signal_actions
+from bearing_core.api.tune import actions
+from bearing_core.api.tune.actions import Action, Answer
 from bearing_core.errors import BearingLensError
 from bearing_core.lessons import desk, frames
 from bearing_core.server.request_shapes import SHAPES, Learn, Live
 from bearing_core.server.users import Users
 from bearing_core.session.intake import look_in_folders
-from bearing_core.session.live import actions
-from bearing_core.session.live.actions import Action, Answer
-from bearing_core.session.live.encoding import to_json
 from bearing_core.session.revisions import Tab, acting
 from bearing_core.session.session import Session
-from bearing_core.session.signal_view import actions as signal_actions
 from bearing_core.session.tuning import Abandoned
 from bearing_core.storage import ASSETS
 

@@ -11,12 +11,12 @@ import streamlit as st
 from bearing_core.analysis.explain import profiles
 from bearing_core.analysis.explain.contrasts import Contrast, contrast_of
 from bearing_core.analysis.explain.typical import Member
+from bearing_core.api.signal.references import HEALTHY
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.features import Feature
 from bearing_core.figures.clusters import recording_shares_figure
 from bearing_core.figures.contrasts import contrast_svg
 from bearing_core.session.cluster_names import cluster_names
-from bearing_core.session.signal_view.references import HEALTHY
 from bearing_core.session.tuning import Shown, TuningSession
 from pages.views import current, frame, signal_link
 from pages.views.diagnose import renaming

@@ -11,20 +11,24 @@ from typing import Any
 import streamlit as st
 
 from bearing_core.analysis.saved import SUFFIX
+from bearing_core.api.downloads import Downloads
+from bearing_core.api.tune.figure import HOLDS
 from bearing_core.export.figure_style import FORMATS, WIDTHS_MM
 from bearing_core.export.tables import PRINTABLE, TABLES
-from bearing_core.session.live.figure import HOLDS
-from bearing_core.session.view import View
 from pages.views import current, figure_saving, frame, visitor_link
 from pages.views.recordings.uploads import saved_uploader
 
 WIDTH = 460
-Shown = Callable[[], View]
+Shown = Callable[[], Downloads]
 
 
 def menu() -> None:
     here = current.session()
-    shown = partial(here.shown_in, current.tab().id)
+    tab_id = current.tab().id
+
+    def shown() -> Downloads:
+        return Downloads(here.shown_in(tab_id))
+
     with_paths = here.access.owner or (here.access.has_rig and not current.users().config.shared)
     if here.access.owner and current.users().config.shared:
         visitor_link.menu()

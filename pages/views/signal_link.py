@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from bearing_core.api.signal.query import link_to
 from bearing_core.recordings import Recording
-from bearing_core.session.signal_view.query import link_to
 from pages.views import current
 from pages.views.live_view import live_view
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import bearing_core as bc
+from bearing_core.api.tune.figure import live_figure
 from bearing_core.datasets.simulator import simulate_recording
-from bearing_core.session.live.figure import live_figure
 from harness.driving import along, new_page, picture, slider, type_value, window_pixel
 
 MARKUP = "</script><!--<img src=x onerror='window.ran=1'>"

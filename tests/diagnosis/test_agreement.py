@@ -12,12 +12,13 @@ import bearing_core as bc
 from bearing_core.analysis.apply.new_recordings import Applier
 from bearing_core.analysis.diagnosing import diagnose
 from bearing_core.analysis.pipeline import silent
+from bearing_core.api.downloads import Downloads
+from bearing_core.api.signal.actions import ACTIONS
 from bearing_core.cli import main
 from bearing_core.datasets.simulator import FS, ORDERS, simulate_recording
 from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.session import diagnoses, plant
 from bearing_core.session.project import NEW
-from bearing_core.session.signal_view.actions import ACTIONS
 from bearing_core.session.view import View
 from harness.sessions import upload
 
@@ -84,7 +85,7 @@ def test_page_command_report_and_python_agree(session, tmp_path, dated):
     assert plant.trends_of(project, silent)[0].status == in_python.rows[0].status
     on_signal = ACTIONS["findings"](project, {"recording": "h.npy"})
     assert on_signal["reading"] == in_python.verdicts["h.npy"].reading
-    for text in (printed, View.of(project).report()):
+    for text in (printed, Downloads(View.of(project)).report()):
         assert in_python.headline in text and in_python.rows[0].action in text
 
 

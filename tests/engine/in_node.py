@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bearing_core.session.live.encoding import to_json
+from bearing_core.api.encoding import to_json
 from harness.data import unavailable
 
 

@@ -9,11 +9,11 @@ from scipy.spatial import KDTree
 import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.labels.window_labels import relabelled
+from bearing_core.api.tune.engine_inputs import inputs_of, model_of
+from bearing_core.api.tune.picture import picture_of, window_details
 from bearing_core.clustering import ALGORITHMS, BUILT_IN, GustafsonKessel
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import ReadyTable
-from bearing_core.session.live.engine_inputs import inputs_of, model_of
-from bearing_core.session.live.picture import picture_of, window_details
 from bearing_core.session.tuning import TuningSession
 from harness.data import DRIVE_END
 from tests.engine.in_node import run, unpacked

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
+from bearing_core.api.encoding import to_json
 from bearing_core.lessons import frames
 from bearing_core.lessons.controls import written
-from bearing_core.session.live.encoding import to_json
 from tests.engine.in_node import run, unpacked
 
 pytestmark = pytest.mark.filterwarnings("ignore::bearing_core.errors.CollapseWarning")

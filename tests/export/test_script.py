@@ -12,6 +12,7 @@ import pytest
 
 import bearing_core as bc
 from bearing_core.analysis.saved import to_bytes
+from bearing_core.api.downloads import Downloads
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.projects.column_roles import with_roles
 from bearing_core.projects.given_files import Given
@@ -43,7 +44,7 @@ def upload(session, tmp_path):
 @pytest.fixture
 def export(session, tmp_path):
     def export(with_paths=True):
-        text = View.of(session.project).python_script(with_paths=with_paths)
+        text = Downloads(View.of(session.project)).python_script(with_paths=with_paths)
         (tmp_path / "analysis.py").write_text(text, encoding="utf-8")
         return text
 

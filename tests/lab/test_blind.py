@@ -11,6 +11,8 @@ from streamlit.testing.v1 import AppTest
 
 from bearing_core.analysis import Settings
 from bearing_core.analysis.sweeps.stability import Sweeps
+from bearing_core.api.downloads import Downloads
+from bearing_core.api.encoding import to_json
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.clustering.suggest.ward_tree import WardTree
 from bearing_core.datasets.simulator import simulate_rig
@@ -20,7 +22,6 @@ from bearing_core.lab.answer_sheet import sheet_html
 from bearing_core.lab.opening import open_with_truth
 from bearing_core.projects.home import claim
 from bearing_core.session import diagnoses, intake, plant
-from bearing_core.session.live.encoding import to_json
 from bearing_core.session.view import View
 from bearing_core.session.withholding import EVERYTHING, NOTHING, WithheldError
 from bearing_core.storage import APP_FOLDER
@@ -56,13 +57,13 @@ def received(session):
     for name in SIGNAL.keys() - {"speed", "report", "figure"}:  # These take what a page sends.
         answers[name] = as_sent(look(session, name, recording="recording 1.npz", wait=True))
     view = View.of(session.project)
-    answers |= {name: view.table(name, ".csv") for name in TABLES}
+    answers |= {name: Downloads(view).table(name, ".csv") for name in TABLES}
     answers |= {
-        "lens": members(view.saved_analysis()),
+        "lens": members(Downloads(view).saved_analysis()),
         "project": members(intake.project_bytes(session.project)),
-        "report": view.report().encode(),
-        "live": view.live_figure().encode(),
-        "script": view.python_script(with_paths=False).encode(),
+        "report": Downloads(view).report().encode(),
+        "live": Downloads(view).live_figure().encode(),
+        "script": Downloads(view).python_script(with_paths=False).encode(),
         "sheet": sheet_html(session.lab, LESSONS).encode(),
         "projects": repr([each.title for each in session.summaries()]).encode(),
     }
@@ -98,7 +99,9 @@ def test_all_that_a_student_receives_is_the_same_whatever_the_truth(serve, folde
     assert [name for name in first if first[name] != second[name]] == []
     for name, content in first.items():
         assert not re.search(rb"(?i)secret-|" + re.escape(bytes(tmp_path)), content), name
-    assert b"Secret-" in View.of(visit(users, "owner").project).table("recordings", ".csv")
+    assert b"Secret-" in Downloads(View.of(visit(users, "owner").project)).table(
+        "recordings", ".csv"
+    )
 
 
 def test_no_page_tells_the_truth_or_searches_for_faults(serve, folder, monkeypatch):
@@ -144,7 +147,7 @@ def test_the_suggested_count_is_never_worked_out(serve, folder, monkeypatch):
     student.project.edit_metadata({"recording 1.npz": {"label": "mine"}})
     explore()
     saved = {
-        "a.lens": View.of(student.project).saved_analysis(),
+        "a.lens": Downloads(View.of(student.project)).saved_analysis(),
         "a.lensproject": intake.project_bytes(student.project),
     }
     for name, content in saved.items():

@@ -11,12 +11,13 @@ import bearing_core as bc
 from bearing_core.analysis.diagnosing import Diagnosis
 from bearing_core.analysis.explain.summary import summarise
 from bearing_core.analysis.saved import OpenedPipeline, from_bytes, to_bytes
+from bearing_core.api.downloads import Downloads
+from bearing_core.api.tune import actions
 from bearing_core.errors import PluginError
 from bearing_core.export.report import report_html
 from bearing_core.plugins import registry
 from bearing_core.projects.store import ProjectStore
 from bearing_core.session import intake
-from bearing_core.session.live import actions
 from bearing_core.session.session import Session
 from bearing_core.session.view import View
 from harness import plugins
@@ -141,7 +142,7 @@ def test_a_project_file_carries_the_result(tuned, tmp_path):
     intake.finish(other, lambda *_: None)
     assert np.array_equal(other.project.tuning.settled().analysis.labels, labels)
     assert not registry.registered()
-    assert "raise SystemExit" in View.of(other.project).python_script(with_paths=True)
+    assert "raise SystemExit" in Downloads(View.of(other.project)).python_script(with_paths=True)
 
 
 def test_a_project_outlives_an_edit_of_the_sliders(tuned, tmp_path):
@@ -154,8 +155,8 @@ def test_a_project_outlives_an_edit_of_the_sliders(tuned, tmp_path):
 
 def test_the_script_loads_the_plugin(tuned, ramps_folder, tmp_path, monkeypatch):
     view = View.of(tuned.project)
-    assert str(tmp_path) not in view.python_script(with_paths=False)
-    script = plugins.write(tmp_path, view.python_script(with_paths=True), "analysis.py")
+    assert str(tmp_path) not in Downloads(view).python_script(with_paths=False)
+    script = plugins.write(tmp_path, Downloads(view).python_script(with_paths=True), "analysis.py")
     membership = view.analysis.membership
     registry.put([])
     for each in ramps_folder.iterdir():

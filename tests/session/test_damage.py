@@ -15,6 +15,14 @@ from pathlib import Path
 import pytest
 
 from bearing_core.analysis import Settings
+from bearing_core.api.downloads import Downloads
+from bearing_core.api.signal.report_figures import (
+    AddedFigure,
+    add_figure,
+    added_figures,
+    listed_figures,
+    remove_figure,
+)
 from bearing_core.bearings import FaultOrders
 from bearing_core.projects import database
 from bearing_core.projects.home import StorageError
@@ -24,13 +32,6 @@ from bearing_core.projects.stored_files import DAMAGED, GONE
 from bearing_core.session import intake, recovery
 from bearing_core.session.rig import RIG
 from bearing_core.session.session import Session
-from bearing_core.session.signal_view.report_figures import (
-    AddedFigure,
-    add_figure,
-    added_figures,
-    listed_figures,
-    remove_figure,
-)
 from bearing_core.session.view import View
 from harness.data import ROOT
 from harness.sessions import upload
@@ -121,7 +122,7 @@ def test_an_older_backup_loses_nothing_that_came_after_it(session, folder, tmp_p
 
 def test_uploads_whose_names_are_lost_are_still_read(session, folder, project):
     upload(session, {"set.zip": zipped({"a/1.wav": wav(seed=40)}), "b.npy": npy(seed=41)})
-    upload(session, {"pump.lens": View.of(project).saved_analysis()})
+    upload(session, {"pump.lens": Downloads(View.of(project)).saved_analysis()})
     session.autosave.flush()
     for each in ("names", "backups"):
         shutil.rmtree(folder / each)

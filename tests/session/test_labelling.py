@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from bearing_core.analysis import Settings
+from bearing_core.api.tune.actions import frame
 from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.errors import SettingError
-from bearing_core.session.live.actions import frame
 from harness.sessions import use
 
 MADE = [

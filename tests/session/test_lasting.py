@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from bearing_core.analysis import Settings
+from bearing_core.api.downloads import Downloads
 from bearing_core.bearings import FaultOrders
 from bearing_core.projects import database, home
 from bearing_core.projects.given_files import Given
@@ -237,7 +238,7 @@ def test_a_bad_project_file_is_refused_and_changes_nothing(session, project, dam
 def test_an_opened_analysis_lasts_with_its_names_and_finds_its_signals(session, project, restart):
     rename(project.tuning, project.tuning.settled().analysis, 0, "mine")
     expected = all_of(project)
-    opened = upload(session, {"pump.lens": View.of(project).saved_analysis()})
+    opened = upload(session, {"pump.lens": Downloads(View.of(project)).saved_analysis()})
     assert opened is not project
     opened.edit_metadata({"inner/0.wav": {"rpm": 900}})
     again = restart(session).project

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from bearing_core.analysis import Settings
+from bearing_core.api.encoding import to_json
+from bearing_core.api.tune.actions import frame, stability
+from bearing_core.api.tune.tree import tree, tree_stability
 from bearing_core.datasets.simulator import simulate_rig
-from bearing_core.session.live.actions import frame, stability
-from bearing_core.session.live.encoding import to_json
-from bearing_core.session.live.tree import tree, tree_stability
 from harness.sessions import use
 
 RIG = simulate_rig()[::15]

@@ -12,14 +12,15 @@ from bearing_core.analysis import Settings
 from bearing_core.analysis.explain.contrasts import contrast_of
 from bearing_core.analysis.explain.typical import typical_members
 from bearing_core.analysis.names import pooled
+from bearing_core.api.downloads import Downloads
+from bearing_core.api.encoding import to_json
+from bearing_core.api.signal.actions import ACTIONS
 from bearing_core.bearings import OtherFrequency
 from bearing_core.datasets.simulator import ORDERS, simulate_recording
 from bearing_core.diagnosis import verdict_on
 from bearing_core.errors import DataError
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.speed.measured import Tachometer
-from bearing_core.session.live.encoding import to_json
-from bearing_core.session.signal_view.actions import ACTIONS
 from bearing_core.session.view import View
 from harness.sessions import use
 
@@ -229,7 +230,7 @@ def test_a_corrected_speed_is_kept_and_undone(session):
 def test_an_added_figure_is_in_the_report_once_and_its_title_stays_text(two_states):
     for _ in range(2):
         ask(two_states, "report", title="<b>mine</b>", image=PNG)
-    report = View.of(two_states).report()
+    report = Downloads(View.of(two_states)).report()
     assert report.count(PNG) == 1 and "&lt;b&gt;mine" in report and "<b>mine" not in report
     with pytest.raises(msgspec.ValidationError):
         ask(two_states, "report", title="", image="elsewhere.png")

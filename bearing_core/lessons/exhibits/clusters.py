@@ -8,6 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.colours import colour_slots
+from bearing_core.api.encoding import packed
 from bearing_core.clustering import KMeans
 from bearing_core.figures.style import NEUTRAL, colour
 from bearing_core.lessons import sheet as sheets
@@ -29,7 +30,6 @@ from bearing_core.lessons.exhibit import (
     star,
 )
 from bearing_core.lessons.shapes import SIZE
-from bearing_core.session.live.encoding import packed
 
 PROBE = personal("probe", "Probe", (0.58, 0.42), "place")
 

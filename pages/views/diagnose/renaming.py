@@ -5,11 +5,11 @@ import streamlit as st
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED, labels_from, members, voters
 from bearing_core.analysis.pipeline import Report, silent
+from bearing_core.api.tune.steering import naming_of
 from bearing_core.features import FeatureTable
 from bearing_core.jobs.turns import TURNS
 from bearing_core.session import diagnoses
 from bearing_core.session.cluster_names import cluster_names
-from bearing_core.session.live.steering import naming_of
 from bearing_core.session.tuning import Abandoned, Shown, TuningSession
 from pages.views import current
 from pages.views.live_view import live_view

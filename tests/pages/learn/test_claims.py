@@ -9,11 +9,11 @@ from itertools import product
 import numpy as np
 import pytest
 
+from bearing_core.api.encoding import to_json
 from bearing_core.datasets.simulator import ORDERS
 from bearing_core.lessons.catalogue import lessons
 from bearing_core.lessons.lesson import Between
 from bearing_core.lessons.shapes import NESTS, draw_shape
-from bearing_core.session.live.encoding import to_json
 from tests.engine.in_node import unpacked
 
 pytestmark = pytest.mark.filterwarnings("ignore::bearing_core.errors.CollapseWarning")

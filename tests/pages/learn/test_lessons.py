@@ -6,12 +6,12 @@ import re
 
 import pytest
 
+from bearing_core.api.encoding import to_json
 from bearing_core.errors import SettingError
 from bearing_core.lessons import frames
 from bearing_core.lessons.catalogue import lessons
 from bearing_core.lessons.controls import written
 from bearing_core.lessons.shapes import NESTS
-from bearing_core.session.live.encoding import to_json
 
 pytestmark = pytest.mark.filterwarnings("ignore::bearing_core.errors.CollapseWarning")
 every_lesson = pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())

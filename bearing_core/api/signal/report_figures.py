@@ -2,10 +2,10 @@
 
 import msgspec
 
+from bearing_core.api.signal.query import BEHIND
 from bearing_core.errors import DataError
 from bearing_core.projects.figures import KEY, MOST_FIGURES, Figure, Image, Title, figures_in
 from bearing_core.session.project import Project
-from bearing_core.session.signal_view.query import BEHIND
 
 
 class AddedFigure(msgspec.Struct, frozen=True):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bearing_core.analysis.explain.typical import MOST_MEMBERS, typical_members
+from bearing_core.api.signal.query import recording_called
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.recordings import Recording, guess_healthy
 from bearing_core.recordings.conditions import same_speed
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.project import Project
-from bearing_core.session.signal_view.query import recording_called
 from bearing_core.signal.excerpt import Excerpt, row_like
 
 HEALTHY, CLUSTER, RECORDING = "healthy", "cluster", "recording"

@@ -5,14 +5,14 @@ from typing import TypeVar
 
 import msgspec
 
-from bearing_core.session.live.actions import Action
-from bearing_core.session.live.saving import chart_file
+from bearing_core.api.saving import chart_file
+from bearing_core.api.signal import findings, spectra, views
+from bearing_core.api.signal.query import Query, choices_beside, link_to
+from bearing_core.api.signal.references import groups
+from bearing_core.api.signal.report_figures import AddedFigure, add_figure
+from bearing_core.api.signal.views import Answer
+from bearing_core.api.tune.actions import Action
 from bearing_core.session.project import Project
-from bearing_core.session.signal_view import findings, spectra, views
-from bearing_core.session.signal_view.query import Query, choices_beside, link_to
-from bearing_core.session.signal_view.references import groups
-from bearing_core.session.signal_view.report_figures import AddedFigure, add_figure
-from bearing_core.session.signal_view.views import Answer
 from bearing_core.signal.excerpt import Excerpt
 
 T = TypeVar("T")

@@ -13,16 +13,16 @@ import pandas as pd
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.colours import colour_slots
 from bearing_core.analysis.names import state_names
+from bearing_core.api.encoding import packed, shades, to_json
+from bearing_core.api.tune import panels
+from bearing_core.api.tune.engine_inputs import inputs_of, model_of
+from bearing_core.api.tune.picture import picture_of
+from bearing_core.api.tune.scene import scene_of
 from bearing_core.errors import DataError
 from bearing_core.export.bundling import bundled
 from bearing_core.export.files import writing
 from bearing_core.export.report import TITLE
 from bearing_core.export.templating import template_environment
-from bearing_core.session.live import panels
-from bearing_core.session.live.encoding import packed, shades, to_json
-from bearing_core.session.live.engine_inputs import inputs_of, model_of
-from bearing_core.session.live.picture import picture_of
-from bearing_core.session.live.scene import scene_of
 from bearing_core.session.tuning import Shown
 from bearing_core.storage import ASSETS
 

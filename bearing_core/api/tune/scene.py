@@ -7,11 +7,11 @@ import numpy as np
 from bearing_core.analysis import Space
 from bearing_core.analysis.labels.window_labels import LabelledSpace, base_of
 from bearing_core.analysis.metadata_groups import UNKNOWN, seconds
+from bearing_core.api.encoding import packed, shades
 from bearing_core.arrays import Mask, digest_of
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.errors import SettingError
 from bearing_core.figures import style
-from bearing_core.session.live.encoding import packed, shades
 
 PALETTE = {
     "colours": style.COLOURS,

@@ -13,14 +13,15 @@ from bearing_core.analysis import Analysis
 from bearing_core.analysis.colours import origins
 from bearing_core.analysis.labels.window_labels import base_of
 from bearing_core.analysis.pipeline import Report
+from bearing_core.api import saving
+from bearing_core.api.tune import panels, steering
+from bearing_core.api.tune.engine_inputs import inputs_of, model_of
+from bearing_core.api.tune.picture import picture_of, window_details
+from bearing_core.api.tune.scene import colouring_of, scene_of
+from bearing_core.api.tune.sweeping import plateau, sweep
+from bearing_core.api.tune.tree import tree, tree_stability
 from bearing_core.errors import BearingLensError, SettingError
 from bearing_core.jobs.turns import TURNS
-from bearing_core.session.live import panels, saving, steering
-from bearing_core.session.live.engine_inputs import inputs_of, model_of
-from bearing_core.session.live.picture import picture_of, window_details
-from bearing_core.session.live.scene import colouring_of, scene_of
-from bearing_core.session.live.sweeping import plateau, sweep
-from bearing_core.session.live.tree import tree, tree_stability
 from bearing_core.session.project import Project
 from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Shown, TuningSession

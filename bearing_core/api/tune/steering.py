@@ -9,12 +9,12 @@ from bearing_core.analysis import Analysis
 from bearing_core.analysis.labels.steering import label_weight
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED
 from bearing_core.analysis.next_labels import next_labels
+from bearing_core.api.tune.scene import PALETTE, layout_of
 from bearing_core.arrays import digest_of
 from bearing_core.errors import SettingError
 from bearing_core.recordings.sheet import printable
 from bearing_core.session.cluster_names import cluster_names, rename
 from bearing_core.session.labelling import give_label
-from bearing_core.session.live.scene import PALETTE, layout_of
 from bearing_core.session.project import Project
 from bearing_core.session.tuning import Shown, TuningSession
 

@@ -7,6 +7,15 @@ import msgspec
 import numpy as np
 
 from bearing_core.analysis.explain.typical import window_span
+from bearing_core.api.signal.query import (
+    BEHIND,
+    Query,
+    Span,
+    link_to,
+    recording_called,
+    recordings_of,
+)
+from bearing_core.api.signal.views import Answer, curve
 from bearing_core.bearings import ABBREVIATIONS, PART_NAMES
 from bearing_core.diagnosis import Verdict, verdict_key
 from bearing_core.diagnosis.faults import examining
@@ -18,15 +27,6 @@ from bearing_core.recordings import Recording
 from bearing_core.session.diagnoses import as_diagnosed
 from bearing_core.session.project import NEW, Project
 from bearing_core.session.result_caches import verdict_cache
-from bearing_core.session.signal_view.query import (
-    BEHIND,
-    Query,
-    Span,
-    link_to,
-    recording_called,
-    recordings_of,
-)
-from bearing_core.session.signal_view.views import Answer, curve
 from bearing_core.session.withholding import NO_DIAGNOSIS
 from bearing_core.signal.quality import quality_of
 from bearing_core.signal.speed import SpeedProfile

@@ -7,11 +7,11 @@ from scipy.spatial import KDTree
 
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.labels.steering import label_weight
+from bearing_core.api.encoding import packed
 from bearing_core.arrays import Ints, content_order, digest_of
 from bearing_core.clustering.base import FuzzyClusterer
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.projection import Plane
-from bearing_core.session.live.encoding import packed
 
 # The algorithms that the engine knows, and the most features in which it outruns the server.
 MOST_FEATURES = {"fcm": 100, "fcmfp": 100, "gk": 30, "gkfp": 30, "fn-dbscan": 100}

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from bearing_core.api.encoding import packed, shades
+from bearing_core.api.signal.query import Query, within_nyquist
 from bearing_core.arrays import Floats
-from bearing_core.session.live.encoding import packed, shades
-from bearing_core.session.signal_view.query import Query, within_nyquist
 from bearing_core.signal.excerpt import FEWEST_SAMPLES, Excerpt
 from bearing_core.signal.kurtogram import kurtogram
 from bearing_core.signal.sound import sound_of

@@ -10,11 +10,11 @@ from bearing_core.analysis import Analysis
 from bearing_core.analysis.explain.parting import parting
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.sweeps.cluster_tree import MOST_WINDOWS, descent
+from bearing_core.api.encoding import packed
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError
 from bearing_core.jobs.turns import TURNS
 from bearing_core.session.cluster_names import cluster_names
-from bearing_core.session.live.encoding import packed
 from bearing_core.session.project import Project
 from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Shown, TuningSession

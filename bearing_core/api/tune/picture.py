@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from bearing_core.analysis import Analysis
+from bearing_core.api.encoding import packed, shades
 from bearing_core.clustering import FCMFP
 from bearing_core.clustering.estimators.density import DensityClusterer
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.figures.contours import ellipses_of, focal_place
 from bearing_core.projection import contour_lines
-from bearing_core.session.live.encoding import packed, shades
 from bearing_core.session.tuning import Shown
 
 MOST_NEIGHBOURS_MARKED = 2000

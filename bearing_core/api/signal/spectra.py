@@ -5,13 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bearing_core.arrays import Floats
-from bearing_core.errors import BearingLensError, DataError
-from bearing_core.session.project import Project
-from bearing_core.session.signal_view.findings import examined, is_corrected, is_long
-from bearing_core.session.signal_view.query import Query, Span, within_nyquist
-from bearing_core.session.signal_view.references import Reference, reference_for
-from bearing_core.session.signal_view.views import (
+from bearing_core.api.signal.findings import examined, is_corrected, is_long
+from bearing_core.api.signal.query import Query, Span, within_nyquist
+from bearing_core.api.signal.references import Reference, reference_for
+from bearing_core.api.signal.views import (
     Answer,
     curve,
     demodulated_part,
@@ -19,6 +16,9 @@ from bearing_core.session.signal_view.views import (
     velocity_low_hz,
     velocity_unit,
 )
+from bearing_core.arrays import Floats
+from bearing_core.errors import BearingLensError, DataError
+from bearing_core.session.project import Project
 from bearing_core.signal.envelope import envelope_spectrum
 from bearing_core.signal.excerpt import Excerpt
 from bearing_core.signal.spectra import amplitude_spectrum, band_sums, centred
