@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from bearing_core.arrays import Floats
-from bearing_core.jobs import cache
 from bearing_core.jobs.cache import DiskCache, MemoryCache, once, trim
 
 
@@ -50,7 +49,7 @@ def test_a_damaged_entry_is_computed_again(cache, tmp_path, damage):
 
 
 def test_other_code_finds_nothing(cache, monkeypatch):
-    monkeypatch.setattr(cache, "code_digest", lambda: "a later release")
+    monkeypatch.setattr("bearing_core.jobs.cache.code_digest", lambda: "a later release")
     assert cache.get("a") is None
 
 

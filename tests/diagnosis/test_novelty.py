@@ -5,7 +5,7 @@ import pytest
 
 from bearing_core.analysis import Settings
 from bearing_core.diagnosis import fit_novelty
-from bearing_core.diagnosis.novelty import reference
+from bearing_core.diagnosis.novelty.reference import DEFAULT_THRESHOLD_DB
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable, extract_features
 from bearing_core.recordings import ReadyTable, Recording
@@ -36,7 +36,7 @@ def test_the_threshold_comes_from_peers_and_not_from_a_lone_class():
 @pytest.mark.parametrize("states", [[("a", 0)], [("a", 0), ("b", 40)], [(None, 0), (None, 40)]])
 def test_with_one_recording_a_state_the_default_threshold_holds(states):
     reference = fit_novelty(table_of(*states))
-    assert (reference.threshold_db, reference.n_held_out) == (reference.DEFAULT_THRESHOLD_DB, 0)
+    assert (reference.threshold_db, reference.n_held_out) == (DEFAULT_THRESHOLD_DB, 0)
     assert reference.judge(table_of((None, 1), (None, 20), seed=1))["novel"].tolist() == [0, 1]
 
 
@@ -51,7 +51,7 @@ def test_a_short_recording_of_a_known_state_is_not_novel_for_its_noise():
 
 
 def test_a_bounded_reference_still_covers_a_rare_state(monkeypatch):
-    monkeypatch.setattr(reference, "MAX_PROTOTYPES", 6)
+    monkeypatch.setattr("bearing_core.diagnosis.novelty.reference.MAX_PROTOTYPES", 6)
     table = table_of(*[("a", 0)] * 20, ("rare", 30))
     reference = fit_novelty(table)
     assert len(reference.prototypes) == 6
