@@ -82,7 +82,7 @@ def test_abandoned_work_stops_and_spoils_nobody_else(monkeypatch, tmp_path):
 
 ENDLESS = """
 import os
-from bearing_core import workers
+from bearing_core.jobs import workers
 workers.WORTH_WORKERS_S = -1
 with workers.in_parallel(2):
     for pid in workers.spread(lambda _: os.getpid(), range(10**9)):

@@ -130,7 +130,7 @@ NOTEBOOK = """
 import os
 import bearing_core as bc
 from sklearn.cluster import KMeans
-from bearing_core import workers
+from bearing_core.jobs import workers
 from harness import plugins
 
 class Mine(KMeans):
