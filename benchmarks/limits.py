@@ -94,11 +94,11 @@ def declared_arrays(folder: Path) -> None:
 def outcome(folder: Path) -> tuple[int, str]:
     """How many values were read, and the first refusal."""
     try:
-        reading = read_paths(folder)
+        loaded = read_paths(folder)
     except BearingLensError as error:
         return 0, str(error)
-    values = sum(each.n_samples * len(each.channels) for each in reading.recordings)
-    return values, next((error.cause for error in reading.skipped), "")
+    values = sum(each.n_samples * len(each.channels) for each in loaded.recordings)
+    return values, next((error.cause for error in loaded.skipped), "")
 
 
 def warm_up() -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from bearing_core.bearings import FaultOrders
-from bearing_core.recordings import ReadingWarning, Recording, read
+from bearing_core.recordings import FileWarning, Recording, read
 from harness.data import DATA, DRIVE_END
 
 Recordings = Sequence[Recording]
@@ -28,7 +28,7 @@ def cwru(paths: Sequence[Path] = DRIVE_END, orders: FaultOrders = ORDERS_6205) -
 
 
 def hit_sm() -> list[Recording]:
-    with warnings.catch_warnings(action="ignore", category=ReadingWarning):
+    with warnings.catch_warnings(action="ignore", category=FileWarning):
         recordings = read(DATA / "hit_sm")
     named = [(each, each.name.removesuffix(".mat").split("_")) for each in recordings]
     return [

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from bearing_core.bearings import FaultOrders
-from bearing_core.recordings import ReadingWarning, Recording, orders_of_bearing, read
+from bearing_core.recordings import FileWarning, Recording, orders_of_bearing, read
 from harness.data import DATA
 
 FEMTO_RPM = {"1_2": 1800, "2_1": 1650, "2_2": 1650}
@@ -16,7 +16,7 @@ IMS_DAMAGED = datetime(2004, 2, 16)
 
 
 def read_quietly(path, **metadata):
-    with warnings.catch_warnings(action="ignore", category=ReadingWarning):
+    with warnings.catch_warnings(action="ignore", category=FileWarning):
         return read(path, **metadata)
 
 

@@ -160,18 +160,18 @@ HUGE = {
 }
 
 
-def reading_of(content, name="a.csv", **options):
+def loaded_from(content, name="a.csv", **options):
     content = content.encode() if isinstance(content, str) else content
     return read_uploads([(name, content)], ReadOptions(**options))
 
 
-def only(reading):
-    assert not reading.skipped
-    (recording,) = reading.recordings
+def only(loaded):
+    assert not loaded.skipped
+    (recording,) = loaded.recordings
     return recording
 
 
-def refusal(reading):
-    assert not reading.recordings
-    (error,) = reading.skipped
+def refusal(loaded):
+    assert not loaded.recordings
+    (error,) = loaded.skipped
     return str(error)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.datasets.simulator import simulate_rig
-from bearing_core.recordings import ReadingWarning, Recording, read
+from bearing_core.recordings import FileWarning, Recording, read
 from harness import rigs
 from harness.data import DATA, FAN_END
 from harness.rigs import Recordings
@@ -36,7 +36,7 @@ def ceiling_fan() -> list[Recording]:
 
 
 def five_faults() -> list[Recording]:
-    with warnings.catch_warnings(action="ignore", category=ReadingWarning):
+    with warnings.catch_warnings(action="ignore", category=FileWarning):
         recordings = read(DATA / "five_faults")
     return [replace(each, fs=1000.0, label=each.name) for each in recordings]
 

@@ -24,7 +24,7 @@ from bearing_core.jobs.cache import DiskCache, MemoryCache
 from bearing_core.jobs.threads import one_thread
 from bearing_core.plugins import registry
 from bearing_core.projection import Plane
-from bearing_core.recordings import Reading, Recording
+from bearing_core.recordings import LoadedFiles, Recording
 from bearing_core.recordings.recording import as_recordings
 
 T = TypeVar("T")
@@ -155,15 +155,15 @@ def _bytes_of_draft(draft: Analysis) -> int:
     return PICTURE_BYTES + 8 * len(draft.space.X) * (draft.n_clusters + 2)
 
 
-def data_of(reading: Reading) -> Data:
+def data_of(loaded: LoadedFiles) -> Data:
     """What was read, as one set to analyse."""
-    if reading.recordings and reading.tables:
+    if loaded.recordings and loaded.tables:
         raise FileError(
-            reading.tables[0].name,
+            loaded.tables[0].name,
             "It is a table of features, and cannot be analysed together with recordings.",
             "Load one or the other, or say that its columns are channels.",
         )
-    return FeatureTable.from_ready(reading.tables) if reading.tables else reading.recordings
+    return FeatureTable.from_ready(loaded.tables) if loaded.tables else loaded.recordings
 
 
 def pipeline_on(data: Pipeline | Data | Recording | pd.DataFrame) -> Pipeline:

@@ -51,20 +51,20 @@ def analyze(
     Example:
       bearing-lens analyze recordings/ --fs 25600 --clusters 4 --out results
     """
-    reading = inputs.read(bulk.outlines)
-    recordings, pipeline = reading.recordings, Pipeline(data_of(reading), bulk.cache(Measured))
+    loaded = inputs.read(bulk.outlines)
+    recordings, pipeline = loaded.recordings, Pipeline(data_of(loaded), bulk.cache(Measured))
     tell_about(pipeline.table(settings, bulk.report))
     with warnings.catch_warnings(action="ignore", category=CollapseWarning):  # told below
         analysis = pipeline.run(settings, bulk.report)
         with suppress(DataError):  # The summary says why these clusters have no score.
             analysis.stability(progress=bulk.progress("Scoring stability"))
         summary = summarise(analysis)
-    summary["skipped"] = [{"file": each.file, "cause": each.cause} for each in reading.skipped]
+    summary["skipped"] = [{"file": each.file, "cause": each.cause} for each in loaded.skipped]
     diagnosis = diagnosis_of(recordings, inputs, bulk, settings.channels, settings.healthy)
     verdicts = diagnosis.verdicts
     analysis = analysis.named({}, proposed_names(analysis, verdicts))
     title = printable(inputs.paths[0].resolve().name) if len(inputs.paths) == 1 else TITLE
-    report = report_html(analysis, recordings, diagnosis, title=title, skipped=reading.skipped)
+    report = report_html(analysis, recordings, diagnosis, title=title, skipped=loaded.skipped)
     windows, live = analysis.to_frame(), live_figure(analysis, title)
     with writing_results(out, paper_files(for_papers.of_analysis(analysis), style)) as file:
         write_table(windows, file("windows.csv"))

@@ -91,14 +91,14 @@ def bulk_options(command: Command) -> Command:
 
 def recordings_of(inputs: Inputs, bulk: Bulk) -> list[Recording]:
     """The signals among the inputs."""
-    reading = inputs.read(bulk.outlines)
-    if reading.tables:
-        tables = listed(table.name for table in reading.tables)
+    loaded = inputs.read(bulk.outlines)
+    if loaded.tables:
+        tables = listed(table.name for table in loaded.tables)
         problem = f"{tables}: This command needs signals, and not a table of features."
-        if not reading.recordings:
+        if not loaded.recordings:
             raise DataError(f"{problem} If the columns are signals, say --columns channels.")
         tell(f"Skipped {problem}")
-    return reading.recordings
+    return loaded.recordings
 
 
 class Measuring(Protocol):

@@ -20,7 +20,7 @@ from bearing_core.recordings import (
     SPEED_UNITS,
     TIME_UNITS,
     Layout,
-    Reading,
+    LoadedFiles,
     ReadOptions,
     audit,
     orders_of_bearing,
@@ -176,41 +176,41 @@ class Inputs:
     options: ReadOptions
     use_labels: bool = True
 
-    def read(self, cache: DiskCache[Outline] | None = None, *, mixed: bool = False) -> Reading:
+    def read(self, cache: DiskCache[Outline] | None = None, *, mixed: bool = False) -> LoadedFiles:
         """Read the paths, say what was skipped or is in doubt, and fail if nothing is left.
 
         Tables of features among recordings, such as earlier results, are skipped unless `mixed`.
         """
-        reading = read_paths(self.paths, self.options, partial(Bars(), "Reading files"), cache)
-        if reading.recordings and not mixed:
+        loaded = read_paths(self.paths, self.options, partial(Bars(), "Reading files"), cache)
+        if loaded.recordings and not mixed:
             cause = "It is a table of features among recordings."
-            reading.skipped += [FileError(t.name, cause, "Give it alone.") for t in reading.tables]
-            reading.tables = []
-        if not (reading.recordings or reading.tables) and len(reading.skipped) == 1:
-            raise reading.skipped[0]
-        for error in reading.skipped:
+            loaded.skipped += [FileError(t.name, cause, "Give it alone.") for t in loaded.tables]
+            loaded.tables = []
+        if not (loaded.recordings or loaded.tables) and len(loaded.skipped) == 1:
+            raise loaded.skipped[0]
+        for error in loaded.skipped:
             tell(f"Skipped {error}")
-        if count := len(reading.skipped):
+        if count := len(loaded.skipped):
             tell(f"Skipped {count:,} file{'s' * (count > 1)}.")
-        if not (reading.recordings or reading.tables):
+        if not (loaded.recordings or loaded.tables):
             raise DataError(
                 f"No recording was found in {listed(map(str, self.paths))}. "
                 "Give a file of samples, or a folder or zip of such files."
             )
-        hints = _name_hint(reading) if self.use_labels and not self.options.pattern else []
+        hints = _name_hint(loaded) if self.use_labels and not self.options.pattern else []
         if not self.use_labels:
-            reading.recordings = [replace(each, label=None) for each in reading.recordings]
-        for note in [*reading.notes, *audit(reading.recordings), *hints]:
+            loaded.recordings = [replace(each, label=None) for each in loaded.recordings]
+        for note in [*loaded.notes, *audit(loaded.recordings), *hints]:
             tell(f"Note: {note}")
-        for question in reading.questions:
+        for question in loaded.questions:
             for topic, words in question.asks.items():
                 answer = _ANSWERED_BY[topic]
                 tell(f"Question: {listed(question.files)}: {words} Answer with {answer}.")
-        return reading
+        return loaded
 
 
-def _name_hint(reading: Reading) -> list[str]:
-    proposals = propose_from_names(reading.recordings).values()
+def _name_hint(loaded: LoadedFiles) -> list[str]:
+    proposals = propose_from_names(loaded.recordings).values()
     labels = sorted({proposal.label for proposal in proposals if proposal.label})
     speeds = [f"{rpm:g}" for rpm in sorted({p.rpm for p in proposals if p.rpm})]
     found = [f"the labels {listed(labels)}"] * bool(labels)

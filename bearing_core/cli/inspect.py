@@ -24,13 +24,13 @@ _STRETCH = 2**18
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an entry a recording.")
 def inspect(inputs: Inputs, as_json: bool) -> None:
     """Say how each file was read: its rate, length, speed, label and channels."""
-    reading = inputs.read(mixed=True)
+    loaded = inputs.read(mixed=True)
     entries = []
     with closing(Bars()) as progress:
-        for recording in reading.recordings:
+        for recording in loaded.recordings:
             entries.append(_recording_entry(recording))
-            progress("Measuring levels", len(entries), len(reading.recordings))
-    entries += map(_table_entry, reading.tables)
+            progress("Measuring levels", len(entries), len(loaded.recordings))
+    entries += map(_table_entry, loaded.tables)
     if as_json:
         click.echo(json_text(entries, ascii_only=True))
     else:

@@ -29,14 +29,14 @@ def read_listed(
     `ReadOptions`. Unlike `read`, it raises if a file is missing or cannot be read.
     """
     sources = _sources(Path(folder).expanduser(), files, elsewhere or {})
-    reading = read_sources(list(sources), ReadOptions(**options))
-    if failed := [error for error in reading.skipped if error.file not in without]:
+    loaded = read_sources(list(sources), ReadOptions(**options))
+    if failed := [error for error in loaded.skipped if error.file not in without]:
         raise failed[0]
-    reading.recordings = [each for each in reading.recordings if each.name not in without]
-    reading.tables = [each for each in reading.tables if each.name not in without]
-    if not (reading.recordings or reading.tables):
+    loaded.recordings = [each for each in loaded.recordings if each.name not in without]
+    loaded.tables = [each for each in loaded.tables if each.name not in without]
+    if not (loaded.recordings or loaded.tables):
         raise DataError("These files hold no recording.")
-    return data_of(reading)
+    return data_of(loaded)
 
 
 def outer_name(name: str) -> str:

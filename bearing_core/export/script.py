@@ -42,11 +42,11 @@ def script_for_files(
     """
     # The user's list of bearings stays private: the orders that it gave become edits.
     options = replace(options, bearings={}, other_frequencies=())
-    reading = read_sources(sources, options)  # as the script will, to see what it must change
+    loaded = read_sources(sources, options)  # as the script will, to see what it must change
     recordings = [] if isinstance(data, FeatureTable) else data
     in_use = {*tables_in_use, *_names(recordings)}
-    given = [*_names(reading.recordings), *(table.name for table in reading.tables)]
-    given += [error.file for error in reading.skipped]
+    given = [*_names(loaded.recordings), *(table.name for table in loaded.tables)]
+    given += [error.file for error in loaded.skipped]
     folder, elsewhere = _places(sources if with_paths else ())
     keywords = _changed(options) | {
         "answers": {shape: each for shape, each in options.answers.items() if each != Layout()},
@@ -61,7 +61,7 @@ def script_for_files(
         _enclosed("data = bc.read_listed(", arguments, ")"),
     ]
     loading = [*_plugins(analysis, with_paths), *loading]
-    return _script(analysis, loading, _edits(reading.recordings, recordings))
+    return _script(analysis, loading, _edits(loaded.recordings, recordings))
 
 
 def script_for_rig(

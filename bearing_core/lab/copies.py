@@ -78,15 +78,15 @@ def read_copies(
     )
     layout = Layout(kind="channels", interleaved=1)
     options = ReadOptions(labels=labels, layout=layout, other_frequencies=common)
-    reading = read_paths(folder, options)
-    for error in reading.skipped:
+    loaded = read_paths(folder, options)
+    for error in loaded.skipped:
         name = originals[error.file].name if error.file in originals else error.file
         cause = f"Its blind copy cannot be read: {error.cause}"
         raise FileError(name, cause, f"Delete {folder / error.file} and start again.")
-    given = Given.of(reading, [folder], options)
+    given = Given.of(loaded, [folder], options)
     files = given.files
     if any(each.simulated for each in originals.values()):
-        files = replace(files, fills={**files.fills, "simulated": True}).with_reading(files.reading)
+        files = replace(files, fills={**files.fills, "simulated": True}).with_loaded(files.loaded)
     return Given(id, title, files, given.command)
 
 

@@ -65,7 +65,7 @@ def with_news(news: Sequence[Source], files: RecordingSet, progress: Progress) -
 
 
 def _stamp_then(files: RecordingSet, source: Source) -> Stamp | None:
-    return files.reading.stamps.get(source.path) if source.path else None
+    return files.loaded.stamps.get(source.path) if source.path else None
 
 
 def _is_no_zip_member(source: Source) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from bearing_core.arrays import digest_of
 from bearing_core.errors import FileError
 from bearing_core.projects.recording_set import RecordingSet
-from bearing_core.recordings import Layout, Question, Reading, ReadOptions
+from bearing_core.recordings import Layout, LoadedFiles, Question, ReadOptions
 from bearing_core.recordings.sources import Finder, from_path, stamp_of
 
 
@@ -24,12 +24,12 @@ class Given:
     folders: tuple[Path, ...] = ()
 
     @classmethod
-    def of(cls, reading: Reading, paths: Sequence[Path], options: ReadOptions) -> "Given":
+    def of(cls, loaded: LoadedFiles, paths: Sequence[Path], options: ReadOptions) -> "Given":
         places = sorted(path.expanduser().resolve() for path in paths)
         more = f" and {len(places) - 1} more" if len(places) > 1 else ""
         id = digest_of(*map(str, places))[:32]
         folders = tuple(Path(os.path.normpath(path.expanduser().absolute())) for path in paths)
-        files = _set_of(reading, paths, options)
+        files = _set_of(loaded, paths, options)
         return cls(id, places[0].name + more, files, digest_of(options), folders)
 
     @cached_property
@@ -65,7 +65,7 @@ class Given:
         )
 
 
-def _set_of(reading: Reading, paths: Sequence[Path], options: ReadOptions) -> RecordingSet:
+def _set_of(loaded: LoadedFiles, paths: Sequence[Path], options: ReadOptions) -> RecordingSet:
     """The files are listed once, so visitors never reach one that is put beside them later.
 
     The options stay with these files: a rate given for them says nothing of a later upload.
@@ -86,14 +86,14 @@ def _set_of(reading: Reading, paths: Sequence[Path], options: ReadOptions) -> Re
         labels=None,
         layout=Layout(along=options.layout.along),
     )
-    for question in reading.layouts:
+    for question in loaded.layouts:
         for_all = for_all.answering_for_files(question, _answer(question, options))
     fills = {name: getattr(options, name) for name in ("fs", "rpm", "orders", "other_frequencies")}
-    reading = _without_paths(reading, options.labels)
+    loaded = _without_paths(loaded, options.labels)
     if options.layout.encoding:
-        for name in reading.labels_encodings:
+        for name in loaded.labels_encodings:
             for_all = for_all.with_labels_encoding(name, options.layout.encoding)
-    given = RecordingSet(files, for_all, given=frozenset(files), fills=fills).with_reading(reading)
+    given = RecordingSet(files, for_all, given=frozenset(files), fills=fills).with_loaded(loaded)
     return given.knowing(options.bearings, in_use_only=True)
 
 
@@ -106,26 +106,26 @@ def _answer(question: Question, options: ReadOptions) -> Layout:
     )
 
 
-def _without_paths(reading: Reading, labels: Path | None) -> Reading:
+def _without_paths(loaded: LoadedFiles, labels: Path | None) -> LoadedFiles:
     """Visitors are not told where on the server the files are."""
     skipped = [
         FileError(Path(error.file).name, error.cause, error.remedy)
         if Path(error.file).is_absolute()
         else error
-        for error in reading.skipped
+        for error in loaded.skipped
     ]
-    notes = [note.replace(str(labels), labels.name) if labels else note for note in reading.notes]
-    reading = replace(reading, skipped=skipped, notes=notes)
+    notes = [note.replace(str(labels), labels.name) if labels else note for note in loaded.notes]
+    loaded = replace(loaded, skipped=skipped, notes=notes)
     if not labels:
-        return reading
+        return loaded
     names = {str(labels): labels.name}
     return replace(
-        reading,
+        loaded,
         recordings=[
             replace(each, provenance={k: names.get(v, v) for k, v in each.provenance.items()})
-            for each in reading.recordings
+            for each in loaded.recordings
         ],
-        labels_digests={names.get(k, k): v for k, v in reading.labels_digests.items()},
-        labels_encodings={names.get(k, k): v for k, v in reading.labels_encodings.items()},
-        stamps={**reading.stamps, labels.absolute(): stamp_of(labels)},
+        labels_digests={names.get(k, k): v for k, v in loaded.labels_digests.items()},
+        labels_encodings={names.get(k, k): v for k, v in loaded.labels_encodings.items()},
+        stamps={**loaded.stamps, labels.absolute(): stamp_of(labels)},
     )

@@ -24,7 +24,14 @@ from bearing_core.projects.stored_metadata import (
     settled,
     standing_edits,
 )
-from bearing_core.recordings import Layout, Question, Reading, ReadOptions, ReadyTable, Recording
+from bearing_core.recordings import (
+    Layout,
+    LoadedFiles,
+    Question,
+    ReadOptions,
+    ReadyTable,
+    Recording,
+)
 from bearing_core.recordings.limits import MAX_TOTAL_VALUES
 from bearing_core.recordings.loading.file_sets import Progress, read_sources
 from bearing_core.recordings.metadata.provenance import ANSWER, OPTIONS, source_of, stating
@@ -49,7 +56,7 @@ class RecordingSet:
 
     files: Mapping[str, Source] = field(default_factory=dict)
     options: ReadOptions = field(default_factory=ReadOptions)
-    reading: Reading = field(default_factory=Reading)
+    loaded: LoadedFiles = field(default_factory=LoadedFiles)
     edits: Edits = field(default_factory=dict)
     removed: frozenset[str] = frozenset()
     prefers_tables: bool = False
@@ -65,7 +72,7 @@ class RecordingSet:
     def of(cls, data: Data) -> "RecordingSet":
         if isinstance(data, FeatureTable):
             return cls(fixed=data)
-        return cls(reading=Reading(identified(data)))
+        return cls(loaded=LoadedFiles(identified(data)))
 
     @cached_property
     def all_recordings(self) -> list[Recording]:
@@ -89,8 +96,8 @@ class RecordingSet:
         part = self.without(name for name in self._names if not self.is_held_out(name))
         files = {name: file for name, file in part.files.items() if name in self._held_files}
         notes = [note for note in part.notes if note.startswith(tuple(files))]
-        reading = replace(part.reading, notes=notes)
-        return replace(part, files=files, reading=reading, held_out=frozenset())
+        loaded = replace(part.loaded, notes=notes)
+        return replace(part, files=files, loaded=loaded, held_out=frozenset())
 
     @cached_property
     def _held_files(self) -> set[str]:
@@ -107,18 +114,18 @@ class RecordingSet:
 
     @cached_property
     def _unedited(self) -> list[Recording]:
-        return [each for each in self.reading.recordings if each.name not in self.removed]
+        return [each for each in self.loaded.recordings if each.name not in self.removed]
 
     @property
     def _names(self) -> list[str]:
         """Of all that the files gave: recordings, tables and refusals."""
-        names = [each.name for each in self.reading.recordings]
-        names += [table.name for table in self.reading.tables]
-        return names + [error.file for error in self.reading.skipped]
+        names = [each.name for each in self.loaded.recordings]
+        names += [table.name for table in self.loaded.tables]
+        return names + [error.file for error in self.loaded.skipped]
 
     @cached_property
     def tables(self) -> list[ReadyTable]:
-        present = (table for table in self.reading.tables if table.name not in self.removed)
+        present = (table for table in self.loaded.tables if table.name not in self.removed)
         return [table for table in present if not self.is_held_out(table.name)]
 
     @cached_property
@@ -136,7 +143,7 @@ class RecordingSet:
 
     @property
     def skipped(self) -> list[FileError]:
-        return [error for error in self.reading.skipped if error.file not in self.removed]
+        return [error for error in self.loaded.skipped if error.file not in self.removed]
 
     @property
     def missing(self) -> list[str]:
@@ -145,19 +152,19 @@ class RecordingSet:
 
     @property
     def notes(self) -> list[str]:
-        return self.reading.notes
+        return self.loaded.notes
 
     @property
     def labels_files(self) -> list[str]:
         """Those that came on their own, and can be taken away again."""
-        return [name for name in self.reading.labels_files if name in self.files]
+        return [name for name in self.loaded.labels_files if name in self.files]
 
     @cached_property
     def layouts(self) -> list[Question]:
         """How the files still here were read."""
         present = self._in_use | {error.file for error in self.skipped}
         rate_given = bool(self.fills.get("fs"))
-        return still_open(self.reading.layouts, self.all_recordings, present, rate_given=rate_given)
+        return still_open(self.loaded.layouts, self.all_recordings, present, rate_given=rate_given)
 
     @cached_property
     def names_of_files(self) -> list[str]:
@@ -172,7 +179,7 @@ class RecordingSet:
     @cached_property
     def files_in_use(self) -> list[Source]:
         """All but those that were skipped, which may be anything that lay in the same folder."""
-        skipped = {origin for error in self.reading.skipped for origin in origins(error.file)}
+        skipped = {origin for error in self.loaded.skipped for origin in origins(error.file)}
         unused = skipped - self._in_use
         return [file for name, file in self.files.items() if name not in unused]
 
@@ -186,10 +193,10 @@ class RecordingSet:
         """The values that uploads gave, which bound what their analysis takes in memory."""
         n_values = sum(
             recording.n_samples * len(recording.channels)
-            for recording in self.reading.recordings
+            for recording in self.loaded.recordings
             if not origins(recording.name).isdisjoint(self.uploads)
         )
-        n_values += sum(table.values.size for table in self.reading.tables)
+        n_values += sum(table.values.size for table in self.loaded.tables)
         return VALUE_BYTES * n_values
 
     def within(self, room: int) -> "RecordingSet":
@@ -203,7 +210,7 @@ class RecordingSet:
     ) -> "RecordingSet":
         """With bearings that a labels file may name. A project keeps only those that it uses."""
         if in_use_only:
-            in_use = {each.orders for each in self.reading.recordings}
+            in_use = {each.orders for each in self.loaded.recordings}
             bearings = {name: each for name, each in bearings.items() if each in in_use}
         return replace(self, options=replace(self.options, bearings=bearings))
 
@@ -211,31 +218,31 @@ class RecordingSet:
         self, progress: Progress | None = None, *, dropped: Collection[str] = ()
     ) -> "RecordingSet":
         """All files are read together, since folders and labels files speak of each other."""
-        reading = read_sources(self.files.values(), self.options, progress, self.reading)
-        return self.with_reading(reading, dropped=dropped)
+        loaded = read_sources(self.files.values(), self.options, progress, self.loaded)
+        return self.with_loaded(loaded, dropped=dropped)
 
-    def with_reading(
-        self, reading: Reading, *, arrived: Collection[str] = (), dropped: Collection[str] = ()
+    def with_loaded(
+        self, loaded: LoadedFiles, *, arrived: Collection[str] = (), dropped: Collection[str] = ()
     ) -> "RecordingSet":
         """Known recordings keep their metadata, but for what files that `arrived` say of them."""
-        basis = {**self.basis, **basis_of(reading, self.options)}
-        uploaded = {name for name in reading.labels_digests if origins(name) & {*arrived}}
+        basis = {**self.basis, **basis_of(loaded, self.options)}
+        uploaded = {name for name in loaded.labels_digests if origins(name) & {*arrived}}
         other = {source for source, said in basis.items() if said != self.basis.get(source)}
         by_folders = bool(self.stored or arrived) and not self.options.pattern
-        changes, fresh = Changes(other | uploaded, dropped), reading.recordings
+        changes, fresh = Changes(other | uploaded, dropped), loaded.recordings
         taken = settled(fresh, self.stored, changes, self.edits, by_folders=by_folders)
-        before = {each.name: each for each in self.reading.recordings}
+        before = {each.name: each for each in self.loaded.recordings}
         # Results are shared by the identity of recordings.
         recordings = [
             old if is_unchanged(old := before.get(each.name, read), each) else each
             for read, each in zip(fresh, map(self._filled, taken), strict=True)
         ]
-        unread = {error.file for error in reading.skipped}
+        unread = {error.file for error in loaded.skipped}
         stored = {name: each for name, each in self.stored.items() if origins(name) & unread}
         edits = self.edits if dropped else standing_edits(self.edits, before, recordings, uploaded)
         return replace(
             self,
-            reading=replace(reading, recordings=recordings),
+            loaded=replace(loaded, recordings=recordings),
             stored=stored | {each.name: Stored.of(each) for each in recordings},
             basis={source: said for source, said in basis.items() if source not in dropped},
             edits=edits,
@@ -273,13 +280,13 @@ class RecordingSet:
             given=self.given - {name for name in sent if isinstance(files[name], StoredFile)},
             held_out=from_before(self.held_out).union(sent if held_out else ()),
         )
-        reading = read_sources(files.values(), self.options, progress, self.reading)
+        loaded = read_sources(files.values(), self.options, progress, self.loaded)
         renamed = any(name != source.name for name, source in sent.items())
-        if (renamed or held_out) and any(origins(n) & sent.keys() for n in reading.labels_digests):
+        if (renamed or held_out) and any(origins(n) & sent.keys() for n in loaded.labels_digests):
             alone = read_sources(sent.values(), self.options)
             names = {source.name: name for name, source in sent.items()}
-            reading = listed_apart(reading, self.reading, alone, names)
-        return added.with_reading(reading, arrived=sent.keys())
+            loaded = listed_apart(loaded, self.loaded, alone, names)
+        return added.with_loaded(loaded, arrived=sent.keys())
 
     def answering(
         self, question: Question, answer: Layout, progress: Progress | None = None
@@ -304,10 +311,10 @@ class RecordingSet:
             for each in self._unedited
             if each.name in rates and (each.fs is None or source_of(each, "fs") == ANSWER)
         }
-        recordings = [answers.get(each.name, each) for each in self.reading.recordings]
+        recordings = [answers.get(each.name, each) for each in self.loaded.recordings]
         return replace(
             self,
-            reading=replace(self.reading, recordings=recordings),
+            loaded=replace(self.loaded, recordings=recordings),
             stored={**self.stored, **{name: Stored.of(each) for name, each in answers.items()}},
         ).editing({name: {"fs": AS_READ if name in answers else fs} for name, fs in rates.items()})
 
@@ -387,21 +394,21 @@ class RecordingSet:
         def stays(name: str) -> bool:
             return gone.isdisjoint(origins(name))
 
-        reading = replace(
-            self.reading,
-            recordings=[each for each in self.reading.recordings if stays(each.name)],
-            tables=[each for each in self.reading.tables if stays(each.name)],
-            skipped=[error for error in self.reading.skipped if stays(error.file)],
+        loaded = replace(
+            self.loaded,
+            recordings=[each for each in self.loaded.recordings if stays(each.name)],
+            tables=[each for each in self.loaded.tables if stays(each.name)],
+            skipped=[error for error in self.loaded.skipped if stays(error.file)],
             notes=[note for note in self.notes if note.partition(": ")[0] not in removed | gone],
         )
-        shapes = {each.shape for each in self.reading.layouts if any(map(stays, each.files))}
+        shapes = {each.shape for each in self.loaded.layouts if any(map(stays, each.files))}
         answers = {shape: each for shape, each in self.options.answers.items() if shape in shapes}
         by_file = {name: each for name, each in self.options.file_answers.items() if stays(name)}
         return replace(
             self,
             options=replace(self.options, answers=answers, file_answers=by_file),
             files={name: file for name, file in self.files.items() if name not in gone},
-            reading=reading,
+            loaded=loaded,
             edits={name: values for name, values in self.edits.items() if name not in removed},
             removed=frozenset(filter(stays, removed)),
             stored={name: each for name, each in self.stored.items() if stays(name)},
@@ -422,7 +429,7 @@ class RecordingSet:
     @property
     def labels_encodings(self) -> dict[str, str]:
         """Of the labels files that are not in Unicode, and so may be garbled."""
-        doubted = self.reading.labels_encodings.items()
+        doubted = self.loaded.labels_encodings.items()
         return {name: each for name, each in doubted if origins(name) & self.files.keys()}
 
     def with_labels_encoding(

@@ -12,7 +12,7 @@ from bearing_core.arrays import digest_of
 from bearing_core.projects.edits import Edits
 from bearing_core.projects.later_recordings import taken_in
 from bearing_core.projects.part_names import renamed
-from bearing_core.recordings import Reading, ReadOptions, Recording
+from bearing_core.recordings import LoadedFiles, ReadOptions, Recording
 from bearing_core.recordings.metadata import provenance
 from bearing_core.recordings.metadata.provenance import INFERRED, is_labels_file, source_of, stating
 
@@ -52,12 +52,12 @@ def identified(recordings: Iterable[Recording]) -> list[Recording]:
     return [each if each.id else replace(each, id=id_for(each)) for each in recordings]
 
 
-def basis_of(reading: Reading, options: ReadOptions) -> dict[str, str]:
+def basis_of(loaded: LoadedFiles, options: ReadOptions) -> dict[str, str]:
     """For each source of metadata, a digest of what it says."""
     layouts = [options.layout, *options.answers.values()]
     layouts += [each for shapes in options.file_answers.values() for each in shapes.values()]
     return {
-        **reading.labels_digests,
+        **loaded.labels_digests,
         provenance.PATTERN: options.pattern or "",
         provenance.FROM_NAMES: str(options.from_names),
         provenance.DATE: " ".join(sorted({each.dates for each in layouts if each.dates})),
@@ -145,8 +145,8 @@ def standing_edits(
 
 
 def listed_apart(
-    together: Reading, before: Reading, alone: Reading, names: Mapping[str, str]
-) -> Reading:
+    together: LoadedFiles, before: LoadedFiles, alone: LoadedFiles, names: Mapping[str, str]
+) -> LoadedFiles:
     """A labels file speaks of the files that it came with, and not of their earlier namesakes.
 
     Those were read `alone`, and have since been given these `names`.

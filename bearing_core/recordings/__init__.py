@@ -2,8 +2,8 @@
 
 from bearing_core.recordings.conditions import Conditions
 from bearing_core.recordings.loading.file_sets import (
-    Reading,
-    ReadingWarning,
+    FileWarning,
+    LoadedFiles,
     read,
     read_paths,
     read_sources,
@@ -33,13 +33,13 @@ __all__ = [
     "TIME_UNITS",
     "Channel",
     "Conditions",
+    "FileWarning",
     "Layout",
+    "LoadedFiles",
     "MeasuredSpeed",
     "Proposal",
     "Question",
     "ReadOptions",
-    "Reading",
-    "ReadingWarning",
     "ReadyTable",
     "Recording",
     "Source",

@@ -43,7 +43,7 @@ def with_held_out(own: RecordingSet, new: RecordingSet, reserved: Collection[str
         names[name] = next(each for each in numbered(name) if each not in taken)
         taken.add(names[name])
     answers = {name: dict(shapes) for name, shapes in own.options.file_answers.items()}
-    for question in new.reading.layouts:
+    for question in new.loaded.layouts:
         for file in question.sources:
             layout = new.options.for_file(file).layout_for(question.shape)
             if layout != Layout():
@@ -92,10 +92,10 @@ def continuing(files: RecordingSet, analysed: Sequence[Recording]) -> RecordingS
     }
     recordings = [
         replace(each, machine=machine) if each.name in stored else each
-        for each in files.reading.recordings
+        for each in files.loaded.recordings
     ]
-    reading = replace(files.reading, recordings=recordings)
-    return replace(files, stored={**files.stored, **stored}, reading=reading)
+    loaded = replace(files.loaded, recordings=recordings)
+    return replace(files, stored={**files.stored, **stored}, loaded=loaded)
 
 
 def with_upkeep(files: RecordingSet, readings: Sequence[Recording], saved: Any) -> RecordingSet:

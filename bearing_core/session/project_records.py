@@ -240,7 +240,7 @@ class Opener:
         files = given.with_changes(self._unread(saved), command)
         as_read = set_record(files), set_record(given.files)
         if len({repr((each.files, each.options, each.fills)) for each in as_read}) == 1:
-            return files.with_reading(given.files.reading)
+            return files.with_loaded(given.files.loaded)
         return files.read(partial(report, "Reading files"))
 
     def _opened(self, file: StoredFile) -> OpenedPipeline:

@@ -13,7 +13,7 @@ from bearing_core.recordings.conditions import Conditions
 from bearing_core.trend.baseline import Baseline, Rise
 from bearing_core.trend.comparable import Comparable
 from bearing_core.trend.limits import Limits
-from bearing_core.trend.severity import Finding, Level, judge_rise, worst
+from bearing_core.trend.severity import Level, Severity, judge_rise, worst
 from bearing_core.trend.status import Status
 
 
@@ -91,7 +91,7 @@ class Duty:
         """How far up its baseline reaches."""
         return max((each.top_hz for each in self.baseline.members), default=0.0)
 
-    def growth(self, rises: list[Rise]) -> Finding:
+    def growth(self, rises: list[Rise]) -> Severity:
         """The gravest of a reading's rises."""
         return worst([self._judge(rise) for rise in rises])
 
@@ -99,7 +99,7 @@ class Duty:
         for baseline in self._baselines:
             baseline.offer(reading, raised=raised)
 
-    def settle(self, reading: Comparable, found: Finding) -> str:
+    def settle(self, reading: Comparable, found: Severity) -> str:
         """Returns the reason for the status that stands after this reading."""
         reason = self.status.after(found)
         if self.status.standing.level < Level.ALERT:
@@ -109,7 +109,7 @@ class Duty:
             self.alarm_searched |= not reading.verdict.obstacle
         return reason
 
-    def _judge(self, rise: Rise) -> Finding:
+    def _judge(self, rise: Rise) -> Severity:
         limits, recent = self._limits, self._recent[rise.channel]
         jump = rise.broadband_grown - median(recent) if recent else 0.0
         # A jump stays one for as long as the level stays up.
@@ -117,4 +117,4 @@ class Duty:
             recent.append(rise.broadband_grown)
         found = judge_rise(rise, jump, self.conditions.rpm, limits, damaged=self.status.damaged)
         # A baseline that is incomplete can show only gross changes.
-        return found if self.baseline.ready or found.level >= Level.ALERT else Finding()
+        return found if self.baseline.ready or found.level >= Level.ALERT else Severity()

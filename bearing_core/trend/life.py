@@ -14,7 +14,7 @@ from bearing_core.trend.condition import Condition
 from bearing_core.trend.duty import Duty
 from bearing_core.trend.history import History
 from bearing_core.trend.limits import Limits
-from bearing_core.trend.severity import Finding, Level
+from bearing_core.trend.severity import Level, Severity
 from bearing_core.trend.validity import Doubt
 from bearing_core.trend.zones import MachineClass
 
@@ -32,7 +32,7 @@ class Assessment:
     cause: str
     action: str
     verdict: Verdict = field(default_factory=Verdict)
-    alarm: Finding | None = None
+    alarm: Severity | None = None
     rises: list[Rise] = field(default_factory=list)
     velocity: float | None = None
     excluded: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ class Assessment:
         return cls(doubt.status, doubt.reason, doubt.cause, doubt.action)
 
     @classmethod
-    def found(cls, finding: Finding, reason: str) -> "Assessment":
+    def found(cls, finding: Severity, reason: str) -> "Assessment":
         status, causes = finding.level.status, finding.causes if finding.level else ()
         return cls(status, reason, wording.cause(status, causes), wording.action(status, causes))
 
@@ -251,7 +251,7 @@ class Life:
         for member in duty.baseline.members:
             found = self.assessments[member.place]
             if member.place in self._provisional and not found.alarm:
-                ok = Assessment.found(Finding(), "It is part of the baseline.")
+                ok = Assessment.found(Severity(), "It is part of the baseline.")
                 found = replace(ok, verdict=found.verdict, velocity=found.velocity)
             self.assessments[member.place] = replace(found, rises=duty.baseline.rises(member))
 

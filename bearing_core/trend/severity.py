@@ -25,7 +25,7 @@ class Level(IntEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Severity:
     """`sure` is the level that needs no second reading.
 
     `causes` are the likely ones: a bearing's parts, `bearing`, `trace`, or the rotor's faults.
@@ -52,12 +52,12 @@ class Finding:
         return wording.sentence([*self.clauses, "" if named else self.impacts, likely])
 
 
-def worst(findings: Iterable[Finding]) -> Finding:
-    return max(findings, key=lambda each: each.level, default=Finding())
+def worst(findings: Iterable[Severity]) -> Severity:
+    return max(findings, key=lambda each: each.level, default=Severity())
 
 
-def together(*findings: Finding) -> Finding:
-    return Finding(
+def together(*findings: Severity) -> Severity:
+    return Severity(
         level=max(each.level for each in findings),
         clauses=tuple(clause for each in findings for clause in each.clauses),
         causes=tuple(cause for each in findings for cause in each.causes),
@@ -68,7 +68,7 @@ def together(*findings: Finding) -> Finding:
 
 def judge_rise(
     rise: Rise, jump: float, rpm: float | None, limits: Limits, *, damaged: bool
-) -> Finding:
+) -> Severity:
     """`jump` is the broadband rise over recent readings; `damaged`, that a fault is established."""
     hertz, ratio, multiple = rise.line
     impacts = ratio >= limits.line and multiple >= limits.new_line
@@ -91,8 +91,8 @@ def judge_rise(
     elif impacts or band >= limits.band_watch:
         level = Level.WATCH
     else:
-        return Finding()
-    return Finding(
+        return Severity()
+    return Severity(
         level,
         (*wording.rise_clauses(rise, limits), "it is rising fast" if fast else ""),
         sure=level if level == Level.DANGER else Level.OK,
@@ -100,39 +100,41 @@ def judge_rise(
     )
 
 
-def judge_borrowed(rise: Rise, limits: Limits) -> Finding:
+def judge_borrowed(rise: Rise, limits: Limits) -> Severity:
     """A rise over another duty's baseline, which can show only a collapse."""
     if judge_rise(rise, 0.0, None, limits, damaged=False).level < Level.DANGER:
-        return Finding()
+        return Severity()
     grown = wording.growth(max(rise.overall_grown, rise.broadband_grown))
     clause = f"levels have grown {grown} beyond what its new duty explains"
-    return Finding(Level.DANGER, (clause,), sure=Level.DANGER)
+    return Severity(Level.DANGER, (clause,), sure=Level.DANGER)
 
 
-def judge_bearing(verdict: Verdict, *, from_the_start: bool) -> Finding:
+def judge_bearing(verdict: Verdict, *, from_the_start: bool) -> Severity:
     if verdict.trace:
-        return Finding(Level.WATCH, (wording.trace_words(verdict),), ("trace",))
+        return Severity(Level.WATCH, (wording.trace_words(verdict),), ("trace",))
     if not verdict.damaged:
-        return Finding()
+        return Severity()
     causes = verdict.faults or ("bearing",)
     clauses = [wording.fault_words(causes)]
     clauses += ["no sound baseline: it was there from the start"] * from_the_start
     # Impacts that fit no part may be a passing knock from outside.
-    return Finding(Level.ALERT, tuple(clauses), causes, Level.ALERT if verdict.faults else Level.OK)
+    return Severity(
+        Level.ALERT, tuple(clauses), causes, Level.ALERT if verdict.faults else Level.OK
+    )
 
 
-def judge_rotor(verdict: Verdict, limits: Limits) -> Finding:
+def judge_rotor(verdict: Verdict, limits: Limits) -> Severity:
     """How grave a rotor's fault is shows in its growth over its peers, and in its zone."""
     if not (faults := verdict.rotor_faults):
-        return Finding()
+        return Severity()
     grave = 20 * log10(verdict.rotor_finding.times or 1) >= limits.shaft_alert
-    return Finding(Level.ALERT if grave else Level.WATCH, causes=faults)
+    return Severity(Level.ALERT if grave else Level.WATCH, causes=faults)
 
 
-def judge_velocity(velocity: float | None, machine_class: MachineClass | None) -> Finding:
+def judge_velocity(velocity: float | None, machine_class: MachineClass | None) -> Severity:
     """A zone can raise a status but never lower it: a damaged bearing may stay in zone A."""
     zone = zone_of(velocity, machine_class)
     if not (level := {"C": Level.ALERT, "D": Level.DANGER}.get(zone)):
-        return Finding()
+        return Severity()
     clause = f"{velocity:.1f} mm/s is in ISO zone {zone}{'' if machine_class else ' for any class'}"
-    return Finding(level, (clause,), sure=level if level == Level.DANGER else Level.OK)
+    return Severity(level, (clause,), sure=level if level == Level.DANGER else Level.OK)

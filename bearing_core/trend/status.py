@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 
-from bearing_core.trend.severity import Finding, Level, worst
+from bearing_core.trend.severity import Level, Severity, worst
 
 
 class Status:
@@ -11,16 +11,16 @@ class Status:
 
     def __init__(self, memory: int) -> None:
         self._memory = memory
-        self._seen: deque[Finding] = deque(maxlen=memory - 1)
-        self._confirmed: deque[Finding] = deque(maxlen=memory)
-        self.standing = Finding()
+        self._seen: deque[Severity] = deque(maxlen=memory - 1)
+        self._confirmed: deque[Severity] = deque(maxlen=memory)
+        self.standing = Severity()
 
     @property
     def damaged(self) -> bool:
         """Whether an alarm stands that points to the bearing."""
         return any(each.damage and each.level >= Level.ALERT for each in self._confirmed)
 
-    def after(self, found: Finding) -> str:
+    def after(self, found: Severity) -> str:
         """Take the next reading's finding. Returns the reason for the status that then stands."""
         repeated = min(found.level, max((each.level for each in self._seen), default=found.level))
         suspected = Level.WATCH if found.level >= Level.ALERT else Level.OK

@@ -56,8 +56,8 @@ def test_a_table_among_recordings_is_described_but_not_analysed(tmp_path):
     (tmp_path / "a.wav").write_bytes(wav())
     pd.DataFrame({"rms": SIGNAL[0], "kurtosis": SIGNAL[1]}).to_csv(tmp_path / "b.csv", index=False)
     assert "600 rows of features" in inspect(tmp_path).stdout
-    reading = Inputs((tmp_path,), ReadOptions()).read()
-    assert (reading.tables, [error.file for error in reading.skipped]) == ([], ["b.csv"])
+    loaded = Inputs((tmp_path,), ReadOptions()).read()
+    assert (loaded.tables, [error.file for error in loaded.skipped]) == ([], ["b.csv"])
 
 
 def test_orders_come_from_one_option_only(tmp_path):

@@ -16,9 +16,9 @@ from harness.samples import (
     TIME,
     N,
     frame,
+    loaded_from,
     mat,
     only,
-    reading_of,
     refusal,
     saved,
     wav,
@@ -62,7 +62,7 @@ SAME = {
 
 @pytest.mark.parametrize("way", SAME)
 def test_the_signal_and_its_rate_are_found(way):
-    recording = only(reading_of(SAME[way]()))
+    recording = only(loaded_from(SAME[way]()))
     assert recording.fs == pytest.approx(FS, rel=1e-5)
     np.testing.assert_allclose(recording.samples, SIGNAL)
 
@@ -70,90 +70,90 @@ def test_the_signal_and_its_rate_are_found(way):
 def test_sensors_with_times_of_their_own_are_separate_recordings():
     slow = pd.DataFrame({"time": 2 * TIME[:300], "sensor": "b", "value": SIGNAL[1, :300]})
     fast = pd.DataFrame({"time": TIME, "sensor": "a", "value": SIGNAL[0]})
-    found = reading_of(pd.concat([fast, slow]).sort_values("time").to_csv(index=False)).recordings
+    found = loaded_from(pd.concat([fast, slow]).sort_values("time").to_csv(index=False)).recordings
     assert {each.name: each.fs for each in found} == {"a.csv [a]": FS, "a.csv [b]": FS / 2}
 
 
 def test_a_column_called_sensor_may_hold_the_samples():
     counts = np.round(20 * SIGNAL[0])
     table = pd.DataFrame({"time": TIME, "sensor": counts, "y": SIGNAL[1]})
-    assert np.array_equal(only(reading_of(table.to_csv(index=False))).samples[0], counts)
+    assert np.array_equal(only(loaded_from(table.to_csv(index=False))).samples[0], counts)
 
 
 def test_a_dead_input_is_left_out():
-    reading = reading_of(wav(signal=SIGNAL * [[0], [1]]), "a.wav")
-    assert only(reading).channel_names == ("channel 2",)
-    assert "Excluded channel 1" in reading.notes[0]
+    loaded = loaded_from(wav(signal=SIGNAL * [[0], [1]]), "a.wav")
+    assert only(loaded).channel_names == ("channel 2",)
+    assert "Excluded channel 1" in loaded.notes[0]
 
 
 def test_many_dropped_samples_leave_the_rate_alone():
     dropped = np.random.default_rng(0).choice(COUNT[1:-1], N // 5, replace=False)
-    recording = only(reading_of(frame().drop(dropped).to_csv(index=False)))
+    recording = only(loaded_from(frame().drop(dropped).to_csv(index=False)))
     assert recording.fs == FS
     assert set(np.flatnonzero(np.isnan(recording.samples[0]))) == set(dropped)
 
 
 def test_epoch_milliseconds_at_one_kilohertz_are_not_a_counter():
     table = pd.DataFrame({"timestamp": 1_700_000_000_000 + COUNT, "x": SIGNAL[0]})
-    assert only(reading_of(table.to_csv(index=False))).fs == 1000
+    assert only(loaded_from(table.to_csv(index=False))).fs == 1000
 
 
 def test_seconds_that_could_be_milliseconds_are_asked_about():
     text = pd.DataFrame({"time": COUNT * 0.005, "x": SIGNAL[0]}).to_csv(index=False)
-    reading = reading_of(text)
-    assert (only(reading).fs, list(reading.questions[0].asks)) == (200, ["time_unit"])
+    loaded = loaded_from(text)
+    assert (only(loaded).fs, list(loaded.questions[0].asks)) == (200, ["time_unit"])
     for answer in ({"fs": 200_000}, {"layout": Layout(time_unit="ms")}):
-        answered = reading_of(text, **answer)
+        answered = loaded_from(text, **answer)
         assert (only(answered).fs, answered.questions) == (200_000, [])
 
 
 def test_zeros_at_the_start_do_not_hide_decimal_commas():
     values = np.concatenate([np.zeros(500), SIGNAL[0]])
     text = "\n".join(f"{value:g}".replace(".", ",") for value in values)
-    assert np.array_equal(only(reading_of(text)).samples[0], values)
+    assert np.array_equal(only(loaded_from(text)).samples[0], values)
 
 
 def test_a_spoiled_first_row_is_not_the_header():
-    recording = only(reading_of(frame().to_csv(index=False).replace("\n0.0,", "\nabout 0.0,", 1)))
+    recording = only(loaded_from(frame().to_csv(index=False).replace("\n0.0,", "\nabout 0.0,", 1)))
     assert (recording.channel_names, recording.n_samples, recording.fs) == (("x", "y"), N, FS)
 
 
 @pytest.mark.parametrize("indent", [None, 1])
 def test_json_is_not_mistaken_for_a_table(indent):
     text = json.dumps({"x": SIGNAL[0].tolist(), "y": SIGNAL[1].tolist()}, indent=indent)
-    assert "not in a format" in refusal(reading_of(text, "a.json"))
+    assert "not in a format" in refusal(loaded_from(text, "a.json"))
 
 
 def test_a_spectrum_is_refused_alone_and_asked_about_beside_its_signal():
     spectrum = {"f": COUNT * FS / N, "P": np.abs(np.fft.fft(SIGNAL[0]))}
-    assert "spectrum" in refusal(reading_of(pd.DataFrame(spectrum).to_csv(index=False)))
-    (question,) = reading_of(mat(x=SIGNAL[0], fs=FS, **spectrum), "a.mat").questions
+    assert "spectrum" in refusal(loaded_from(pd.DataFrame(spectrum).to_csv(index=False)))
+    (question,) = loaded_from(mat(x=SIGNAL[0], fs=FS, **spectrum), "a.mat").questions
     assert "signals" in question.asks
 
 
 @pytest.mark.parametrize("stated", [{"fs_kHz": FS / 1000}, {"Ts": 1 / FS}])
 def test_the_rate_under_other_names(stated):
-    assert only(reading_of(mat(x=SIGNAL[0], **stated), "a.mat")).fs == FS
+    assert only(loaded_from(mat(x=SIGNAL[0], **stated), "a.mat")).fs == FS
 
 
 def test_x_and_y_as_scikit_learn_has_them():
     content = saved(lambda file: np.savez(file, X=SIGNAL.T, y=COUNT % 3))
-    (table,) = reading_of(content, "a.npz").tables
+    (table,) = loaded_from(content, "a.npz").tables
     assert (table.values.shape, set(table.labels)) == ((N, 2), {"0", "1", "2"})
 
 
 def test_labels_that_differ_in_spelling_are_one_class():
     folders = ["normal", "normal", "Normal", "B", "b"]
-    reading = read_uploads((f"{name}/{n}.wav", wav()) for n, name in enumerate(folders))
-    assert [each.label for each in reading.recordings] == ["normal"] * 3 + ["B", "b"]
-    assert "“Normal” as “normal”" in reading.notes[0]
+    loaded = read_uploads((f"{name}/{n}.wav", wav()) for n, name in enumerate(folders))
+    assert [each.label for each in loaded.recordings] == ["normal"] * 3 + ["B", "b"]
+    assert "“Normal” as “normal”" in loaded.notes[0]
 
 
 def test_a_file_cut_short_is_no_table_of_features_and_raises_no_question():
     text = lines("{x},{y}", "x,y\n")
-    reading = read_uploads([("cut.csv", text[:3000].encode()), ("whole.csv", text.encode())])
-    assert ([error.file for error in reading.skipped], reading.tables) == (["cut.csv"], [])
-    assert list(reading.questions[0].asks) == ["fs"]
+    loaded = read_uploads([("cut.csv", text[:3000].encode()), ("whole.csv", text.encode())])
+    assert ([error.file for error in loaded.skipped], loaded.tables) == (["cut.csv"], [])
+    assert list(loaded.questions[0].asks) == ["fs"]
 
 
 def test_earlier_verdicts_are_not_labels():
@@ -182,7 +182,7 @@ def test_any_mix_of_habits_gives_the_same_recording(
     body = np.char.replace(np.column_stack([TIME * unit[1], *SIGNAL]).astype(str), ".", decimal)
     rows = [separator.join(row) + separator * trailing for row in [*head, *body]]
     rows.insert(len(head) + blank_at, "")
-    recording = only(reading_of(ending.join([*preamble, *rows, ""]).encode(encoding)))
+    recording = only(loaded_from(ending.join([*preamble, *rows, ""]).encode(encoding)))
     assert recording.fs == pytest.approx(FS)
     assert [(each.name, each.unit) for each in recording.channels] == [("x", "g"), ("y", "g")]
     np.testing.assert_allclose(recording.samples, SIGNAL)

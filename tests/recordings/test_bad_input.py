@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bearing_core.errors import DataError, FileError, SettingError
-from bearing_core.recordings import ReadingWarning, ReadOptions, limits, read, read_uploads
+from bearing_core.recordings import FileWarning, ReadOptions, limits, read, read_uploads
 from harness import samples
-from harness.samples import FORMATS, HUGE, SIGNAL, N, npy, only, reading_of, refusal, wav, zipped
+from harness.samples import FORMATS, HUGE, SIGNAL, N, loaded_from, npy, only, refusal, wav, zipped
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 
@@ -33,9 +33,9 @@ BAD = {
 @pytest.mark.parametrize("name", BAD)
 def test_a_bad_file_is_listed_while_the_others_load(name):
     content, cause = BAD[name]
-    reading = read_uploads([(name, content), ("good.wav", wav())])
-    assert [recording.name for recording in reading.recordings] == ["good.wav"]
-    (error,) = reading.skipped
+    loaded = read_uploads([(name, content), ("good.wav", wav())])
+    assert [recording.name for recording in loaded.recordings] == ["good.wav"]
+    (error,) = loaded.skipped
     assert (error.file, cause in error.cause, bool(error.remedy)) == (name, True, True)
 
 
@@ -47,7 +47,7 @@ def test_read_warns_of_what_it_skips_and_raises_if_nothing_is_left(tmp_path):
     (tmp_path / "empty.csv").touch()
     (tmp_path / "good.wav").write_bytes(wav())
     (tmp_path / ".DS_Store").write_bytes(b"\0")
-    with pytest.warns(ReadingWarning, match="empty.csv") as warned:
+    with pytest.warns(FileWarning, match="empty.csv") as warned:
         assert len(read(tmp_path)) == len(warned) == 1
 
 
@@ -55,7 +55,7 @@ def test_names_in_zips_and_uploads_cannot_escape(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     content = zipped({"../up.wav": wav(), f"{tmp_path}/at.wav": wav(), "__MACOSX/._a": b"x"})
-    names = [r.name for r in reading_of(content, "../z.zip").recordings]
+    names = [r.name for r in loaded_from(content, "../z.zip").recordings]
     assert len(names) == 2
     assert all(name.startswith("z.zip/") and ".." not in name for name in names)
     assert list(tmp_path.rglob("*")) == [tmp_path / "work"]
@@ -76,31 +76,31 @@ def test_a_mat_file_cannot_read_other_files(tmp_path, way):
             SIGNAL[0].tofile(other)
             file.create_dataset("x", (N,), "f8", external=[(str(other), 0, 8 * N)])
 
-    assert refusal(reading_of(samples.mat73(point_outside), "a.mat"))
+    assert refusal(loaded_from(samples.mat73(point_outside), "a.mat"))
 
 
 def test_zips_are_limited_in_depth_size_and_count(monkeypatch):
     content = zipped({"a.wav": wav()})
     for _ in range(limits.MAX_ZIP_DEPTH - 1):
         content = zipped({"inner.zip": content})
-    assert only(reading_of(content, "z.zip"))
-    assert "nested" in refusal(reading_of(zipped({"inner.zip": content}), "z.zip"))
+    assert only(loaded_from(content, "z.zip"))
+    assert "nested" in refusal(loaded_from(zipped({"inner.zip": content}), "z.zip"))
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10_000)
     monkeypatch.setattr(limits, "MAX_FILES", 3)
-    assert "unpacks to" in refusal(reading_of(zipped({"a.csv": bytes(20_000)}), "z.zip"))
-    assert "limit of 3" in refusal(reading_of(zipped(dict.fromkeys("abcd", b"1")), "z.zip"))
+    assert "unpacks to" in refusal(loaded_from(zipped({"a.csv": bytes(20_000)}), "z.zip"))
+    assert "limit of 3" in refusal(loaded_from(zipped(dict.fromkeys("abcd", b"1")), "z.zip"))
     with pytest.raises(DataError, match="more than 3 files"):
         read_uploads([(name, b"1") for name in "abcd"])
 
 
 @pytest.mark.parametrize("name", HUGE)
 def test_a_declared_size_is_refused_before_it_is_made(name):
-    assert "limit" in refusal(reading_of(HUGE[name](), name))
+    assert "limit" in refusal(loaded_from(HUGE[name](), name))
 
 
-def check_outcome(reading):
-    assert reading.recordings or reading.tables or reading.skipped or reading.notes
-    for recording in reading.recordings:
+def check_outcome(loaded):
+    assert loaded.recordings or loaded.tables or loaded.skipped or loaded.notes
+    for recording in loaded.recordings:
         assert recording.samples.shape == (len(recording.channels), recording.n_samples)
         assert recording.fs is None or 0 < recording.fs < np.inf
         assert not np.isinf(recording.samples).any()
@@ -116,10 +116,10 @@ rows = st.lists(st.lists(st.sampled_from(WORDS), max_size=5), max_size=5)
 def test_no_text_trips_the_parser(above, within, separator, length, place):
     body = [[str(n / 1000), str(x)] for n, x in enumerate(SIGNAL[0, :length])]
     table = above + body[:place] + within + body[place:]
-    reading = reading_of("\n".join(separator.join(row) for row in table))
-    check_outcome(reading)
+    loaded = loaded_from("\n".join(separator.join(row) for row in table))
+    check_outcome(loaded)
     # That wording is kept for exceptions that no reader meant to raise.
-    assert not any("damaged or cut off (" in error.cause for error in reading.skipped)
+    assert not any("damaged or cut off (" in error.cause for error in loaded.skipped)
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -133,6 +133,6 @@ def test_damaged_bytes_give_a_recording_or_a_plain_error(name):
         content = bytearray(whole)
         for place, byte in changes.items():
             content[place] = byte
-        check_outcome(reading_of(bytes(content), name))
+        check_outcome(loaded_from(bytes(content), name))
 
     check()

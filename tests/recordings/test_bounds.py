@@ -17,10 +17,10 @@ from harness.samples import (
     SIGNAL,
     TIME,
     frame,
+    loaded_from,
     mat,
     npy,
     only,
-    reading_of,
     refusal,
     wav,
     zipped,
@@ -43,13 +43,13 @@ def small_bounds(monkeypatch):
 
 @pytest.mark.parametrize("name", PACKERS)
 def test_a_packed_table_is_read_as_it_is_unpacked(name, small_bounds):
-    recording = only(reading_of(PACKERS[name](frame().to_csv(index=False).encode()), name))
+    recording = only(loaded_from(PACKERS[name](frame().to_csv(index=False).encode()), name))
     np.testing.assert_array_equal(recording.samples, SIGNAL)
     assert recording.fs == FS
 
 
 def test_a_large_member_of_a_zip_in_another_format(small_bounds):
-    recording = only(reading_of(zipped({"a.mat": mat(x=SIGNAL)}), "a.zip"))
+    recording = only(loaded_from(zipped({"a.mat": mat(x=SIGNAL)}), "a.zip"))
     np.testing.assert_array_equal(recording.samples, SIGNAL)
 
 
@@ -57,7 +57,7 @@ def test_a_large_member_of_a_zip_in_another_format(small_bounds):
 def test_one_endless_line_is_refused_without_being_held(name, small_bounds, tmp_path):
     size = 40 * 2**20
     (tmp_path / name).write_bytes(PACKERS[name](b"0," * (size // 2)))
-    reading_of("x\n1\n")
+    loaded_from("x\n1\n")
     tracemalloc.start()
     cause = refusal(read_paths(tmp_path))
     _, peak = tracemalloc.get_traced_memory()
@@ -104,4 +104,4 @@ PROSE += "It ran at 1,500 rpm, and it was fine.\n"
     ids=lambda value: value if len(value) < 12 else "",
 )
 def test_a_refusal_names_the_true_cause(name, content, cause):
-    assert cause in refusal(reading_of(content, name))
+    assert cause in refusal(loaded_from(content, name))

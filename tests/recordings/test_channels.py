@@ -9,7 +9,7 @@ from nptdms import ChannelObject, TdmsWriter
 
 from bearing_core.errors import DataError
 from bearing_core.recordings import Layout, ReadOptions, Recording, read_paths, read_uploads
-from harness.samples import FS, SIGNAL, frame, mat, only, reading_of, refusal, saved, wav
+from harness.samples import FS, SIGNAL, frame, loaded_from, mat, only, refusal, saved, wav
 
 TIME = np.arange(FS) / FS
 NOISE = np.random.default_rng(1).normal(scale=0.2, size=(2, FS)).round(4)
@@ -105,55 +105,55 @@ def check_run_up(recording):
 @pytest.mark.parametrize("way", RUN_UPS)
 def test_the_speed_is_found_and_kept_out_of_the_vibration(way):
     name, content = RUN_UPS[way]()
-    recording = only(reading_of(content, name))
+    recording = only(loaded_from(content, name))
     np.testing.assert_allclose(recording.samples, [VIBRATION], atol=1e-6)
     check_run_up(recording)
 
 
 def test_pulses_a_turn_are_asked_for_or_follow_from_a_stated_speed():
     name, content = variables(y=pulses(60, 0.5))
-    reading = reading_of(content, name)
-    assert (only(reading).rpm, list(reading.questions[0].asks)) == (None, ["pulses"])
+    loaded = loaded_from(content, name)
+    assert (only(loaded).rpm, list(loaded.questions[0].asks)) == (None, ["pulses"])
     for answer in ({"layout": Layout(tach="y", pulses=60)}, {"rpm": 1490}):
-        answered = reading_of(content, name, **answer)
+        answered = loaded_from(content, name, **answer)
         check_run_up(only(answered))
         assert not answered.questions
-    assert len(only(reading_of(content, name, layout=Layout(tach="none"))).channels) == 2
+    assert len(only(loaded_from(content, name, layout=Layout(tach="none"))).channels) == 2
 
 
 def test_a_speed_in_no_unit_is_asked_about_unless_it_can_only_be_rpm():
     name, content = variables(speed=hertz(TIME))
-    reading = reading_of(content, name)
-    assert (only(reading).rpm, list(reading.questions[0].asks)) == (None, ["speed_unit"])
-    check_run_up(only(reading_of(content, name, layout=Layout(speed_unit="Hz"))))
+    loaded = loaded_from(content, name)
+    assert (only(loaded).rpm, list(loaded.questions[0].asks)) == (None, ["speed_unit"])
+    check_run_up(only(loaded_from(content, name, layout=Layout(speed_unit="Hz"))))
 
 
 def test_the_speed_follows_a_rate_or_a_mean_that_is_given_later():
-    unrated = only(reading_of(mat(x=VIBRATION, y=pulses()), "a.mat"))
+    unrated = only(loaded_from(mat(x=VIBRATION, y=pulses()), "a.mat"))
     assert (unrated.rpm, unrated.speed) == (None, None)
     check_run_up(rated := replace(replace(unrated, fs=1000), fs=FS))
     assert replace(rated, rpm=750).speed.rpm_at(0.5) == pytest.approx(750, rel=0.01)
 
 
 def test_pulses_that_fall_in_a_gap_are_counted():
-    check_run_up(only(reading_of(table(y=pulses()).drop(range(5000, 6500)).to_csv(index=False))))
+    check_run_up(only(loaded_from(table(y=pulses()).drop(range(5000, 6500)).to_csv(index=False))))
 
 
 def test_each_labelled_stretch_has_its_own_speed():
     name, content = csv(rpm=60 * hertz(TIME), state=np.where(TIME < 0.5, "ok", "worn"))
-    speeds = [each.rpm for each in reading_of(content, name).recordings]
+    speeds = [each.rpm for each in loaded_from(content, name).recordings]
     assert speeds == pytest.approx([1350, 1650], rel=0.001)
 
 
 @pytest.mark.parametrize("values", [60 * hertz(TIME), pulse_times(2)], ids=["speed", "times"])
 def test_what_only_rises_is_not_dropped_in_silence(values):
     name, content = variables(u=values)
-    assert "as the tachometer" in reading_of(content, name).notes[0]
-    check_run_up(only(reading_of(content, name, layout=Layout(tach="u", pulses=2))))
+    assert "as the tachometer" in loaded_from(content, name).notes[0]
+    check_run_up(only(loaded_from(content, name, layout=Layout(tach="u", pulses=2))))
 
 
 def test_a_constant_column_is_a_stated_speed():
-    recording = only(reading_of(frame().assign(rpm=1500).to_csv(index=False)))
+    recording = only(loaded_from(frame().assign(rpm=1500).to_csv(index=False)))
     assert (recording.rpm, recording.speed) == (1500, None)
 
 
@@ -181,7 +181,7 @@ def impacts():
     ],
 )
 def test_vibration_is_not_taken_for_anything_else(name, values):
-    recording = only(reading_of(csv(**{name: values})[1]))
+    recording = only(loaded_from(csv(**{name: values})[1]))
     assert (len(recording.channels), recording.excluded, recording.rpm) == (2, {}, None)
 
 
@@ -189,15 +189,15 @@ def test_other_quantities_are_left_out_and_said():
     mains, level = np.sin(2 * np.pi * 50 * TIME[:600]), 40 + SIGNAL[0]
     others = {"Ia": mains, "Ib": -mains, "ch7 (A)": mains, "Torque": level, "T1 (°C)": level}
     text = frame().assign(**others, bearing_temp=level).to_csv(index=False)
-    reading = reading_of(text)
-    assert only(reading).channel_names == ("x", "y")
-    assert sorted(only(reading).excluded.values()) == ["current"] * 3 + ["temperature"] * 2 + [
+    loaded = loaded_from(text)
+    assert only(loaded).channel_names == ("x", "y")
+    assert sorted(only(loaded).excluded.values()) == ["current"] * 3 + ["temperature"] * 2 + [
         "torque"
     ]
-    assert "ch7 (current)" in reading.notes[0]
-    assert any("not vibration" in remark for remark in reading.layouts[0].remarks)
-    assert only(reading_of(text, layout=Layout(signals=("Ia",)))).channel_names == ("Ia",)
-    assert "as the signal" in refusal(reading_of(mat(current=mains, fs=FS), "a.mat"))
+    assert "ch7 (current)" in loaded.notes[0]
+    assert any("not vibration" in remark for remark in loaded.layouts[0].remarks)
+    assert only(loaded_from(text, layout=Layout(signals=("Ia",)))).channel_names == ("Ia",)
+    assert "as the signal" in refusal(loaded_from(mat(current=mains, fs=FS), "a.mat"))
 
 
 @pytest.mark.parametrize(
@@ -224,9 +224,9 @@ def in_units(**factors):
 
 def test_mg_is_converted_and_volts_wait_for_a_sensitivity():
     files = in_units(g=1, mg=1000, mV=100, V=0.1)
-    reading = read_uploads(files)
-    assert [each.channels[0].unit for each in reading.recordings] == ["g", "g", "V", "V"]
-    (question,) = reading.questions
+    loaded = read_uploads(files)
+    assert [each.channels[0].unit for each in loaded.recordings] == ["g", "g", "V", "V"]
+    (question,) = loaded.questions
     answered = read_uploads(files, ReadOptions().answering(question, Layout(sensitivity=100)))
     assert (list(question.asks), answered.questions) == (["sensitivity"], [])
     for recording in answered.recordings:

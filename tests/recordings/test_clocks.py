@@ -6,7 +6,7 @@ import pytest
 
 from bearing_core.recordings import Layout, ReadOptions, read_paths
 from bearing_core.recordings.columns import timing
-from harness.samples import only, reading_of
+from harness.samples import loaded_from, only
 
 NOISE = np.random.default_rng(0).normal(size=(2, 4000)).round(4)
 
@@ -29,7 +29,7 @@ def merged(fs, slow_fs, offset, filling, slow_name="speed (rpm)"):
     [(8000, 100, 4e-5), (8000, 100, 0), (8000, 30, -0.05), (25_600, 1000, 0.0013), (1000, 333, 0)],
 )
 def test_a_second_clock_leaves_the_signal_as_it_was(fs, slow_fs, offset, filling):
-    recording = only(reading_of(merged(fs, slow_fs, offset, filling)))
+    recording = only(loaded_from(merged(fs, slow_fs, offset, filling)))
     assert (recording.fs, recording.rpm) == (pytest.approx(fs, rel=1e-5), pytest.approx(1800, 1e-3))
     # Where the two clocks coincide at the very end, a held value cannot be told from a new one.
     assert abs(recording.n_samples - 4000) <= ("empty" not in filling and filling != "rows")
@@ -39,31 +39,31 @@ def test_a_second_clock_leaves_the_signal_as_it_was(fs, slow_fs, offset, filling
 @pytest.mark.parametrize("filling", ["empty", "interpolated"])
 def test_a_row_without_a_time_does_not_hide_the_second_clock(filling):
     text = merged(8000, 100, 4e-5, filling).replace("\n0.25,", "\nn/a,")
-    recording = only(reading_of(text))
+    recording = only(loaded_from(text))
     assert "n/a" in text
     assert (recording.fs, recording.n_samples) == (8000, 4000)
 
 
 def test_two_vibrations_with_their_own_clocks_are_read_one_at_a_time():
     text = merged(8000, 5000, 3e-5, "empty", "acc2")
-    reading = reading_of(text)
-    assert (only(reading).fs, only(reading).channel_names) == (8000, ("acc",))
-    assert any("Excluded acc2, which has times of its own" in note for note in reading.notes)
-    other = only(reading_of(text, layout=Layout(signals=("acc2",))))
+    loaded = loaded_from(text)
+    assert (only(loaded).fs, only(loaded).channel_names) == (8000, ("acc",))
+    assert any("Excluded acc2, which has times of its own" in note for note in loaded.notes)
+    other = only(loaded_from(text, layout=Layout(signals=("acc2",))))
     assert other.fs == 5000
     np.testing.assert_array_equal(other.samples[0], NOISE[1, : other.n_samples])
 
 
 def test_clocks_that_cannot_be_told_apart_are_pointed_out():
-    reading = reading_of(merged(8000, 7700, 3e-5, "interpolated", "acc2"))
-    assert any("two clocks" in note for note in reading.notes)
+    loaded = loaded_from(merged(8000, 7700, 3e-5, "interpolated", "acc2"))
+    assert any("two clocks" in note for note in loaded.notes)
 
 
 @pytest.mark.parametrize("decimals", [3, 6])
 def test_samples_that_are_missing_stay_gaps(decimals):
     values = np.where(np.arange(4000) % 97 == 50, np.nan, NOISE[0])
     table = pd.DataFrame({"time (s)": (np.arange(4000) / 1652).round(decimals), "acc": values})
-    samples = only(reading_of(table.to_csv(index=False))).samples
+    samples = only(loaded_from(table.to_csv(index=False))).samples
     np.testing.assert_array_equal(samples[0], values)
 
 

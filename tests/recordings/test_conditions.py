@@ -11,9 +11,9 @@ from tests.projects.files import wav
 def described(heading, *cells):
     rows = "".join(f"{number}.wav;{cell}\n" for number, cell in enumerate(cells))
     files = {f"{number}.wav": wav(number) for number in range(len(cells))}
-    reading = read_uploads([*files.items(), ("labels.csv", f"file;{heading}\n{rows}".encode())])
-    assert not reading.skipped
-    return [each.conditions for each in reading.recordings]
+    loaded = read_uploads([*files.items(), ("labels.csv", f"file;{heading}\n{rows}".encode())])
+    assert not loaded.skipped
+    return [each.conditions for each in loaded.recordings]
 
 
 @pytest.mark.parametrize(
@@ -88,8 +88,8 @@ def test_stopped_is_not_unknown(heading):
 
 def test_a_speed_for_all_files_does_not_start_a_stopped_machine():
     files = [("pump_0_de.wav", wav(0)), ("other.wav", wav(1))]
-    reading = read_uploads(files, ReadOptions(rpm=1500, pattern="{machine}_{rpm}_{point}"))
-    assert [(each.rpm, each.point) for each in reading.recordings] == [(0, "de"), (1500, None)]
+    loaded = read_uploads(files, ReadOptions(rpm=1500, pattern="{machine}_{rpm}_{point}"))
+    assert [(each.rpm, each.point) for each in loaded.recordings] == [(0, "de"), (1500, None)]
 
 
 def test_times_are_ordered_with_their_offsets():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bearing_core.recordings import Layout
-from harness.samples import FS, SIGNAL, TIME, N, mat, only, reading_of, refusal, saved
+from harness.samples import FS, SIGNAL, TIME, N, loaded_from, mat, only, refusal, saved
 
 RANDOM = np.random.default_rng(1)
 COUNTS = np.round((SIGNAL - 0.5) / 1e-4).astype("i2")
@@ -16,7 +16,7 @@ def hdf5(fill):
         with h5py.File(buffer, "w") as file:
             fill(file)
 
-    return reading_of(saved(write), "a.nc")
+    return loaded_from(saved(write), "a.nc")
 
 
 def dataset(data, **attributes):
@@ -51,12 +51,12 @@ def test_a_fill_value_is_a_gap(name):
 
 
 def test_counts_with_a_factor_of_no_convention_have_no_unit():
-    for reading in (
+    for loaded in (
         dataset(COUNTS[0], units="g", Scale=1e-4),
-        reading_of(mat(x=COUNTS[0], unit="g", scale_factor=1e-4), "a.mat"),
+        loaded_from(mat(x=COUNTS[0], unit="g", scale_factor=1e-4), "a.mat"),
     ):
-        assert only(reading).channels[0].unit is None
-        assert "read as counts" in reading.notes[0]
+        assert only(loaded).channels[0].unit is None
+        assert "read as counts" in loaded.notes[0]
 
 
 def test_a_netcdf_file_with_its_dimensions():
@@ -69,8 +69,8 @@ def test_a_netcdf_file_with_its_dimensions():
         file["acc"] = SIGNAL[0]
         file["acc"].dims[0].attach_scale(file["time"])
 
-    reading = hdf5(fill)
-    assert (only(reading).fs, only(reading).channel_names, reading.questions) == (FS, ("acc",), [])
+    loaded = hdf5(fill)
+    assert (only(loaded).fs, only(loaded).channel_names, loaded.questions) == (FS, ("acc",), [])
 
 
 @pytest.mark.parametrize("rate", [{"FS": FS}, {"SAMPLE_RATE": "12.8 kHz"}, {"DT": [1 / FS]}])
@@ -107,22 +107,22 @@ def test_text_in_hdf5_need_not_be_utf8(kind, encoding):
 )
 @pytest.mark.parametrize("signal", [SIGNAL[0], SIGNAL])
 def test_a_picture_beside_the_signal_is_excluded(beside, signal):
-    for reading in (
-        reading_of(mat(s=signal, **beside), "a.mat"),
+    for loaded in (
+        loaded_from(mat(s=signal, **beside), "a.mat"),
         hdf5(lambda file: file.update(s=signal, **beside)),
     ):
-        np.testing.assert_array_equal(only(reading).samples, np.atleast_2d(signal))
-        assert f"Excluded {next(iter(beside))}" in reading.notes[0]
+        np.testing.assert_array_equal(only(loaded).samples, np.atleast_2d(signal))
+        assert f"Excluded {next(iter(beside))}" in loaded.notes[0]
 
 
 def test_captures_beside_their_labels_or_a_long_tachometer_are_no_picture():
     captures, layout = RANDOM.normal(size=(128, 100)), Layout("recordings", along="columns")
     tach = np.arange(12_800) % 400 < 9.0
     for beside in ({"y": np.arange(100) % 3}, {"tach": 5.0 * tach}, {"t": np.arange(12_800) / FS}):
-        reading = reading_of(mat(x=captures, **beside), "a.mat")
-        assert not any("picture" in note for note in reading.notes)
+        loaded = loaded_from(mat(x=captures, **beside), "a.mat")
+        assert not any("picture" in note for note in loaded.notes)
     content = mat(x=captures, s=SIGNAL[0])
-    assert len(reading_of(content, "a.mat", layout=layout).recordings) == 101
+    assert len(loaded_from(content, "a.mat", layout=layout).recordings) == 101
 
 
 def saved_as(name, kind, *lines):
@@ -168,7 +168,7 @@ IN_A_WORKSPACE = {
 def test_an_octave_workspace(other):
     own = [vector("x", SIGNAL[0]), saved_as("fs", "scalar", FS)]
     for values in ([IN_A_WORKSPACE[other], *own], [*own, IN_A_WORKSPACE[other]]):
-        recording = only(reading_of("# Created by Octave 10.3.0\n" + "".join(values), "a.mat"))
+        recording = only(loaded_from("# Created by Octave 10.3.0\n" + "".join(values), "a.mat"))
         assert (recording.fs, recording.channel_names) == (FS, ("x",))
         np.testing.assert_array_equal(recording.samples, SIGNAL[:1])
 
@@ -177,7 +177,7 @@ def test_an_octave_struct_array_is_a_recording_an_element():
     signals = cell("x", *(vector(ELEMENT, row) for row in SIGNAL))
     rates = cell("fs", *(saved_as(ELEMENT, "scalar", rate) for rate in (FS, 2 * FS)))
     text = saved_as("runs", "struct", "# ndims: 2", " 1 2", "# length: 2", signals, rates)
-    recordings = reading_of(text, "a.mat").recordings
+    recordings = loaded_from(text, "a.mat").recordings
     assert [each.fs for each in recordings] == [FS, 2 * FS]
     np.testing.assert_array_equal([each.samples[0] for each in recordings], SIGNAL)
 
@@ -195,8 +195,8 @@ def test_an_octave_workspace_in_hdf5():
     ("start", "remedy"), [(b"CDF\1", "netCDF-4"), (b"Octave-1-L", "-v7"), (b"7z\xbc\xaf", "zip")]
 )
 def test_a_relative_of_a_known_format_is_named(start, remedy):
-    assert remedy in refusal(reading_of(start + bytes(100), "a.mat"))
+    assert remedy in refusal(loaded_from(start + bytes(100), "a.mat"))
 
 
 def test_a_logical_mask_in_a_workspace_is_no_channel():
-    assert only(reading_of(mat(x=SIGNAL[0], above=SIGNAL[0] > 0), "a.mat")).channel_names == ("x",)
+    assert only(loaded_from(mat(x=SIGNAL[0], above=SIGNAL[0] > 0), "a.mat")).channel_names == ("x",)

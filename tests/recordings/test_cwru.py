@@ -14,7 +14,7 @@ from bearing_core.errors import DataError, FileError
 from bearing_core.recordings import read, read_uploads
 from bearing_core.recordings.metadata.cwru import catalogue
 from harness.data import DRIVE_END, FAN_END
-from harness.samples import SIGNAL, mat, only, reading_of
+from harness.samples import SIGNAL, loaded_from, mat, only
 
 
 def record(*numbers, **others):
@@ -41,7 +41,7 @@ def test_the_fan_end_set(data):
     ("number", "label", "fs"), [(174, "inner 0.014″", 48_000), (3001, "inner 0.028″", 12_000)]
 )
 def test_real_records_under_a_misleading_name(data, number, label, fs):
-    recording = only(reading_of((data / f"cwru/{number}.mat").read_bytes(), "97.mat"))
+    recording = only(loaded_from((data / f"cwru/{number}.mat").read_bytes(), "97.mat"))
     assert (recording.label, recording.fs, recording.tags["record"]) == (label, fs, str(number))
 
 
@@ -50,7 +50,7 @@ def test_real_records_under_a_misleading_name(data, number, label, fs):
     [((98, 99), 99, 99), ((175, 217), 175, 175), ((215, 217), 217, 217), ((49,), 49, 3006)],
 )
 def test_records_that_hold_other_numbers(variables, own, number):
-    recording = only(reading_of(record(*variables), "renamed.mat"))
+    recording = only(loaded_from(record(*variables), "renamed.mat"))
     assert (recording.tags["record"], recording.rpm) == (
         str(number),
         catalogue()[number].nominal_rpm,
@@ -59,14 +59,14 @@ def test_records_that_hold_other_numbers(variables, own, number):
 
 
 def test_records_saved_together_or_as_text():
-    together = reading_of(record(105, 118), "all.mat").recordings
+    together = loaded_from(record(105, 118), "all.mat").recordings
     assert [recording.label for recording in together] == ["inner 0.007″", "ball 0.007″"]
-    assert only(reading_of(pd.DataFrame({"X130_DE_time": SIGNAL[0]}).to_csv())).fs == 12_000
+    assert only(loaded_from(pd.DataFrame({"X130_DE_time": SIGNAL[0]}).to_csv())).fs == 12_000
 
 
 @pytest.mark.parametrize("variable", ["x", "X105", "X500_DE_time", "DE_time"])
 def test_other_files_are_not_taken_for_cwru(variable):
-    recording = only(reading_of(mat(**{variable: SIGNAL[0]}), "105.mat"))
+    recording = only(loaded_from(mat(**{variable: SIGNAL[0]}), "105.mat"))
     assert (recording.label, recording.fs, recording.source) == (None, None, "MAT")
 
 

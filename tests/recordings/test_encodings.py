@@ -3,7 +3,7 @@
 import pytest
 
 from bearing_core.recordings import Layout, ReadOptions, read_uploads
-from harness.samples import SIGNAL, only, reading_of, wav
+from harness.samples import SIGNAL, loaded_from, only, wav
 
 WESTERN = ["vibração", "Größe", "Wälzkörper", "Accélération", "à vide", "dañado", "Tärinä"]
 OTHERS = [("正常", "gbk"), ("外輪きず", "cp932"), ("норма", "cp1251"), ("Łożysko", "cp1250")]
@@ -24,7 +24,7 @@ def with_labels(word, encoding):
     + [(w, e) for w in ("Größe", "正常") for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")],
 )
 def test_unicode_and_western_text_needs_no_option(word, encoding):
-    recording = only(reading_of(table(word).encode(encoding)))
+    recording = only(loaded_from(table(word).encode(encoding)))
     assert (recording.channel_names, recording.channels[0].unit) == ((word,), "m/s²")
     assert recording.label == word
     assert read_uploads(with_labels(word, encoding)).recordings[0].label == word

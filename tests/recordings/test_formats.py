@@ -7,7 +7,7 @@ import pytest
 from bearing_core.recordings import Layout, ReadOptions, read_paths
 from bearing_core.recordings.formats import READERS
 from harness import samples
-from harness.samples import FORMATS, FS, SIGNAL, N, mat, only, reading_of, refusal
+from harness.samples import FORMATS, FS, SIGNAL, N, loaded_from, mat, only, refusal
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -18,8 +18,8 @@ def test_every_format_gives_the_same_recording(name, tmp_path):
     assert (recording.name, recording.fs, recording.n_samples) == (name, FS, N)
     assert recording.samples.dtype == np.float64
     np.testing.assert_allclose(recording.samples, SIGNAL, atol=4e-5)
-    assert only(reading_of(content, name)).digest == recording.digest
-    assert only(reading_of(samples.zipped({name: content}), "z.zip")).digest == recording.digest
+    assert only(loaded_from(content, name)).digest == recording.digest
+    assert only(loaded_from(samples.zipped({name: content}), "z.zip")).digest == recording.digest
     assert [path.name for path in tmp_path.iterdir()] == [name]
 
 
@@ -30,35 +30,35 @@ def test_every_reader_is_under_that_contract():
 @pytest.mark.parametrize("name", [name for name in FORMATS if name[-4:] not in {".csv", ".wav"}])
 def test_a_cut_off_file_is_refused(name):
     content = FORMATS[name]()
-    assert name in refusal(reading_of(content[: int(0.8 * len(content))], name))
+    assert name in refusal(loaded_from(content[: int(0.8 * len(content))], name))
 
 
 @pytest.mark.parametrize("name", ["a.mat", "16.wav", "a.npy", "a.tdms", "a.csv"])
 def test_content_counts_for_more_than_the_extension(name):
-    assert only(reading_of(FORMATS[name](), "export.dat")).fs == FS
+    assert only(loaded_from(FORMATS[name](), "export.dat")).fs == FS
 
 
 @pytest.mark.parametrize("x_columns", ["No", "One", "Multi"])
 def test_lvm_units_stay_with_their_channels(x_columns):
-    channels = only(reading_of(samples.lvm(x_columns), "a.lvm")).channels
+    channels = only(loaded_from(samples.lvm(x_columns), "a.lvm")).channels
     assert [(c.name, c.unit) for c in channels] == [("x", "g"), ("y", "m/s²")]
 
 
 def test_spectra_are_refused():
-    assert "spectrum" in refusal(reading_of(samples.uff(function_type=9), "a.uff"))
-    assert "spectrum" in refusal(reading_of(samples.tdms(wf_xunit_string="Hz"), "a.tdms"))
-    assert "spectrum" in refusal(reading_of(samples.npy(np.fft.fft(SIGNAL[0])), "a.npy"))
+    assert "spectrum" in refusal(loaded_from(samples.uff(function_type=9), "a.uff"))
+    assert "spectrum" in refusal(loaded_from(samples.tdms(wf_xunit_string="Hz"), "a.tdms"))
+    assert "spectrum" in refusal(loaded_from(samples.npy(np.fft.fft(SIGNAL[0])), "a.npy"))
     table = pd.DataFrame({"Frequency (Hz)": np.arange(N) * 0.5, "Level": SIGNAL[0]})
-    assert "spectrum" in refusal(reading_of(table.to_csv(index=False)))
+    assert "spectrum" in refusal(loaded_from(table.to_csv(index=False)))
 
 
 def test_a_tdms_increment_of_one_is_no_rate():
-    assert only(reading_of(samples.tdms(wf_increment=1.0), "a.tdms")).fs is None
+    assert only(loaded_from(samples.tdms(wf_increment=1.0), "a.tdms")).fs is None
 
 
 def test_a_shaft_rate_is_not_a_sampling_rate():
-    assert only(reading_of(mat(x=SIGNAL[0], rate=25), "a.mat")).fs is None
-    recording = only(reading_of(mat(bearing={"gs": SIGNAL[0], "sr": 48828, "rate": 25}), "a.mat"))
+    assert only(loaded_from(mat(x=SIGNAL[0], rate=25), "a.mat")).fs is None
+    recording = only(loaded_from(mat(bearing={"gs": SIGNAL[0], "sr": 48828, "rate": 25}), "a.mat"))
     assert (recording.fs, recording.rpm, recording.channels[0].unit) == (48828, 1500, "g")
 
 
@@ -69,15 +69,15 @@ def test_worksheets_are_recordings_and_a_page_of_notes_is_not():
             samples.frame().to_excel(book, sheet_name="before", index=False)
             samples.frame().to_excel(book, sheet_name="after", startrow=3, startcol=2)
 
-    reading = reading_of(samples.saved(write), "a.xlsx")
-    assert [r.name for r in reading.recordings] == ["a.xlsx [before]", "a.xlsx [after]"]
-    assert len({recording.digest for recording in reading.recordings}) == 1
-    assert "About" in reading.notes[0]
+    loaded = loaded_from(samples.saved(write), "a.xlsx")
+    assert [r.name for r in loaded.recordings] == ["a.xlsx [before]", "a.xlsx [after]"]
+    assert len({recording.digest for recording in loaded.recordings}) == 1
+    assert "About" in loaded.notes[0]
 
 
 def test_parquet_timestamps_give_the_rate():
     index = pd.date_range("2024-01-01", periods=N, freq="250us")
-    recording = only(reading_of(pd.DataFrame({"x": SIGNAL[0]}, index).to_parquet(), "a.parquet"))
+    recording = only(loaded_from(pd.DataFrame({"x": SIGNAL[0]}, index).to_parquet(), "a.parquet"))
     assert (recording.fs, recording.channel_names) == (4000, ("x",))
 
 

@@ -27,10 +27,10 @@ from harness.samples import (
     TIME,
     N,
     frame,
+    loaded_from,
     mat,
     npy,
     only,
-    reading_of,
     refusal,
     saved,
     wav,
@@ -119,26 +119,26 @@ SAME = {
 
 @pytest.mark.parametrize("name", SAME)
 def test_the_signal_and_its_rate_are_found(name):
-    reading = reading_of(SAME[name](), name)
-    assert (only(reading).fs, reading.notes) == (FS, [])
-    np.testing.assert_allclose(only(reading).samples, SIGNAL, atol=1e-5)
+    loaded = loaded_from(SAME[name](), name)
+    assert (only(loaded).fs, loaded.notes) == (FS, [])
+    np.testing.assert_allclose(only(loaded).samples, SIGNAL, atol=1e-5)
 
 
 def test_names_and_units_above_the_settings():
-    channels = only(reading_of(SAME["units among settings.txt"]())).channels
+    channels = only(loaded_from(SAME["units among settings.txt"]())).channels
     assert [(each.name, each.unit) for each in channels] == [("x", "g"), ("y", "g")]
 
 
 def test_a_damaged_xls_is_refused_and_so_is_a_bomb():
-    assert "damaged" in refusal(reading_of(xls()[:3000], "a.xls"))
-    assert "limit" in refusal(reading_of(gzip.compress(bytes(10**6)), "a.gz", most_values=1000))
+    assert "damaged" in refusal(loaded_from(xls()[:3000], "a.xls"))
+    assert "limit" in refusal(loaded_from(gzip.compress(bytes(10**6)), "a.gz", most_values=1000))
 
 
 @pytest.mark.parametrize("kind", ["WAV", "RF64"])
 def test_what_is_left_of_cut_off_audio_is_read_with_a_note(kind):
-    reading = reading_of(wav(kind=kind)[: -8 * 200], "a.wav")
-    np.testing.assert_allclose(only(reading).samples, SIGNAL[:, :-200], atol=1e-6)
-    assert "cut off" in reading.notes[0]
+    loaded = loaded_from(wav(kind=kind)[: -8 * 200], "a.wav")
+    np.testing.assert_allclose(only(loaded).samples, SIGNAL[:, :-200], atol=1e-6)
+    assert "cut off" in loaded.notes[0]
 
 
 @pytest.mark.parametrize("x_columns", ["No", "One"])
@@ -146,7 +146,7 @@ def test_what_is_left_of_cut_off_audio_is_read_with_a_note(kind):
 def test_a_rounded_step_gives_the_rate(x_columns, fs, monkeypatch):
     monkeypatch.setattr(samples, "TIME", np.arange(N) / fs)
     content = samples.lvm(x_columns).replace(b"7.812500E-05", f"{1 / fs:.6f}".encode())
-    assert only(reading_of(content, "a.lvm")).fs == fs
+    assert only(loaded_from(content, "a.lvm")).fs == fs
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_a_rounded_step_gives_the_rate(x_columns, fs, monkeypatch):
     ],
 )
 def test_a_slash_in_a_unit(heading, name, unit):
-    first, _ = only(reading_of(CLEAN.replace(b"x (g)", heading.encode()))).channels
+    first, _ = only(loaded_from(CLEAN.replace(b"x (g)", heading.encode()))).channels
     assert (first.name, first.unit) == (name, unit)
 
 
@@ -194,7 +194,7 @@ def with_attributes(file):
     ids=["structs", "variables", "v7.3", "attributes"],
 )
 def test_each_variable_keeps_its_own_unit(content):
-    recording = only(reading_of(content, "a.mat"))
+    recording = only(loaded_from(content, "a.mat"))
     assert [(c.name[:2], c.unit) for c in recording.channels] == [("DE", "g"), ("FE", "m/s²")]
     assert recording.fs == FS
 
@@ -203,7 +203,7 @@ def test_a_universal_file_in_inches():
     factors = "".join(f"{value:25.17E}" for value in (1 / 0.0254, 0.2248, 1.8))
     system = f"    -1\n   164\n{7:10}{'IN':20}{2:10}\n{factors}\n{459.67:25.17E}\n    -1\n".encode()
     unlabelled = samples.uff().replace(b" g    ", b" NONE ", 1)
-    recording = only(reading_of(system + unlabelled, "a.uff"))
+    recording = only(loaded_from(system + unlabelled, "a.uff"))
     assert [channel.unit for channel in recording.channels] == ["m/s²", "g"]
     np.testing.assert_allclose(recording.samples, SIGNAL * [[0.0254], [1]])
 
@@ -226,8 +226,8 @@ OFFSETS = [timedelta(milliseconds=2 * (n - N // 2)) for n in range(N)]
 )
 def test_clocks_in_text(written):
     table = pd.DataFrame({"time": list(map(written, OFFSETS)), "x": SIGNAL[0]})
-    reading = reading_of(table.to_csv(index=False))
-    assert (only(reading).fs, only(reading).n_samples, reading.notes) == (500, N, [])
+    loaded = loaded_from(table.to_csv(index=False))
+    assert (only(loaded).fs, only(loaded).n_samples, loaded.notes) == (500, N, [])
 
 
 @pytest.mark.parametrize("start", [MIDNIGHT, timedelta(0)])
@@ -236,13 +236,13 @@ def test_clocks_and_an_empty_styled_cell_in_a_workbook(start):
     for row in [("time", "x"), *zip((start + each for each in OFFSETS), SIGNAL[0], strict=True)]:
         book.active.append(row)
     book.active["XFD5000"].number_format = "0.0"
-    recording = only(reading_of(saved(book.save), "a.xlsx"))
+    recording = only(loaded_from(saved(book.save), "a.xlsx"))
     assert (recording.fs, recording.n_samples) == (500, N)
 
 
 def test_parquet_stamps_give_the_time_of_recording():
     index = pd.date_range("2024-01-02 09:30", periods=N, freq="250us", tz="Europe/Berlin")
-    recording = only(reading_of(pd.DataFrame({"x": SIGNAL[0]}, index).to_parquet(), "a.parquet"))
+    recording = only(loaded_from(pd.DataFrame({"x": SIGNAL[0]}, index).to_parquet(), "a.parquet"))
     assert recording.recorded_at == datetime(2024, 1, 2, 9, 30)
 
 
@@ -274,19 +274,19 @@ CAPTURES = {
 
 @pytest.mark.parametrize("name", CAPTURES)
 def test_a_capture_in_each_cell(name):
-    found = reading_of(CAPTURES[name](), name).recordings
+    found = loaded_from(CAPTURES[name](), name).recordings
     assert [(each.label, each.fs) for each in found] == [("ok", FS), ("worn", FS)]
     np.testing.assert_allclose([each.samples[0] for each in found], SIGNAL)
 
 
 def test_cells_are_recordings_of_their_folders_class_unless_the_user_says_otherwise():
     files = [(f"{name}/a.mat", mat(**{name: elements(*SIGNAL)}, fs=FS)) for name in ("ok", "bad")]
-    reading = read_uploads(files)
-    assert [each.label for each in reading.recordings] == ["ok", "ok", "bad", "bad"]
-    (question,) = reading.questions
+    loaded = read_uploads(files)
+    assert [each.label for each in loaded.recordings] == ["ok", "ok", "bad", "bad"]
+    (question,) = loaded.questions
     answered = read_uploads(files, ReadOptions().answering(question, Layout(kind="channels")))
     np.testing.assert_array_equal([each.samples for each in answered.recordings], [SIGNAL] * 2)
-    assert only(reading_of(mat(c=elements(TIME, *SIGNAL)), "a.mat")).fs == FS
+    assert only(loaded_from(mat(c=elements(TIME, *SIGNAL)), "a.mat")).fs == FS
 
 
 @pytest.mark.parametrize(
@@ -301,7 +301,7 @@ def test_names_in_a_zip_that_states_no_encoding(label, encoding):
     content = samples.zipped({f"{stand_in}/a.wav": wav(), "normal/b.wav": wav()})
     content = content.replace(f"{stand_in}/".encode(), f"{label}/".encode(encoding))
     assert not zipfile.ZipFile(io.BytesIO(content)).infolist()[0].flag_bits & 0x800
-    assert {each.label for each in reading_of(content, "z.zip").recordings} == {label, "normal"}
+    assert {each.label for each in loaded_from(content, "z.zip").recordings} == {label, "normal"}
 
 
 def labelled(text, encoding="utf-8", **options):
@@ -328,11 +328,11 @@ def test_awkward_cells_in_a_labels_file():
 def test_a_json_sidecar_describes_its_namesake(indent):
     text = json.dumps({"daq": {"sample_rate": FS}, "rpm": 1500.5, "machine": "fan"}, indent=indent)
     files = [("a.npy", npy(SIGNAL[0])), ("a.json", text.encode()), ("about.json", text.encode())]
-    reading = read_uploads(files)
-    assert [(each.fs, each.rpm, each.machine) for each in reading.recordings] == [
+    loaded = read_uploads(files)
+    assert [(each.fs, each.rpm, each.machine) for each in loaded.recordings] == [
         (FS, 1500.5, "fan")
     ]
-    assert [(error.file, "metadata" in error.cause) for error in reading.skipped] == [
+    assert [(error.file, "metadata" in error.cause) for error in loaded.skipped] == [
         ("about.json", True)
     ]
 
@@ -363,7 +363,7 @@ LONG = np.vstack([np.tile(SIGNAL, 20), PULSES]).astype(np.float32)
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_long_file_is_read_a_stretch_at_a_time(name, content, tmp_path, monkeypatch):
-    whole = only(reading_of(content, name, fs=FS))
+    whole = only(loaded_from(content, name, fs=FS))
     monkeypatch.setattr(formats, "LONG_VALUES", 10_000)
     monkeypatch.setattr(formats, "_HEAD_VALUES", 9_000)
     (tmp_path / name).write_bytes(content)

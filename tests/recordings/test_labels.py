@@ -106,10 +106,10 @@ def test_a_labels_spreadsheet_in_a_zip():
 def test_a_labels_file_overrides_and_options_only_fill_in():
     labels = b"file,fs,rpm,load\na.wav,8000,900,heavy\ngone.wav,1,1,\n"
     files = [("a.wav", wav()), ("b.wav", wav()), ("c.npy", ONE), ("labels.csv", labels)]
-    reading = read_uploads(files, ReadOptions(fs=100, rpm=600))
-    assert [(r.fs, r.rpm) for r in reading.recordings] == [(8000, 900), (FS, 600), (100, 600)]
-    assert reading.recordings[0].tags == {"load": "heavy"}
-    notes = " ".join(reading.notes)
+    loaded = read_uploads(files, ReadOptions(fs=100, rpm=600))
+    assert [(r.fs, r.rpm) for r in loaded.recordings] == [(8000, 900), (FS, 600), (100, 600)]
+    assert loaded.recordings[0].tags == {"load": "heavy"}
+    notes = " ".join(loaded.notes)
     assert "gone.wav" in notes
     assert "b.wav: Kept the known 12800 Hz" in notes
 

@@ -6,7 +6,7 @@ import pytest
 
 from bearing_core.recordings import Layout, ReadOptions, formats, read_paths, read_uploads
 from bearing_core.signal.quality import quality_of
-from harness.samples import FS, npy, only, reading_of, refusal, wav
+from harness.samples import FS, loaded_from, npy, only, refusal, wav
 
 RANDOM = np.random.default_rng(0)
 NOISE = RANDOM.normal(size=(3, 4000)).round(4)
@@ -15,16 +15,16 @@ PULSES = np.arange(4000) % 200 < 60
 
 
 def read(values, name="a.npy", **layout):
-    return reading_of(npy(values), name, fs=FS, layout=Layout(**layout))
+    return loaded_from(npy(values), name, fs=FS, layout=Layout(**layout))
 
 
 @pytest.mark.parametrize("bits", [8, 12, 16, 24, 32])
 @pytest.mark.parametrize("shape", [NOISE[0], NOISE[0] + 2.5, 3 * TONE + NOISE[0] / 10])
 def test_wrapped_counts_are_unwrapped(bits, shape):
     counts = np.round(shape * 2 ** min(bits - 4, 9))
-    reading = read(counts % 2**bits)
-    np.testing.assert_array_equal(only(reading).samples[0], counts)
-    assert f"wrapped round at {bits} bits" in reading.notes[0]
+    loaded = read(counts % 2**bits)
+    np.testing.assert_array_equal(only(loaded).samples[0], counts)
+    assert f"wrapped round at {bits} bits" in loaded.notes[0]
 
 
 def test_unsigned_counts_that_were_written_as_signed():
@@ -35,7 +35,7 @@ def test_unsigned_counts_that_were_written_as_signed():
 def test_values_that_were_scaled_after_wrapping_are_flagged():
     counts = np.round(300 * NOISE[0])
     assert "wrapped" in quality_of(only(read(counts % 2**16 / 16_384))).flaws
-    assert "wrapped" in quality_of(only(reading_of(wav(signal=counts % 2**16 / 2**15 - 1)))).flaws
+    assert "wrapped" in quality_of(only(loaded_from(wav(signal=counts % 2**16 / 2**15 - 1)))).flaws
 
 
 @pytest.mark.parametrize(
@@ -59,10 +59,10 @@ def test_what_leaps_for_other_reasons_is_left_alone(values):
 @pytest.mark.parametrize(("before", "after"), [(32, 0), (9, 0), (0, 500), (300, 20)])
 @pytest.mark.parametrize("value", [0, -45.09, 0.3])
 def test_a_stuck_run_at_either_end_is_excluded(before, after, value):
-    reading = read(np.pad(NOISE[0], (before, after), constant_values=value))
-    np.testing.assert_array_equal(only(reading).samples, NOISE[:1])
-    assert quality_of(only(reading)).code == "ok"
-    assert "run of one value" in reading.notes[0]
+    loaded = read(np.pad(NOISE[0], (before, after), constant_values=value))
+    np.testing.assert_array_equal(only(loaded).samples, NOISE[:1])
+    assert quality_of(only(loaded)).code == "ok"
+    assert "run of one value" in loaded.notes[0]
 
 
 def test_each_capture_loses_its_own_stuck_run():
@@ -115,11 +115,11 @@ def test_interleaved_axes_are_asked_about_and_read_once_the_user_says_so(name):
     files = [(name, content() if name.endswith("npy") else content().encode())]
     (question,) = read_uploads(files).questions
     assert "3 channels" in question.asks["interleaved"]
-    reading = read_uploads(files, ReadOptions().answering(question, Layout(interleaved=3, fs=FS)))
-    np.testing.assert_allclose([each.samples for each in reading.recordings], AXES[:count])
-    assert not reading.questions
+    loaded = read_uploads(files, ReadOptions().answering(question, Layout(interleaved=3, fs=FS)))
+    np.testing.assert_allclose([each.samples for each in loaded.recordings], AXES[:count])
+    assert not loaded.questions
     if "labels" in name:
-        assert [each.label for each in reading.recordings] == LABELS[:count]
+        assert [each.label for each in loaded.recordings] == LABELS[:count]
     denied = read_uploads(files, ReadOptions().answering(question, Layout(interleaved=1)))
     assert not any("interleaved" in each.asks for each in denied.questions)
 
@@ -153,9 +153,9 @@ ONE_LINE = {
 
 @pytest.mark.parametrize("way", ONE_LINE)
 def test_rows_that_end_in_a_mark(way):
-    np.testing.assert_array_equal(only(reading_of(ONE_LINE[way], fs=FS)).samples, ROWS.T)
+    np.testing.assert_array_equal(only(loaded_from(ONE_LINE[way], fs=FS)).samples, ROWS.T)
 
 
 def test_one_line_of_decimal_commas_is_one_signal():
     text = ";".join(map(str, NOISE[0])).replace(".", ",")
-    np.testing.assert_array_equal(only(reading_of(text)).samples, NOISE[:1])
+    np.testing.assert_array_equal(only(loaded_from(text)).samples, NOISE[:1])

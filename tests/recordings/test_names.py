@@ -11,7 +11,7 @@ from harness.samples import FS, SIGNAL, mat, npy
 ONE = npy(SIGNAL[0])
 
 
-def reading_of(names, labels=None, **options):
+def loaded_from(names, labels=None, **options):
     files = [(name, ONE) for name in names] + [("labels.csv", labels)] * bool(labels)
     return read_uploads(files, ReadOptions(fs=FS, **options))
 
@@ -38,15 +38,15 @@ def reading_of(names, labels=None, **options):
     ],
 )
 def test_a_pattern_takes_metadata_from_a_name(pattern, name, label, rpm, tags):
-    (recording,) = reading_of([name], pattern=pattern).recordings
+    (recording,) = loaded_from([name], pattern=pattern).recordings
     assert (recording.label, recording.rpm, recording.tags) == (label, rpm, tags)
 
 
 def test_a_pattern_overrules_folders_and_says_what_it_does_not_fit():
     names = ["B_1000/B_1000_1.npy", "B_1200/B_1200_1.npy", "B_1200/spare.npy"]
-    reading = reading_of(names, pattern="{label}_{rpm}_{run}")
-    assert [each.label for each in reading.recordings] == ["B", "B", "B_1200"]
-    assert reading.notes == [
+    loaded = loaded_from(names, pattern="{label}_{rpm}_{run}")
+    assert [each.label for each in loaded.recordings] == ["B", "B", "B_1200"]
+    assert loaded.notes == [
         "B_1200/spare.npy: The name does not fit the pattern {label}_{rpm}_{run}."
     ]
 
@@ -66,7 +66,7 @@ def test_a_speed_in_the_file_is_kept_and_a_labels_file_has_the_last_word():
     ],
 )
 def test_pieces_of_one_run_share_it(pattern, names):
-    runs = [each.run for each in reading_of(names, pattern=pattern).recordings]
+    runs = [each.run for each in loaded_from(names, pattern=pattern).recordings]
     assert runs[0] == runs[1]
     assert len(set(runs) - {None}) == 3
 
@@ -96,27 +96,27 @@ def test_a_bad_pattern_is_explained(pattern):
     ],
 )
 def test_dates_in_names(name, time):
-    reading = reading_of([f"{name}.npy"])
-    assert (reading.recordings[0].recorded_at, reading.questions) == (time, [])
+    loaded = loaded_from([f"{name}.npy"])
+    assert (loaded.recordings[0].recorded_at, loaded.questions) == (time, [])
 
 
-def days(reading):
-    return [f"{each.recorded_at:%d %b %y}" for each in reading.recordings]
+def days(loaded):
+    return [f"{each.recorded_at:%d %b %y}" for each in loaded.recordings]
 
 
 @pytest.mark.parametrize("names", [["01-04-2024", "15-04-2024"], ["04-01-2024", "04-15-2024"]])
 def test_one_clear_date_settles_the_order(names):
-    reading = reading_of(names)
-    assert (days(reading), reading.questions) == (["01 Apr 24", "15 Apr 24"], [])
+    loaded = loaded_from(names)
+    assert (days(loaded), loaded.questions) == (["01 Apr 24", "15 Apr 24"], [])
 
 
 @pytest.mark.parametrize("year", ["2024", "24"])
 def test_an_open_order_is_asked_about(year):
     names = [f"01-04-{year}.npy", f"08-04-{year}.npy"]
-    reading = reading_of(names)
-    (question,) = reading.questions
-    assert (days(reading), list(question.asks)) == (["01 Apr 24", "08 Apr 24"], ["dates"])
-    answered = reading_of(names, answers={question.shape: Layout(dates="month-first")})
+    loaded = loaded_from(names)
+    (question,) = loaded.questions
+    assert (days(loaded), list(question.asks)) == (["01 Apr 24", "08 Apr 24"], ["dates"])
+    answered = loaded_from(names, answers={question.shape: Layout(dates="month-first")})
     assert (days(answered), answered.questions) == (["04 Jan 24", "04 Aug 24"], [])
 
 
@@ -129,7 +129,7 @@ def test_an_open_order_is_asked_about(year):
     ],
 )
 def test_machine_and_time_from_a_pattern(pattern, name):
-    found, _ = reading_of([name, name.replace("pump", "fan")], pattern=pattern).recordings
+    found, _ = loaded_from([name, name.replace("pump", "fan")], pattern=pattern).recordings
     assert (found.machine, found.label) == ("pump_1", None)
     assert found.recorded_at == datetime(2024, 4, 13, 9, 30)
 
@@ -145,10 +145,10 @@ def test_machine_and_time_from_a_pattern(pattern, name):
     ],
 )
 def test_machine_and_time_from_a_labels_file(text):
-    (found,) = reading_of(["2020-01-01.npy"], text.encode()).recordings
+    (found,) = loaded_from(["2020-01-01.npy"], text.encode()).recordings
     assert (found.machine, found.recorded_at) == ("pump", datetime(2024, 4, 13, 21, 30))
 
 
 def test_a_time_that_is_no_date_is_said():
-    reading = reading_of(["a.npy"], b"file,time\na.npy,week 3")
-    assert (reading.recordings[0].recorded_at, "not a date" in reading.notes[-1]) == (None, True)
+    loaded = loaded_from(["a.npy"], b"file,time\na.npy,week 3")
+    assert (loaded.recordings[0].recorded_at, "not a date" in loaded.notes[-1]) == (None, True)

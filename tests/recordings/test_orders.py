@@ -37,11 +37,11 @@ def read_with(labels):
 
 
 def test_a_labels_file_overrides_the_option_file_by_file():
-    reading = read_with("file;bearing;orders\na;6203;\nb;6203;5,5 3,5 4,7\nc;K001;\n")
-    a, b, c, d = reading.recordings
+    loaded = read_with("file;bearing;orders\na;6203;\nb;6203;5,5 3,5 4,7\nc;K001;\n")
+    a, b, c, d = loaded.recordings
     assert (a.orders, astuple(b.orders)[:3]) == (orders_of_bearing("6203"), (5.5, 3.5, 4.7))
     assert (c.orders, d.orders, c.tags["bearing"]) == (GIVEN, GIVEN, "K001")
-    assert "No fault orders are known for the bearing K001" in " ".join(reading.notes)
+    assert "No fault orders are known for the bearing K001" in " ".join(loaded.notes)
 
 
 def test_wrong_orders_name_their_row():

@@ -5,7 +5,7 @@ from sklearn.datasets import load_iris
 
 from bearing_core.errors import SettingError
 from bearing_core.recordings import Layout, ReadOptions, read_uploads
-from harness.samples import FS, SIGNAL, TIME, N, frame, mat, npy, only, reading_of, refusal
+from harness.samples import FS, SIGNAL, TIME, N, frame, loaded_from, mat, npy, only, refusal
 
 
 def test_files_of_one_shape_are_asked_about_once():
@@ -16,10 +16,10 @@ def test_files_of_one_shape_are_asked_about_once():
     assert question.proposed.kind == "channels"
     np.testing.assert_allclose(question.preview, SIGNAL.T[:8])
 
-    reading = read_uploads(files, ReadOptions().answering(question, Layout(kind="pieces", fs=FS)))
-    assert [r.fs for r in reading.recordings] == [FS, FS, FS, None]
-    np.testing.assert_allclose(reading.recordings[0].samples, [SIGNAL.ravel()])
-    assert [question.files for question in reading.questions] == [("other.npy",)]
+    loaded = read_uploads(files, ReadOptions().answering(question, Layout(kind="pieces", fs=FS)))
+    assert [r.fs for r in loaded.recordings] == [FS, FS, FS, None]
+    np.testing.assert_allclose(loaded.recordings[0].samples, [SIGNAL.ravel()])
+    assert [question.files for question in loaded.questions] == [("other.npy",)]
 
 
 def test_accepting_a_proposal_changes_nothing_and_ends_the_question():
@@ -33,9 +33,9 @@ def test_accepting_a_proposal_changes_nothing_and_ends_the_question():
 
 def test_a_layout_that_raised_no_question_can_be_corrected():
     files = [("a.csv", frame().to_csv(index=False).encode())]
-    reading = read_uploads(files)
-    (layout,) = reading.layouts
-    assert not reading.questions
+    loaded = read_uploads(files)
+    (layout,) = loaded.layouts
+    assert not loaded.questions
     options = ReadOptions().answering(layout, Layout(signals=("y",), time_unit="ms"))
     recording = only(read_uploads(files, options))
     assert (recording.channel_names, recording.fs) == (("y",), FS * 1000)
@@ -43,10 +43,10 @@ def test_a_layout_that_raised_no_question_can_be_corrected():
 
 def test_time_with_no_unit_is_asked_about_unless_it_can_only_be_seconds():
     text = pd.DataFrame({"time": TIME * 1000, "x": SIGNAL[0]}).to_csv(index=False)
-    reading = reading_of(text)
-    assert (only(reading).fs, set(reading.questions[0].asks)) == (None, {"time_unit"})
-    assert only(reading_of(text, layout=Layout(time_unit="ms"))).fs == FS
-    assert not reading_of(text, fs=FS).questions
+    loaded = loaded_from(text)
+    assert (only(loaded).fs, set(loaded.questions[0].asks)) == (None, {"time_unit"})
+    assert only(loaded_from(text, layout=Layout(time_unit="ms"))).fs == FS
+    assert not loaded_from(text, fs=FS).questions
 
 
 def test_a_matrix_that_is_long_both_ways_is_asked_about():
@@ -54,52 +54,52 @@ def test_a_matrix_that_is_long_both_ways_is_asked_about():
     files = [("a.npy", npy(matrix))]
     (question,) = read_uploads(files).questions
     assert {"along", "kind"} <= set(question.asks)
-    reading = read_uploads(files, ReadOptions().answering(question, Layout("pieces", along="rows")))
-    np.testing.assert_array_equal(only(reading).samples, [matrix.ravel()])
+    loaded = read_uploads(files, ReadOptions().answering(question, Layout("pieces", along="rows")))
+    np.testing.assert_array_equal(only(loaded).samples, [matrix.ravel()])
 
 
 def test_variables_named_after_states_are_separate_recordings():
-    reading = reading_of(mat(normal=SIGNAL[0], inner_race=SIGNAL[1, :500]), "a.mat", fs=FS)
-    found = [(r.name, r.label, r.n_samples) for r in reading.recordings]
+    loaded = loaded_from(mat(normal=SIGNAL[0], inner_race=SIGNAL[1, :500]), "a.mat", fs=FS)
+    found = [(r.name, r.label, r.n_samples) for r in loaded.recordings]
     assert found == [("a.mat [normal]", "normal", N), ("a.mat [inner_race]", "inner_race", 500)]
-    assert "kind" in reading.questions[0].asks
+    assert "kind" in loaded.questions[0].asks
 
 
 def test_a_label_column_splits_a_long_signal():
     table = pd.DataFrame({"t (s)": np.arange(2 * N) / FS, "x": SIGNAL.ravel()})
-    reading = reading_of(table.assign(state=["ok"] * N + ["worn"] * N).to_csv(index=False))
-    assert [(r.label, r.fs) for r in reading.recordings] == [("ok", FS), ("worn", FS)]
-    np.testing.assert_allclose(reading.recordings[1].samples, SIGNAL[1:])
+    loaded = loaded_from(table.assign(state=["ok"] * N + ["worn"] * N).to_csv(index=False))
+    assert [(r.label, r.fs) for r in loaded.recordings] == [("ok", FS), ("worn", FS)]
+    np.testing.assert_allclose(loaded.recordings[1].samples, SIGNAL[1:])
 
 
 @pytest.mark.parametrize("header", [True, False])
 def test_iris_is_a_table_of_features(header):
     iris = load_iris(as_frame=True)
     species = iris.target_names[iris.target]
-    reading = reading_of(iris.data.assign(kind=species).to_csv(index=header, header=header))
-    (table,) = reading.tables
+    loaded = loaded_from(iris.data.assign(kind=species).to_csv(index=header, header=header))
+    (table,) = loaded.tables
     np.testing.assert_allclose(table.values, iris.data)
-    assert (table.labels, reading.recordings, reading.questions) == (tuple(species), [], [])
+    assert (table.labels, loaded.recordings, loaded.questions) == (tuple(species), [], [])
 
 
 def test_features_with_numbered_or_no_classes():
     iris = load_iris(as_frame=True)
-    assert set(reading_of(iris.frame.to_csv(index=False)).tables[0].labels) == {"0", "1", "2"}
-    reading = reading_of(iris.data.to_csv(index=False))
-    assert set(reading.tables[0].labels) == {None}
-    assert "kind" in reading.questions[0].asks
+    assert set(loaded_from(iris.frame.to_csv(index=False)).tables[0].labels) == {"0", "1", "2"}
+    loaded = loaded_from(iris.data.to_csv(index=False))
+    assert set(loaded.tables[0].labels) == {None}
+    assert "kind" in loaded.questions[0].asks
 
 
 def test_a_wide_table_of_features_with_a_file_column_is_not_a_labels_file():
     table = pd.DataFrame(SIGNAL.reshape(12, 100)).add_prefix("band ")
     table = table.assign(file="a.mat", start_s=np.arange(12) % 6 / 4, label=["a", "b"] * 6)
-    (found,) = reading_of(table.to_csv(index=False)).tables
+    (found,) = loaded_from(table.to_csv(index=False)).tables
     assert (found.values.shape, found.labels[:2]) == ((12, 100), ("a", "b"))
 
 
 def test_a_wrong_answer_names_the_choices():
     text = frame().to_csv(index=False)
-    assert "Time, x and y" in refusal(reading_of(text, layout=Layout(signals=("z",))))
+    assert "Time, x and y" in refusal(loaded_from(text, layout=Layout(signals=("z",))))
     for fs in (0, -1, np.nan, np.inf):
         with pytest.raises(SettingError, match="above 0"):
             ReadOptions(fs=fs)

@@ -80,5 +80,5 @@ def test_progress_counts_files(tmp_path):
 def test_a_budget_bounds_one_upload_and_all_together():
     assert "limit" in refusal(read_uploads([("a.wav", wav())], ReadOptions(most_values=1000)))
     files = [(f"{number}.wav", wav()) for number in range(4)]
-    reading = read_uploads(files, ReadOptions(most_values=2000))
-    assert (len(reading.recordings), len(reading.skipped)) == (2, 2)
+    loaded = read_uploads(files, ReadOptions(most_values=2000))
+    assert (len(loaded.recordings), len(loaded.skipped)) == (2, 2)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from harness.samples import FS, SIGNAL, TIME, N, frame, only, reading_of, refusal
+from harness.samples import FS, SIGNAL, TIME, N, frame, loaded_from, only, refusal
 
 CLEAN = frame().to_csv(index=False, lineterminator="\n")
 HEADER, *ROWS = CLEAN.splitlines()
@@ -69,7 +69,7 @@ SAME = {
 
 @pytest.mark.parametrize("way", SAME)
 def test_a_table_gives_the_clean_result(way):
-    recording = only(reading_of(SAME[way]))
+    recording = only(loaded_from(SAME[way]))
     assert recording.fs == FS
     np.testing.assert_allclose(recording.samples, SIGNAL)
 
@@ -77,34 +77,34 @@ def test_a_table_gives_the_clean_result(way):
 @pytest.mark.parametrize("unit", ["m/s^2", "m/s²", "m/s2", "m s-2"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_acceleration_is_spelled_one_way(unit, encoding):
-    recording = only(reading_of(CLEAN.replace("y (g)", f"y [{unit}]").encode(encoding)))
+    recording = only(loaded_from(CLEAN.replace("y (g)", f"y [{unit}]").encode(encoding)))
     assert [(c.name, c.unit) for c in recording.channels] == [("x", "g"), ("y", "m/s²")]
 
 
 @pytest.mark.parametrize("header", ["", "accel\n"])
 def test_one_column_of_decimal_commas(header):
-    recording = only(reading_of(header + lines(SIGNAL[0], "{:.5f}").replace(".", ",")))
+    recording = only(loaded_from(header + lines(SIGNAL[0], "{:.5f}").replace(".", ",")))
     np.testing.assert_allclose(recording.samples, SIGNAL[:1])
 
 
 def test_commas_that_could_be_either_are_not_guessed():
     counts = np.random.default_rng(0).integers(400, 600, (N, 2))
     text = lines(counts, "{},{}")
-    assert "decimal mark" in refusal(reading_of(text))
-    np.testing.assert_array_equal(only(reading_of(text, decimal=".")).samples, counts.T)
-    np.testing.assert_array_equal(only(reading_of("x,y\n" + text)).samples, counts.T)
-    assert only(reading_of(text, decimal=",")).samples.shape == (1, N)
-    assert "decimal mark" in refusal(reading_of(lines(counts * 2, "{:,}\t{:,}")))
+    assert "decimal mark" in refusal(loaded_from(text))
+    np.testing.assert_array_equal(only(loaded_from(text, decimal=".")).samples, counts.T)
+    np.testing.assert_array_equal(only(loaded_from("x,y\n" + text)).samples, counts.T)
+    assert only(loaded_from(text, decimal=",")).samples.shape == (1, N)
+    assert "decimal mark" in refusal(loaded_from(lines(counts * 2, "{:,}\t{:,}")))
 
 
 def test_missing_rows_become_gaps_and_leave_the_rate_alone():
     lost = [100, *range(300, 340)]
-    reading = reading_of(frame().drop(lost).to_csv(index=False))
+    loaded = loaded_from(frame().drop(lost).to_csv(index=False))
     expected = SIGNAL.copy()
     expected[:, lost] = np.nan
-    np.testing.assert_allclose(only(reading).samples, expected)
-    assert only(reading).fs == FS
-    assert "Gaps" in reading.notes[0]
+    np.testing.assert_allclose(only(loaded).samples, expected)
+    assert only(loaded).fs == FS
+    assert "Gaps" in loaded.notes[0]
 
 
 @pytest.mark.parametrize("row", [0, 1, 200])
@@ -112,44 +112,44 @@ def test_missing_rows_become_gaps_and_leave_the_rate_alone():
 def test_a_missing_value_keeps_its_place(cell, row):
     table = frame().astype(object)
     table.iloc[row, 1] = cell
-    values = only(reading_of(table.to_csv(index=False))).samples
+    values = only(loaded_from(table.to_csv(index=False))).samples
     assert np.argwhere(np.isnan(values)).tolist() == [[0, row]]
     assert values.shape == (2, N)
 
 
 def test_a_long_pause_costs_no_memory():
     times = TIME + 1e6 * (np.arange(N) >= 300)
-    recording = only(reading_of(with_time("Time (s)", times)))
+    recording = only(loaded_from(with_time("Time (s)", times)))
     assert (recording.fs, recording.n_samples) == (pytest.approx(FS), N + 1)
 
 
 @pytest.mark.parametrize("fs", [97, 770, 980, 1652, 12_800])
 def test_stamps_rounded_to_a_millisecond_give_the_rate_and_no_gaps(fs):
     times = (np.arange(N) / fs).round(3)
-    recording = only(reading_of(with_time("Time (s)", times)))
+    recording = only(loaded_from(with_time("Time (s)", times)))
     assert (recording.fs, recording.n_samples) == (pytest.approx(fs, rel=0.003), N)
 
 
 def test_a_rate_that_changes_is_not_averaged():
     times = np.cumsum(np.where(np.arange(N) < 300, 0.001, 0.002))
-    reading = reading_of(with_time("Time (s)", times))
-    assert only(reading).fs is None
-    assert "no single rate" in reading.notes[0]
+    loaded = loaded_from(with_time("Time (s)", times))
+    assert only(loaded).fs is None
+    assert "no single rate" in loaded.notes[0]
 
 
 def test_rows_out_of_order_are_refused():
     assert "order" in refusal(
-        reading_of(frame().sample(frac=1, random_state=0).to_csv(index=False))
+        loaded_from(frame().sample(frac=1, random_state=0).to_csv(index=False))
     )
 
 
 def test_times_win_over_a_stated_rate_that_they_contradict():
-    reading = reading_of("fs = 25600\n" + CLEAN)
-    assert only(reading).fs == FS
-    assert "25600" in reading.notes[0]
+    loaded = loaded_from("fs = 25600\n" + CLEAN)
+    assert only(loaded).fs == FS
+    assert "25600" in loaded.notes[0]
 
 
 def test_a_counter_gives_no_rate():
     for name in ("time", "sample", "Unnamed: 0"):
-        recording = only(reading_of(with_time(name, np.arange(N))))
+        recording = only(loaded_from(with_time(name, np.arange(N))))
         assert (recording.fs, recording.channel_names) == (None, ("x", "y"))

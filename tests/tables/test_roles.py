@@ -15,12 +15,12 @@ ROLES = {"file": "group", "window": "ignored", "load": "tag", "rpm": "tag", "lab
 ROLES |= dict.fromkeys(FEATURES, "feature")
 
 
-def reading_of(content, name="a.csv", **layout):
+def loaded_from(content, name="a.csv", **layout):
     return read_uploads([(name, content)], ReadOptions(layout=Layout(**layout)))
 
 
 def roles_in(frame, **layout):
-    return reading_of(as_csv(frame), **layout).tables[0].roles
+    return loaded_from(as_csv(frame), **layout).tables[0].roles
 
 
 def written(method, frame):
@@ -50,9 +50,9 @@ SAVED = {
 @pytest.mark.parametrize("name", SAVED)
 def test_however_it_was_saved(name):
     frame = study()
-    reading = reading_of(SAVED[name](frame), name)
-    table = data_of(reading)
-    assert (table.names, reading.questions) == (FEATURES, [])
+    loaded = loaded_from(SAVED[name](frame), name)
+    table = data_of(loaded)
+    assert (table.names, loaded.questions) == (FEATURES, [])
     np.testing.assert_allclose(table.values, frame[FEATURES])
     assert table.windows[["file", "label"]].to_numpy().tolist() == (
         frame[["file", "label"]].to_numpy().tolist()
@@ -71,8 +71,8 @@ def test_every_column_is_accounted_for():
 
 def test_long_unlabelled_tables_with_plain_names_are_no_signals():
     frame = study(100).drop(columns="label").rename(columns=dict(zip(FEATURES, "abc", strict=True)))
-    reading = reading_of(as_csv(frame))
-    assert (reading.tables[0].feature_names, reading.questions) == (tuple("abc"), [])
+    loaded = loaded_from(as_csv(frame))
+    assert (loaded.tables[0].feature_names, loaded.questions) == (tuple("abc"), [])
 
 
 @pytest.mark.parametrize(
@@ -117,13 +117,13 @@ def test_what_the_user_says_holds():
     ],
 )
 def test_roles_that_cannot_be(layout, words):
-    (error,) = reading_of(as_csv(study()), **layout).skipped
+    (error,) = loaded_from(as_csv(study()), **layout).skipped
     assert words in str(error)
 
 
 def test_a_signal_is_not_clustered_sample_by_sample_for_an_ignored_column():
     signal = pd.DataFrame(np.random.default_rng(0).normal(size=(900, 2)), columns=["ax", "ay"])
-    (error,) = reading_of(as_csv(signal), ignore=("ay",)).skipped
+    (error,) = loaded_from(as_csv(signal), ignore=("ay",)).skipped
     assert "looks like a signal" in str(error)
 
 

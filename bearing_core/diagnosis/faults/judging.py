@@ -10,7 +10,7 @@ from bearing_core.diagnosis.faults.hypotheses import Hypothesis, Kinematics, hyp
 from bearing_core.diagnosis.faults.knocks import Bursts, find_knocks
 from bearing_core.diagnosis.faults.signatures import HARMONICS, Series, depth_at, find_series
 from bearing_core.diagnosis.faults.speeds import SAME_SHAFT, Speeds
-from bearing_core.diagnosis.faults.verdict import Evidence, Finding, Verdict
+from bearing_core.diagnosis.faults.verdict import Cause, Evidence, Verdict
 from bearing_core.diagnosis.thresholds import HIGH, MEDIUM, Thresholds
 from bearing_core.signal.envelope import EnvelopeSpectrum
 from bearing_core.signal.stretches import Stretch
@@ -141,7 +141,7 @@ class _Judge:
 
     def _damaged(self, first: _Explained, at: Hypothesis) -> Verdict:
         part = first.part
-        named: dict[Finding, _Explained] = (
+        named: dict[Cause, _Explained] = (
             self._with_second(first, part, at) if part else {"bearing": first}
         )
         fits = [each for each in first.fits if each.cause != "bearing" or each is at]
@@ -164,9 +164,9 @@ class _Judge:
 
     def _with_second(
         self, first: _Explained, part: Fault, at: Hypothesis
-    ) -> dict[Finding, _Explained]:
+    ) -> dict[Cause, _Explained]:
         """The first part, and any other whose series fits at the same speed."""
-        named: dict[Finding, _Explained] = {part: first}
+        named: dict[Cause, _Explained] = {part: first}
         limits, least = self._limits, self._limits.second_strength
         settled = Speeds(self._stretch, "measured", self._impacts.knocks, limits, at.shaft_hz)
         for series, strength in self._strong:
@@ -274,7 +274,7 @@ class _Judge:
 
     def _evidence(
         self,
-        finding: Finding,
+        finding: Cause,
         series: Series,
         strength: float,
         at: Hypothesis,
@@ -300,6 +300,6 @@ class _Judge:
         )
 
 
-def _sideband_orders(finding: Finding, orders: FaultOrders | None) -> np.ndarray:
+def _sideband_orders(finding: Cause, orders: FaultOrders | None) -> np.ndarray:
     spacing = orders and next((orders.modulation(part) for part in FAULTS if part == finding), None)
     return np.array([-spacing, spacing] if spacing else [])

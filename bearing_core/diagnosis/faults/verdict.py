@@ -19,7 +19,7 @@ from bearing_core.signal.speed import SpeedProfile
 from bearing_core.signal.vibration import Vibration
 
 # A part; "bearing" for damage whose part is undecided; "other" for impacts that are not damage.
-Finding = Literal["inner", "outer", "ball", "cage", "bearing", "other"]
+Cause = Literal["inner", "outer", "ball", "cage", "bearing", "other"]
 Span = tuple[float, float]
 
 NOT_HEALTHY = "That does not prove the bearing healthy."
@@ -56,7 +56,7 @@ class Evidence:
     `signal_strength`, held down where the cause or the speed is in doubt.
     """
 
-    fault: Finding
+    fault: Cause
     channel: int
     spectrum: EnvelopeSpectrum
     profile: SpeedProfile | None

@@ -156,7 +156,7 @@ def _tell_of_roles(roles: Roles, result: Assembled) -> None:
     if speed := roles.speed:
         source = "" if speed.kind == "speed" else f"the {speed.kind} in "
         said.append(f"The shaft speed is from {source}“{speed.column.name}”.")
-        units = (unit for unit, reading in SPEED_UNITS.items() if reading == speed.per_turn)
+        units = (unit for unit, meaning in SPEED_UNITS.items() if meaning == speed.per_turn)
         if speed.kind == "speed":
             result.layout = replace(result.layout, speed_unit=next(units, None))
     result.notes += said

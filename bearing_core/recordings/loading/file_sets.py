@@ -42,12 +42,12 @@ AnyPath = str | os.PathLike[str]
 Progress = Callable[[int, int], object]
 
 
-class ReadingWarning(UserWarning):
+class FileWarning(UserWarning):
     """A file was skipped, or was read in a way that the user should confirm."""
 
 
 @dataclass
-class Reading:
+class LoadedFiles:
     """`layouts` tells how the files of each shape were read, in doubt or not.
 
     `labels_files` names those that were found among the files and applied, and `labels_digests`
@@ -103,19 +103,19 @@ def read(
         pattern=pattern,
         bearings=own,
     )
-    reading = read_paths(paths, options)
+    loaded = read_paths(paths, options)
     remedy = "Read it with pandas, and give the DataFrame to `analyze` or `compare`."
-    unused = reading.skipped + [
-        FileError(table.name, "It is a table of features.", remedy) for table in reading.tables
+    unused = loaded.skipped + [
+        FileError(table.name, "It is a table of features.", remedy) for table in loaded.tables
     ]
-    if not reading.recordings:
+    if not loaded.recordings:
         if len(unused) == 1:
             raise unused[0]
         raise DataError("\n".join(["No recording was found.", *map(str, unused[:10])]))
     skipped = [f"Skipped {error}" for error in unused]
-    for message in [*skipped, *reading.notes, *map(str, reading.questions)]:
-        warnings.warn(message, ReadingWarning, stacklevel=2)
-    return reading.recordings
+    for message in [*skipped, *loaded.notes, *map(str, loaded.questions)]:
+        warnings.warn(message, FileWarning, stacklevel=2)
+    return loaded.recordings
 
 
 def read_paths(
@@ -123,7 +123,7 @@ def read_paths(
     options: ReadOptions | None = None,
     progress: Progress | None = None,
     cache: DiskCache[Outline] | None = None,
-) -> Reading:
+) -> LoadedFiles:
     """Read files, folders and zips. A bad file is listed in `skipped` while the others load.
 
     The recordings hold no samples: each use of `samples` may read the file again.
@@ -137,7 +137,7 @@ def read_uploads(
     files: Iterable[tuple[str, bytes]],
     options: ReadOptions | None = None,
     progress: Progress | None = None,
-) -> Reading:
+) -> LoadedFiles:
     """Read names and contents. No name is ever used as a path."""
     if options and options.labels:
         raise SettingError("Upload the labels file along with the recordings.")
@@ -148,8 +148,8 @@ def read_sources(
     sources: Iterable[Source],
     options: ReadOptions | None = None,
     progress: Progress | None = None,
-    earlier: Reading | None = None,
-) -> Reading:
+    earlier: LoadedFiles | None = None,
+) -> LoadedFiles:
     """Read uploads and files on disk as one set, which may have been read `earlier`."""
     options = options or ReadOptions()
     finder = Finder()
@@ -161,12 +161,12 @@ def read_sources(
 
 class _Reader:
     def __init__(
-        self, finder: Finder, options: ReadOptions, earlier: Reading | None = None
+        self, finder: Finder, options: ReadOptions, earlier: LoadedFiles | None = None
     ) -> None:
         self.options, self.earlier, self.title = options, earlier, finder.title
         self.sources = finder.sources
         paths = {source.path for source in self.sources if source.path}
-        self.reading = Reading(skipped=finder.skipped, stamps={p: stamp_of(p) for p in paths})
+        self.loaded = LoadedFiles(skipped=finder.skipped, stamps={p: stamp_of(p) for p in paths})
         self.entries: list[Entry] = []
         self.shapes = Shapes()
         self.tables: list[tuple[Part, Assembled, ReadyTable]] = []
@@ -175,7 +175,9 @@ class _Reader:
         self.sidecars: list[LabelsFile] = []
         self.values_held = 0
 
-    def read(self, progress: Progress | None, cache: DiskCache[Outline] | None = None) -> Reading:
+    def read(
+        self, progress: Progress | None, cache: DiskCache[Outline] | None = None
+    ) -> LoadedFiles:
         named_labels = self._named_labels()
         known = self.earlier.parsed if self.earlier else {}
         keys = [self._key(source) for source in self.sources]
@@ -184,17 +186,17 @@ class _Reader:
         for done, (source, key) in enumerate(zip(self.sources, keys, strict=True), 1):
             parts = self._past_limit(source) or (known[key] if key in known else next(scans))
             if isinstance(parts, FileError):
-                self.reading.skipped.append(parts)
+                self.loaded.skipped.append(parts)
             else:
                 self._add_file(source, parts)
-                self.reading.parsed |= {key: parts} if key else {}
+                self.loaded.parsed |= {key: parts} if key else {}
             if progress:
                 progress(done, len(self.sources))
         self._add_tables()
         own_rates = [entry.recording.fs for entry in self.entries]
         self._annotate(named_labels)
-        self.reading.notes += [f"{listed(names)}: {note}" for note, names in self.noted.items()]
-        self.reading.layouts = self.shapes.questions(
+        self.loaded.notes += [f"{listed(names)}: {note}" for note, names in self.noted.items()]
+        self.loaded.layouts = self.shapes.questions(
             without_rate={entry.shape for entry in self.entries if entry.recording.fs is None},
             rate_unsaid={
                 entry.shape
@@ -202,12 +204,12 @@ class _Reader:
                 if entry.recording.fs == own
             },
         )
-        return self.reading
+        return self.loaded
 
     def _key(self, source: Source) -> object:
         """Identifies a file's content and how it is read, if a later reading may ask for it."""
         content = (
-            self.reading.stamps[source.path] if source.path else getattr(source, "checksum", "")
+            self.loaded.stamps[source.path] if source.path else getattr(source, "checksum", "")
         )
         if not (self.earlier and content):
             return None
@@ -251,7 +253,7 @@ class _Reader:
                 continue
             self.shapes.add(part.name, part.preview)
             if isinstance(part.outcome, FileError):
-                self.reading.skipped.append(part.outcome)
+                self.loaded.skipped.append(part.outcome)
             elif part.outcome.table:
                 self.tables.append((part, part.outcome, part.outcome.table))
                 self.values_held += part.outcome.table.values.size
@@ -276,9 +278,9 @@ class _Reader:
             if self.entries and "kind" in result.asks:
                 cause = f"Its {len(table.values):,} rows do not look like the signals beside it."
                 remedy = "If it is a table of features, load it on its own."
-                self.reading.skipped.append(FileError(part.name, cause, remedy))
+                self.loaded.skipped.append(FileError(part.name, cause, remedy))
             else:
-                self.reading.tables.append(table)
+                self.loaded.tables.append(table)
                 self._tell_of(part, result)
 
     def _tell_of(self, part: Part, result: Assembled) -> None:
@@ -294,25 +296,25 @@ class _Reader:
             try:
                 annotator.from_sidecar(sidecar)
             except FileError as error:
-                self.reading.skipped.append(error)
+                self.loaded.skipped.append(error)
         if named:
-            self.reading.notes += [*annotator.from_labels_file(named), *named.encoding_notes]
+            self.loaded.notes += [*annotator.from_labels_file(named), *named.encoding_notes]
         for found in [] if named else self.labels_files:
             folder = found.name[: found.name.rfind("/") + 1]
             beside = any(file.startswith(folder) for file in files)
             try:
                 notes = annotator.from_labels_file(found, folder if beside else "")
             except FileError as error:
-                self.reading.skipped.append(error)
+                self.loaded.skipped.append(error)
                 continue
             used = f"{found.name}: Used as a labels file."
-            self.reading.notes += [used, *notes, *found.encoding_notes]
-            self.reading.labels_files.append(found.name)
+            self.loaded.notes += [used, *notes, *found.encoding_notes]
+            self.loaded.labels_files.append(found.name)
         listings = [*self.sidecars, *self.labels_files, *filter(None, [named])]
-        self.reading.labels_encodings = {
+        self.loaded.labels_encodings = {
             each.name: each.encoding for each in listings if each.encoding and each.encoding_notes
         }
-        self.reading.labels_digests = {each.name: digest_of(each.rows)[:16] for each in listings}
+        self.loaded.labels_digests = {each.name: digest_of(each.rows)[:16] for each in listings}
         annotator.finish(self.title)
-        self.reading.recordings = annotator.recordings
-        self.reading.notes += annotator.notes
+        self.loaded.recordings = annotator.recordings
+        self.loaded.notes += annotator.notes

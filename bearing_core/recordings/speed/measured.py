@@ -72,7 +72,7 @@ class Tachometer:
     def scale(self) -> str:
         """`in rpm`, or `at 2 pulses a turn`."""
         if self.kind == "speed":
-            units = (unit for unit, reading in SPEED_UNITS.items() if reading == self.per_turn)
+            units = (unit for unit, meaning in SPEED_UNITS.items() if meaning == self.per_turn)
             return f"in {next(units, 'rpm')}"
         count = self.per_turn or 1
         return f"at {count:,g} pulse{'s' * (count != 1)} a turn"
