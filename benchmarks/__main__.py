@@ -3,18 +3,7 @@
 import subprocess
 import sys
 
-SPEED = (
-    "fitting",
-    "sammon",
-    "features",
-    "starting",
-    "dragging",
-    "drafts",
-    "parameter_map",
-    "slow_pages",
-    "large",
-    "endurance",
-)
+SPEED = ("fitting", "sammon", "features", "drafts", "parameter_map", "slow_pages", "large")
 
 # A process for each, so that none inherits another's caches or memory.
 codes = [

@@ -1,20 +1,15 @@
 """5,000 files by one worker and by two: python -m benchmarks.bulk [N_FILES [COMMAND...]]."""
 
 import filecmp
-import os
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-import psutil
 import soundfile
 
 from bearing_core.datasets.simulator import FS, simulate_recording
+from benchmarks.isolated import CommandCost, cost_of_command
 from benchmarks.measuring import report
 
 N_FILES, SPEED_UP = 5000, 1.6
@@ -26,11 +21,6 @@ OUTPUTS = {
     "analyze": ("", "windows.csv"),
     "diagnose": ("", "recordings.csv"),
 }
-
-
-class Run(NamedTuple):
-    seconds: float
-    peak_mb: float
 
 
 def write_files(folder: Path, count: int) -> None:
@@ -46,32 +36,13 @@ def write_files(folder: Path, count: int) -> None:
         soundfile.write(folder / f"{number:05}.wav", samples / full_scale, int(FS))
 
 
-def run(arguments: list[object], cache: Path) -> Run:
-    """The whole command, with its start. The memory is that of all its processes together."""
-    command = [sys.executable, "-m", "bearing_core", *map(str, arguments)]
-    environment = {**os.environ, "BEARING_LENS_CACHE": str(cache)}
-    quiet = subprocess.DEVNULL
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen(command, env=environment, stdout=quiet, stderr=quiet) as process:
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children()]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
-            # Looking more often would take a share of the second worker's core.
-            with suppress(psutil.TimeoutExpired):
-                process.wait(0.5)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Run(time.perf_counter() - start, peak / 1e6)
-
-
 def measure(command: str, files: Path, count: int, scratch: Path) -> None:
     target, table = OUTPUTS[command]
 
-    def by(jobs: int) -> Run:
+    def by(jobs: int) -> CommandCost:
         own = scratch / str(jobs)
         options = ["--rpm", RPM, "--bearing", 6205, "--jobs", jobs, "--out", own / target]
-        return run([command, files, *options], own / "cache")
+        return cost_of_command([command, files, *options], own / "cache")
 
     one, two, again = by(1), by(2), by(2)
     if not filecmp.cmp(scratch / "1" / table, scratch / "2" / table, shallow=False):

@@ -7,7 +7,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks import hand
-from benchmarks.dragging import M, tune_page
+from benchmarks.hand import M, tune_page
 from benchmarks.measuring import report
 from harness import driving
 from harness.data import DRIVE_END

@@ -1,29 +1,30 @@
-"""A hand on the Tune page: real pointer events in Chromium, and the frames that they bring."""
+"""Dragging on the Tune page with real pointer events, and counting the frames that are painted."""
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
-from harness.driving import along, fresh, slider
+from harness.driving import along, fresh, new_page, running_app, slider
 
 Path = Callable[[float], tuple[float, float]]
 MOVES_A_SECOND = 60
 SWEEP_SECONDS = 0.8
 
-# Resolves with the milliseconds from the next `event` until `node`'s `attribute` is `value`,
-# or, with no value, until it changes.
-_STOPWATCH = """(node, [event, attribute, value]) => {
-  window.watched = new Promise((resolve) => addEventListener(event, ({ timeStamp }) => {
-    const watcher = new MutationObserver(() => {
-      if (value && node.getAttribute(attribute) !== value) return;
-      watcher.disconnect();
-      resolve(performance.now() - timeStamp);
-    });
-    watcher.observe(node, { attributeFilter: [attribute] });
-  }, { once: true, capture: true }));
-}"""
+M = "Fuzzifier m"
+
+
+@contextmanager
+def tune_page(browser: Browser, *arguments: object) -> Iterator[tuple[Page, int]]:
+    """The Tune page of a new server, and that server's process id."""
+    with running_app(*arguments) as server:
+        page = new_page(browser)
+        page.goto(server.url)
+        fresh(page)
+        yield page, server.pid
+        page.context.close()
 
 
 def painted(page: Page, counter: str = ".tune") -> int:
@@ -54,16 +55,3 @@ def paints_a_second(page: Page, path: Path, seconds: float = 4.0, counter: str =
     rate = (painted(page, counter) - before) / (time.perf_counter() - start)
     page.mouse.up()
     return rate
-
-
-def answer_times(page: Page, name: str, share: float) -> tuple[float, float]:
-    """Seconds from a press on a slider to the paint, and from letting go to a fresh EFDSE."""
-    fresh(page)
-    page.wait_for_timeout(1500)  # the map and the details follow the score
-    page.mouse.move(*along(slider(page, name), share))
-    page.locator(".tune").evaluate(_STOPWATCH, ["pointerdown", "data-painted", None])
-    page.mouse.down()
-    to_paint = page.evaluate("window.watched")
-    page.locator(".stability").evaluate(_STOPWATCH, ["pointerup", "data-state", "fresh"])
-    page.mouse.up()
-    return to_paint / 1000, page.evaluate("window.watched") / 1000

@@ -1,9 +1,14 @@
 """Running work in a process of its own, to measure its peak memory and to cap it."""
 
 import multiprocessing
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
@@ -43,6 +48,33 @@ def cost_of(
             time.sleep(0.01)
         result, seconds = running.result()
     return Cost(result, seconds, (peak - before) / 1e6)
+
+
+class CommandCost(NamedTuple):
+    """The time and memory of a command, with its start and all its worker processes."""
+
+    seconds: float
+    processor_seconds: float
+    peak_mb: float
+
+
+def cost_of_command(arguments: list[object], cache: Path) -> CommandCost:
+    command = [sys.executable, "-m", "bearing_core", *map(str, arguments)]
+    environment = {**os.environ, "BEARING_LENS_CACHE": str(cache)}
+    quiet = subprocess.DEVNULL
+    start, peak, busy = time.perf_counter(), 0, dict[int, float]()
+    with psutil.Popen(command, env=environment, stdout=quiet, stderr=quiet) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+                busy |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
+            # Looking more often would take a share of the second worker's core.
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.25)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return CommandCost(time.perf_counter() - start, sum(busy.values()), peak / 1e6)
 
 
 def _process_id() -> int:

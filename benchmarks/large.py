@@ -4,14 +4,29 @@ import tempfile
 import threading
 from pathlib import Path
 
+import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
+from scipy.io import loadmat, savemat
 
 from benchmarks import hand
-from benchmarks.dragging import M, report_rates
 from benchmarks.measuring import report
-from benchmarks.scale import write_ten_classes
 from harness import driving
+from harness.data import DRIVE_END
+
+
+def write_ten_classes(folder: Path, copies: int) -> None:
+    """Each copy has noise of its own, at 5 % of the signal, so that no cache can share work."""
+    random = np.random.default_rng(0)
+    for path in DRIVE_END:
+        original = loadmat(path)
+        for copy in range(copies):
+            noisy = {
+                name: values + random.normal(0, 0.05 * values.std(), values.shape)
+                for name, values in original.items()
+                if not name.startswith("__")
+            }
+            savemat(folder / f"{path.stem}_{copy}.mat", noisy)
 
 
 def main() -> None:
@@ -29,10 +44,11 @@ def main() -> None:
             page = driving.new_page(driving.launch(playwright))
             page.goto(server.url)
             driving.fresh(page)
-            rate = hand.paints_a_second(page, hand.along_slider(page, M))
+            rate = hand.paints_a_second(page, hand.along_slider(page, hand.M))
             report("Paints a second, 22,000 windows, m", f"{rate:.0f}", "≥ 15", rate >= 15)
-            page.get_by_role("button", name="Reset to defaults").click()
-            report_rates(page, "22,000 windows", ["fcm", "gk", "fcmfp", "fn-dbscan"], 4)
+            for title in ("GK", "FCMFP", "FN-DBSCAN"):
+                driving.choose_algorithm(page, title)
+                driving.fresh(page)
             done.set()
     peak = max(sizes)
     report("Peak memory of the server, 22,000 windows", f"{peak:.2f} GB", "< 1.5 GB", peak < 1.5)

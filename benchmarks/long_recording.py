@@ -9,7 +9,7 @@ import numpy as np
 import soundfile
 
 from bearing_core.datasets.simulator import simulate_recording
-from benchmarks.bulk import run
+from benchmarks.isolated import cost_of_command
 from benchmarks.measuring import report
 
 FS, RPM, SECONDS = 51_200, 1500, 4
@@ -34,7 +34,7 @@ def main(lengths: list[float]) -> None:
         with tempfile.TemporaryDirectory() as name:
             write_recording(path := Path(name) / "long.wav", minutes)
             options = ["--rpm", RPM, "--bearing", 6205, "--out", Path(name) / "out"]
-            cost = run(["analyze", path, *options], Path(name) / "cache")
+            cost = cost_of_command(["analyze", path, *options], Path(name) / "cache")
         measured = f"{cost.peak_mb:,.0f} MB in {cost.seconds:.0f} s"
         work = f"analyze, {minutes:g} minutes of four channels at 51.2 kHz"
         report(work, measured, "< 1 GB", cost.peak_mb < MOST_MB)

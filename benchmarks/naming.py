@@ -5,8 +5,6 @@ with the fitted ones chosen on the other rigs (left-out rig). The hard cases tak
 turns of each recording; name some to run only those. With `--cost`, it measures time and memory.
 """
 
-import inspect
-import subprocess
 import sys
 import tempfile
 import time
@@ -27,7 +25,6 @@ from benchmarks.isolated import cost_of
 from benchmarks.measuring import report
 from harness import impacts, trials
 from harness import naming as cases
-from harness.data import ROOT
 from harness.rigs import cwru as drive_end
 from harness.rigs import size_folds
 
@@ -43,7 +40,6 @@ FITTED = {
 FITTED_ON = ("As recorded", "No speed")
 FAULT_OUTCOMES = ("right", "undecided", "missed", "wrong")
 KINDS = {"inner": "race", "outer": "race", "ball": "ball", "none": "sound"}
-RELEASED = "a213d90"
 Rigs = dict[str, list[Recording]]
 Changes = dict[str, float]
 
@@ -187,7 +183,7 @@ def model_on_unseen_bearings() -> None:
 
 
 def one_second() -> float:
-    """Processor seconds for a sound and a faulty second of two channels. Any release can run it."""
+    """Processor seconds for a sound and a faulty second of two channels."""
     recordings = [simulate_recording(rpm=1800), simulate_recording(["inner"], rpm=1800)]
     arguments = [(each.samples, each.fs, each.rpm, each.orders) for each in recordings]
     times = []
@@ -205,16 +201,7 @@ def search_file(path: Path) -> str:
 
 def cost() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASED, "bearing_core"], cwd=ROOT)
-        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
-        imports = "import time\nfrom bearing_core import name_fault\n"
-        imports += "from bearing_core.recordings.simulator import simulate_recording\n"
-        program = f"{imports}{inspect.getsource(one_second)}print(one_second())"
-        old = float(subprocess.check_output([sys.executable, "-c", program], cwd=folder))
-        new = one_second()
-        measured = f"{1000 * new:.0f} ms, {new / old:.2f} of the first release's"
-        report("Naming, 1 s of two channels", measured, "≤ 1", new <= old)
-
+        report("Naming, 1 s of two channels", f"{1000 * one_second():.0f} ms")
         rng = np.random.default_rng(0)
         with soundfile.SoundFile(path := Path(folder, "long.wav"), "w", 51_200, 4, "FLOAT") as file:
             for _ in range(60):

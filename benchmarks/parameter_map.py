@@ -6,7 +6,7 @@ import time
 from playwright.sync_api import Page, expect, sync_playwright
 
 from benchmarks import hand
-from benchmarks.dragging import M, tune_page
+from benchmarks.hand import M, tune_page
 from benchmarks.measuring import report
 from harness import driving
 from harness.data import DRIVE_END

@@ -3,23 +3,18 @@
 `python -m benchmarks.plant [MACHINES]` takes a smaller plant.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
 from scipy.io import wavfile
 
 from bearing_core.datasets.simulator import ORDERS, simulate_recording
+from benchmarks.isolated import cost_of_command
 from benchmarks.measuring import report
-from harness.data import ROOT
 
 MACHINES, WEEKS, FS, RPM = 50, 200, 25_000, 1480
 # One machine in this many has a fault in its last weeks.
@@ -39,21 +34,9 @@ def write_week(folder: Path, machines: int, week: int) -> None:
 def run(folder: Path) -> tuple[float, str, float]:
     """Seconds, the cost in words, and the peak megabytes of all its processes together."""
     orders = f"{ORDERS.inner},{ORDERS.outer},{ORDERS.ball}"
-    options = ["--rpm", str(RPM), "--orders", orders, "--out", str(folder / "out"), "--jobs", "2"]
-    command = [sys.executable, "-m", "bearing_core", "trend", str(folder / "plant"), *options]
-    environment = os.environ | {"BEARING_LENS_CACHE": str(folder / "cache")}
-    start, peak, busy = time.perf_counter(), 0, dict[int, float]()
-    with psutil.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                every = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in every))
-                busy |= {each.pid: sum(each.cpu_times()[:2]) for each in every}
-            time.sleep(0.1)
-    if process.returncode:
-        raise RuntimeError("The command failed.")
-    seconds = time.perf_counter() - start
-    return seconds, f"{seconds:.1f} s, {sum(busy.values()):.1f} s of CPU", peak / 1e6
+    options = ["--rpm", RPM, "--orders", orders, "--out", folder / "out", "--jobs", 2]
+    seconds, busy, peak = cost_of_command(["trend", folder / "plant", *options], folder / "cache")
+    return seconds, f"{seconds:.1f} s, {busy:.1f} s of CPU", peak
 
 
 def main(machines: int = MACHINES) -> None:

@@ -3,6 +3,7 @@
 `python -m benchmarks.projects OTHER` also reopens one with the checkout at the path OTHER.
 """
 
+import base64
 import os
 import statistics
 import subprocess
@@ -15,6 +16,9 @@ from unittest import mock
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
+from bearing_core.api.signal.report_figures import AddedFigure, add_figure
+from bearing_core.projects.store import ProjectStore
+from bearing_core.session.session import Session
 from benchmarks.measuring import checkouts, report
 from harness import driving
 from harness.data import DRIVE_END, ROOT
@@ -33,26 +37,6 @@ home, *paths = map(Path, sys.argv[1:])
 session = Session(ProjectStore(home / OWNER))
 upload(session, {path.name: path.read_bytes() for path in paths})
 session.autosave.flush()
-"""
-_TIME_AUTOSAVE = """
-import base64, os, statistics, sys, time
-from pathlib import Path
-from bearing_core.projects.store import ProjectStore
-from bearing_core.session.session import Session
-from bearing_core.api.signal.report_figures import AddedFigure, add_figure
-
-session = Session(ProjectStore(Path(sys.argv[1])))
-for n_figures in (0, 20):
-    for _ in range(n_figures):
-        image = base64.b64encode(os.urandom(300_000)).decode()
-        add_figure(session.project, AddedFigure("", f"data:image/png;base64,{image}"))
-    seconds = []
-    for number in range(30):
-        session.project.preferences["count"] = number
-        start = time.perf_counter()
-        session.autosave.flush()
-        seconds.append(time.perf_counter() - start)
-    print(statistics.median(seconds))
 """
 
 
@@ -91,12 +75,21 @@ def reopening(browser: Browser, folder: Path) -> None:
 
 
 def autosave(folder: Path) -> None:
-    measured = []
-    for number, checkout in enumerate(checkouts()):
-        command = [sys.executable, "-c", _TIME_AUTOSAVE, str(folder / f"figures-{number}")]
-        bare, full = map(float, subprocess.check_output(command, cwd=checkout).split())
-        measured.append(f"{1e3 * full:.1f} ms; {full / bare:.1f}× that with none")
-    report("An autosave with 20 report figures of 300 kB", "; other ".join(measured))
+    session, medians = Session(ProjectStore(folder / "figures")), []
+    for n_figures in (0, 20):
+        for _ in range(n_figures):
+            image = base64.b64encode(os.urandom(300_000)).decode()
+            add_figure(session.project, AddedFigure("", f"data:image/png;base64,{image}"))
+        seconds = []
+        for number in range(30):
+            session.project.preferences["count"] = number
+            start = time.perf_counter()
+            session.autosave.flush()
+            seconds.append(time.perf_counter() - start)
+        medians.append(statistics.median(seconds))
+    bare, full = medians
+    measured = f"{1e3 * full:.1f} ms; {full / bare:.1f}× that with none"
+    report("An autosave with 20 report figures of 300 kB", measured)
 
 
 def idle_visitors(browser: Browser) -> None:
