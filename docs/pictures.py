@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import bearing_core as bc
-from bearing_core.api.tune.figure import live_figure
+from bearing_core.api.tune.live_figure import live_figure
 from harness import driving
 
 HERE = Path(__file__).parent

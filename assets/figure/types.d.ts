@@ -1,4 +1,4 @@
-// What a live figure holds. It is made in bearing_core/api/tune/figure.py.
+// What a live figure holds. It is made in bearing_core/api/tune/live_figure.py.
 import type { Inputs } from "../engine/types.js";
 import type { Answer, Scene } from "../live/types.js";
 

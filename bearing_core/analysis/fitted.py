@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from bearing_core.analysis.labels.steering import fitted, is_steered
+from bearing_core.analysis.labels.semi_supervised import fitted, is_steered
 from bearing_core.analysis.labels.window_labels import base_of
 from bearing_core.analysis.scores import IN_SAMPLE, Agreement, internal_indices
 from bearing_core.analysis.settings import Settings

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bearing_core.analysis.labels.steering import clusters_needed
+from bearing_core.analysis.labels.semi_supervised import clusters_needed
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.arrays import Ints

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.analysis.fitted import FittedAnalysis
-from bearing_core.analysis.labels.steering import label_weight
+from bearing_core.analysis.labels.semi_supervised import label_weight
 from bearing_core.analysis.labels.window_labels import stretches
 from bearing_core.arrays import Ints, Mask
 from bearing_core.clustering.indices import overlap_table, sizes_of

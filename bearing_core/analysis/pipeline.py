@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 
 import pandas as pd
 
-from bearing_core.analysis.labels.steering import drafted, fitted
+from bearing_core.analysis.labels.semi_supervised import drafted, fitted
 from bearing_core.analysis.labels.window_labels import labelled
 from bearing_core.analysis.levels import count_by_labels
 from bearing_core.analysis.result import Analysis

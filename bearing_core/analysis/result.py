@@ -26,7 +26,7 @@ from bearing_core.recordings import Recording
 from bearing_core.storage import atomic_path
 
 if TYPE_CHECKING:
-    from bearing_core.api.tune.figure import LiveFigure
+    from bearing_core.api.tune.live_figure import LiveFigure
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ class Analysis(FittedAnalysis):
 
     def show(self) -> "LiveFigure":
         """The map with its sliders. A notebook shows it as a cell's last value."""
-        from bearing_core.api.tune.figure import live_figure
+        from bearing_core.api.tune.live_figure import live_figure
 
         return live_figure(self)
 

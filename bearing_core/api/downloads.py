@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bearing_core.analysis.diagnosing import Diagnosis, diagnose
 from bearing_core.analysis.saved import to_bytes
 from bearing_core.api.signal.report_figures import added_figures
-from bearing_core.api.tune.figure import live_figure
+from bearing_core.api.tune.live_figure import live_figure
 from bearing_core.export import script
 from bearing_core.export.report import report_html
 from bearing_core.export.spreadsheets import FORMATS

@@ -12,7 +12,7 @@ from bearing_core.analysis import Pipeline, Settings, data_of
 from bearing_core.analysis.explain.summary import summarise
 from bearing_core.analysis.names import proposed_names
 from bearing_core.analysis.scores import read_ari, read_silhouette
-from bearing_core.api.tune.figure import HOLDS, live_figure
+from bearing_core.api.tune.live_figure import HOLDS, live_figure
 from bearing_core.cli.bulk import Bulk, bulk_options, tell_about
 from bearing_core.cli.diagnose import diagnosis_of
 from bearing_core.cli.figure_options import figure_options, paper_files

@@ -16,8 +16,8 @@ from sklearn.base import (
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from bearing_core.arrays import Floats, Ints
-from bearing_core.clustering.alternation import Prototypes, Rule, memberships
-from bearing_core.clustering.starts import ROUGH_TOL, Seed
+from bearing_core.clustering.optimiser.alternation import Prototypes, Rule, memberships
+from bearing_core.clustering.optimiser.starts import ROUGH_TOL, Seed
 from bearing_core.errors import CollapseWarning, DataError, SettingError
 from bearing_core.jobs.threads import one_thread
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bearing_core.analysis import Settings, Space
-from bearing_core.analysis.labels.steering import label_weight
+from bearing_core.analysis.labels.semi_supervised import label_weight
 from bearing_core.arrays import digest_of
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.errors import SettingError

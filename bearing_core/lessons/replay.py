@@ -14,10 +14,10 @@ from sklearn.exceptions import ConvergenceWarning
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import FCMFP, Clusterer, GustafsonKessel, KMeans
-from bearing_core.clustering.alternation import Points, Prototypes, Rule, steps
 from bearing_core.clustering.base import CrispClusterer, FuzzyClusterer
 from bearing_core.clustering.estimators.density import DensityClusterer
-from bearing_core.clustering.starts import ROUGH_TOL
+from bearing_core.clustering.optimiser.alternation import Points, Prototypes, Rule, steps
+from bearing_core.clustering.optimiser.starts import ROUGH_TOL
 
 # Later iterations would move nothing by as much as a pixel.
 TOL = 1e-3

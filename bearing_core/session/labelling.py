@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bearing_core.analysis import Analysis, Settings
-from bearing_core.analysis.labels.steering import clusters_needed, label_weight
+from bearing_core.analysis.labels.semi_supervised import clusters_needed, label_weight
 from bearing_core.analysis.labels.window_labels import relabelled
 from bearing_core.arrays import Mask
 from bearing_core.clustering.estimators.supervision import DEFAULT_LABEL_WEIGHT

@@ -10,7 +10,7 @@ import streamlit as st
 
 from bearing_core.analysis.explain import profiles
 from bearing_core.analysis.explain.contrasts import Contrast, contrast_of
-from bearing_core.analysis.explain.typical import Member
+from bearing_core.analysis.explain.typical_members import Member
 from bearing_core.api.signal.references import HEALTHY
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.features import Feature

@@ -12,7 +12,7 @@ import streamlit as st
 
 from bearing_core.analysis.saved import SUFFIX
 from bearing_core.api.downloads import Downloads
-from bearing_core.api.tune.figure import HOLDS
+from bearing_core.api.tune.live_figure import HOLDS
 from bearing_core.export.figure_style import FORMATS, WIDTHS_MM
 from bearing_core.export.tables import PRINTABLE, TABLES
 from pages.views import current, figure_saving, frame, visitor_link

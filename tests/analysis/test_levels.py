@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.explain.parting import _words, parting
+from bearing_core.analysis.explain.fork_differences import _words, parting
 from bearing_core.analysis.explain.summary import summarise
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.names import label_names

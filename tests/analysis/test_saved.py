@@ -20,7 +20,7 @@ from bearing_core.analysis.saved import OpenedPipeline, from_bytes, load, to_byt
 from bearing_core.analysis.selection import Selection
 from bearing_core.bearings import FaultOrders
 from bearing_core.clustering import ALGORITHMS, Clusterer
-from bearing_core.clustering.alternation import Prototypes
+from bearing_core.clustering.optimiser.alternation import Prototypes
 from bearing_core.datasets.simulator import simulate_recording, simulate_rig
 from bearing_core.diagnosis import NoveltyReference
 from bearing_core.errors import DataError, FileError, SettingError

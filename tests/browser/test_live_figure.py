@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bearing_core as bc
-from bearing_core.api.tune.figure import live_figure
+from bearing_core.api.tune.live_figure import live_figure
 from bearing_core.datasets.simulator import simulate_recording
 from harness.driving import along, new_page, picture, slider, type_value, window_pixel
 

@@ -11,8 +11,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import bearing_core as bc
 from bearing_core.arrays import content_order
-from bearing_core.clustering.alternation import Points, Prototypes, Rule, alternate, steps
-from bearing_core.clustering.starts import starting_centres
+from bearing_core.clustering.optimiser.alternation import Points, Prototypes, Rule, alternate, steps
+from bearing_core.clustering.optimiser.starts import starting_centres
 from tests.clustering.shapes import blobs, nested, three_blobs, two_bars
 
 

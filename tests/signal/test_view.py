@@ -10,7 +10,7 @@ import pytest
 
 from bearing_core.analysis import Settings
 from bearing_core.analysis.explain.contrasts import contrast_of
-from bearing_core.analysis.explain.typical import typical_members
+from bearing_core.analysis.explain.typical_members import typical_members
 from bearing_core.analysis.names import pooled
 from bearing_core.api.downloads import Downloads
 from bearing_core.api.encoding import to_json

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bearing_core.analysis.explain.typical import Member, typical_members
+from bearing_core.analysis.explain.typical_members import Member, typical_members
 from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.arrays import Floats
 from bearing_core.errors import FileError

@@ -7,10 +7,10 @@ from msgspec.structs import asdict
 from bearing_core.analysis.lens_file import version_2 as saved
 from bearing_core.analysis.lens_file.copying import restored_as, saved_as
 from bearing_core.clustering import FCMFP, Clusterer
-from bearing_core.clustering.alternation import Prototypes
-from bearing_core.clustering.annealing import Stage
 from bearing_core.clustering.base import CrispClusterer, FuzzyClusterer
 from bearing_core.clustering.estimators.density import DensityClusterer
+from bearing_core.clustering.optimiser.alternation import Prototypes
+from bearing_core.clustering.optimiser.annealing import Stage
 from bearing_core.features import LogScaler
 
 # Each kind of clusterer with its struct. A subclass stands before its base.

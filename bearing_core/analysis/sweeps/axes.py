@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bearing_core.analysis.labels.steering import label_weight
+from bearing_core.analysis.labels.semi_supervised import label_weight
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space

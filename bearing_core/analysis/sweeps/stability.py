@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bearing_core.analysis.labels.steering import fitted
+from bearing_core.analysis.labels.semi_supervised import fitted
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.result import Analysis

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bearing_core.analysis.fitted import MOST_CLUSTERS_SCORED, without_absent
-from bearing_core.analysis.labels.steering import fitted
+from bearing_core.analysis.labels.semi_supervised import fitted
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.scores import Agreement
 from bearing_core.analysis.settings import Settings

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from bearing_core.analysis.explain.typical import window_span
+from bearing_core.analysis.explain.typical_members import window_span
 from bearing_core.api.signal.query import (
     BEHIND,
     Query,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bearing_core.analysis.explain.typical import MOST_MEMBERS, typical_members
+from bearing_core.analysis.explain.typical_members import MOST_MEMBERS, typical_members
 from bearing_core.api.signal.query import recording_called
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.recordings import Recording, guess_healthy

@@ -14,7 +14,7 @@ from bearing_core.analysis.colours import origins
 from bearing_core.analysis.labels.window_labels import base_of
 from bearing_core.analysis.pipeline import Report
 from bearing_core.api import saving
-from bearing_core.api.tune import panels, steering
+from bearing_core.api.tune import labels_and_names, panels
 from bearing_core.api.tune.engine_inputs import inputs_of, model_of
 from bearing_core.api.tune.picture import picture_of, window_details
 from bearing_core.api.tune.scene import colouring_of, scene_of
@@ -45,7 +45,7 @@ def _frame(project: Project, request: Request) -> Answer:
     if request.get("command") == "undo":
         project.undo()
     elif request.get("command") == "label":
-        steering.label(project, request.get("value"))
+        labels_and_names.label(project, request.get("value"))
     elif request.get("command") == "suggest":
         project.withheld.require_suggestions()
     tuning = project.tuning
@@ -67,13 +67,13 @@ def _frame(project: Project, request: Request) -> Answer:
         "draft": analysis.draft,
         "revision": tuning.revision,
         "controls": panels.controls_of(tuning, analysis),
-        "labelling": steering.labelling_of(analysis),
+        "labelling": labels_and_names.labelling_of(analysis),
         **_drawn(shown, request.get("alone")),
     }
     if not analysis.draft:
         answer["model"] = model_of(analysis)
         answer["names"] = panels.names_of(tuning, shown)
-        answer["naming"] = steering.naming_of(tuning, shown)
+        answer["naming"] = labels_and_names.naming_of(tuning, shown)
     elif before_drag := tuning.last_settled:
         answer["origins"] = list(origins(shown.colouring, before_drag.colouring).items())
     if request.get("scene") != analysis.space.digest:
@@ -113,7 +113,7 @@ def _apply(tuning: TuningSession, request: Request) -> None:
         case "balance", bool(balance):
             tuning.change(replace(tuning.settings, balance=balance))
         case "name", dict(naming):
-            steering.name(tuning, naming)
+            labels_and_names.name(tuning, naming)
         case "suggest", _:
             tuning.suggest(_reporter(tuning))
         case "level", int(count):

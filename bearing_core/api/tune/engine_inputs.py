@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.labels.steering import label_weight
+from bearing_core.analysis.labels.semi_supervised import label_weight
 from bearing_core.api.encoding import packed
 from bearing_core.arrays import Ints, content_order, digest_of
 from bearing_core.clustering.base import FuzzyClusterer

@@ -6,7 +6,7 @@ import numpy as np
 
 from bearing_core.analysis import Analysis, Settings, scores
 from bearing_core.analysis.explain.profiles import followed_metadata
-from bearing_core.analysis.labels.steering import is_steered, label_weight
+from bearing_core.analysis.labels.semi_supervised import is_steered, label_weight
 from bearing_core.analysis.links import to_query
 from bearing_core.features.nouns import Nouns
 from bearing_core.session.cluster_names import cluster_names

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.explain.parting import parting
+from bearing_core.analysis.explain.fork_differences import parting
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.sweeps.cluster_tree import MOST_WINDOWS, descent
 from bearing_core.api.encoding import packed

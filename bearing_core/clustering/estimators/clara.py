@@ -7,7 +7,7 @@ from sklearn.utils import check_random_state
 from bearing_core.arrays import Floats, Ints, content_order
 from bearing_core.clustering.algorithm import Algorithm
 from bearing_core.clustering.base import CrispClusterer, require_count, require_enough_rows
-from bearing_core.clustering.starts import Seed
+from bearing_core.clustering.optimiser.starts import Seed
 from bearing_core.clustering.suggest import by_count
 
 

@@ -7,7 +7,8 @@ from sklearn.utils import check_random_state
 
 from bearing_core.arrays import Floats
 from bearing_core.clustering.algorithm import Algorithm
-from bearing_core.clustering.alternation import (
+from bearing_core.clustering.base import FuzzyClusterer, canonical_order, require_enough_rows
+from bearing_core.clustering.optimiser.alternation import (
     Points,
     Prototypes,
     Rule,
@@ -15,8 +16,7 @@ from bearing_core.clustering.alternation import (
     alternate,
     memberships,
 )
-from bearing_core.clustering.base import FuzzyClusterer, canonical_order, require_enough_rows
-from bearing_core.clustering.starts import ROUGH_TOL, Seed, best_start, starting_centres
+from bearing_core.clustering.optimiser.starts import ROUGH_TOL, Seed, best_start, starting_centres
 from bearing_core.clustering.suggest import by_count
 
 BRIEF_ITER = 12

@@ -8,10 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from bearing_core.arrays import Floats
-from bearing_core.clustering import annealing
 from bearing_core.clustering.algorithm import Algorithm
-from bearing_core.clustering.alternation import Points, Rule, alternate, memberships
-from bearing_core.clustering.annealing import Stage
 from bearing_core.clustering.base import (
     COLLAPSED,
     FuzzyClusterer,
@@ -21,7 +18,10 @@ from bearing_core.clustering.base import (
     require_enough_rows,
 )
 from bearing_core.clustering.estimators import fcm
-from bearing_core.clustering.starts import Seed
+from bearing_core.clustering.optimiser import annealing
+from bearing_core.clustering.optimiser.alternation import Points, Rule, alternate, memberships
+from bearing_core.clustering.optimiser.annealing import Stage
+from bearing_core.clustering.optimiser.starts import Seed
 from bearing_core.clustering.suggest import by_zeta
 from bearing_core.errors import SettingError
 from bearing_core.jobs.threads import one_thread

@@ -9,7 +9,6 @@ from sklearn.utils import check_random_state
 
 from bearing_core.arrays import Floats
 from bearing_core.clustering.algorithm import Algorithm, Parameter, Problem, Values
-from bearing_core.clustering.alternation import Points, Prototypes, Rule, alternate
 from bearing_core.clustering.base import (
     FuzzyClusterer,
     canonical_order,
@@ -17,7 +16,8 @@ from bearing_core.clustering.base import (
     require_enough_rows,
 )
 from bearing_core.clustering.estimators import fcm
-from bearing_core.clustering.starts import ROUGH_ITER, ROUGH_TOL, Seed
+from bearing_core.clustering.optimiser.alternation import Points, Prototypes, Rule, alternate
+from bearing_core.clustering.optimiser.starts import ROUGH_ITER, ROUGH_TOL, Seed
 from bearing_core.clustering.suggest import by_count
 from bearing_core.errors import DataError, SettingError
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats
-from bearing_core.clustering.alternation import Rule
 from bearing_core.clustering.estimators import fcmfp, gk
-from bearing_core.clustering.starts import Seed
+from bearing_core.clustering.optimiser.alternation import Rule
+from bearing_core.clustering.optimiser.starts import Seed
 from bearing_core.clustering.suggest import by_zeta
 
 # A low observer draws clusters that may stretch further into needles that point at it.

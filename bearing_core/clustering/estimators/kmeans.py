@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from bearing_core.arrays import Floats, content_order
 from bearing_core.clustering.algorithm import Algorithm
 from bearing_core.clustering.base import CrispClusterer, require_enough_rows
-from bearing_core.clustering.starts import Seed
+from bearing_core.clustering.optimiser.starts import Seed
 from bearing_core.clustering.suggest import by_count
 
 

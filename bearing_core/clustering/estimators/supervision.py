@@ -16,9 +16,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from bearing_core.arrays import Floats, Ints, Mask
-from bearing_core.clustering.alternation import Points, Prototypes, alternate
 from bearing_core.clustering.base import FuzzyClusterer, require_above
 from bearing_core.clustering.estimators.fcmfp import FCMFP
+from bearing_core.clustering.optimiser.alternation import Points, Prototypes, alternate
 from bearing_core.jobs.threads import one_thread
 
 Fuzzy = TypeVar("Fuzzy", bound=FuzzyClusterer)

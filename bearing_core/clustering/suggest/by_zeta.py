@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bearing_core.arrays import Ints
-from bearing_core.clustering import annealing
 from bearing_core.clustering.algorithm import (
     Algorithm,
     Parameter,
@@ -18,7 +17,8 @@ from bearing_core.clustering.algorithm import (
     Values,
     rounded,
 )
-from bearing_core.clustering.annealing import Stage
+from bearing_core.clustering.optimiser import annealing
+from bearing_core.clustering.optimiser.annealing import Stage
 from bearing_core.clustering.suggest import by_count
 from bearing_core.clustering.suggest.ward_tree import ward_tree
 from bearing_core.errors import CollapseWarning, SettingError

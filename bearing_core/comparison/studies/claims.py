@@ -12,7 +12,7 @@ from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.scores import Agreement
 from bearing_core.arrays import Ints
 from bearing_core.clustering import FCM, FCMFP
-from bearing_core.clustering.annealing import zeta_span
+from bearing_core.clustering.optimiser.annealing import zeta_span
 from bearing_core.comparison.statistics import Pair, corrected, wilcoxon
 from bearing_core.jobs.threads import one_thread
 

@@ -12,8 +12,8 @@ from bearing_core.analysis import Analysis, Settings
 from bearing_core.analysis.colours import colour_slots
 from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import Clusterer
-from bearing_core.clustering.alternation import Points
-from bearing_core.clustering.starts import starting_centres
+from bearing_core.clustering.optimiser.alternation import Points
+from bearing_core.clustering.optimiser.starts import starting_centres
 from bearing_core.figures.style import ACCENT, NEUTRAL, colour
 from bearing_core.lessons import sheet as sheets
 from bearing_core.lessons.controls import MOST_PAINTED, MOST_PLACES, Control, Values, personal

@@ -5,7 +5,7 @@ import streamlit as st
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED, labels_from, members, voters
 from bearing_core.analysis.pipeline import Report, silent
-from bearing_core.api.tune.steering import naming_of
+from bearing_core.api.tune.labels_and_names import naming_of
 from bearing_core.features import FeatureTable
 from bearing_core.jobs.turns import TURNS
 from bearing_core.session import diagnoses

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.labels.steering import label_weight
+from bearing_core.analysis.labels.semi_supervised import label_weight
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED
 from bearing_core.analysis.next_labels import next_labels
 from bearing_core.api.tune.scene import PALETTE, layout_of

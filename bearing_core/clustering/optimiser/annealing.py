@@ -9,8 +9,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from bearing_core.arrays import Floats
-from bearing_core.clustering.algorithm import rounded
-from bearing_core.clustering.alternation import Points, Prototypes, Rule, Run, alternate
+from bearing_core.clustering.optimiser.alternation import Points, Prototypes, Rule, Run, alternate
 
 STEPS_PER_DECADE = 10
 STEP_ITER, STEP_TOL = 50, 5e-3
@@ -34,7 +33,7 @@ def stages(points: Points, start: Stage, rule: Rule, lowest: float) -> Iterator[
     """The stages after `start` on the fixed grid of ζ, up to the rule's, while clusters last."""
     prototypes = start.prototypes
     for step in count(int(np.floor(STEPS_PER_DECADE * np.log10(lowest)))):
-        zeta = rounded(10 ** (step / STEPS_PER_DECADE))
+        zeta = float(f"{10 ** (step / STEPS_PER_DECADE):.3g}")  # as a person would type it
         if zeta >= rule.zeta or len(prototypes) < 2:
             return
         if zeta > start.zeta:

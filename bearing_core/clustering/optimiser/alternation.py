@@ -14,7 +14,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from bearing_core.arrays import Floats, Ints, Mask, content_order
-from bearing_core.clustering.acceleration import Anderson
+from bearing_core.clustering.optimiser.acceleration import Anderson
 
 # Blocks of this many distances stay in the processor's cache.
 BLOCK = 48_000

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from bearing_core.arrays import Floats, Ints
-from bearing_core.clustering.alternation import Points, Prototypes, Run, round_step
+from bearing_core.clustering.optimiser.alternation import Points, Prototypes, Run, round_step
 from bearing_core.errors import SettingError
 
 Seed = int | np.random.RandomState | None
