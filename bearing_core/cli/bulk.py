@@ -18,7 +18,7 @@ from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.jobs.cache import DiskCache, code_digest, trim
 from bearing_core.jobs.workers import in_parallel
 from bearing_core.recordings import Recording
-from bearing_core.recordings.loading.scanning import Outline
+from bearing_core.recordings.loading.file_scan import Outline
 from bearing_core.recordings.sheet import listed
 from bearing_core.storage import cache_folder
 

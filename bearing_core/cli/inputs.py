@@ -27,7 +27,7 @@ from bearing_core.recordings import (
     propose_from_names,
     read_paths,
 )
-from bearing_core.recordings.loading.scanning import Outline
+from bearing_core.recordings.loading.file_scan import Outline
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.storage import OWNER, home_folder
 

@@ -9,7 +9,7 @@ from bearing_core.analysis.metadata_groups import UNKNOWN, grouped, varying_meta
 from bearing_core.arrays import Ints, Mask
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
-from bearing_core.recordings.columns.kinds import names_a_file
+from bearing_core.recordings.columns.table_kinds import names_a_file
 from bearing_core.recordings.conditions import load_heading, speed_heading
 from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.units import words

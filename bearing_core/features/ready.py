@@ -9,7 +9,7 @@ from bearing_core.arrays import Floats
 from bearing_core.features.families.known_names import of_its_kind
 from bearing_core.features.feature import Feature, suits_logarithm
 from bearing_core.recordings import ReadyTable
-from bearing_core.recordings.columns.kinds import names_a_file
+from bearing_core.recordings.columns.table_kinds import names_a_file
 from bearing_core.recordings.columns.table_roles import roles_in_words
 from bearing_core.recordings.conditions import (
     are_rpm,

@@ -20,7 +20,7 @@ from bearing_core.features.nouns import Nouns
 from bearing_core.features.ready import by_file, notes_on, own_features, rows_of, tags_of
 from bearing_core.features.windows.plan import WindowPlan
 from bearing_core.recordings import NO_COLUMN, Layout, ReadyTable, guess_healthy
-from bearing_core.recordings.columns.kinds import names_a_file
+from bearing_core.recordings.columns.table_kinds import names_a_file
 from bearing_core.recordings.conditions import load_heading
 from bearing_core.recordings.loading.ready_tables import ready_table, sheet_of_frame
 from bearing_core.recordings.metadata.names import names_a_state

@@ -1,6 +1,7 @@
 """Recordings: reading and labelling them."""
 
 from bearing_core.recordings.conditions import Conditions
+from bearing_core.recordings.dates import DATE_ORDERS
 from bearing_core.recordings.loading.file_sets import (
     FileWarning,
     LoadedFiles,
@@ -10,7 +11,6 @@ from bearing_core.recordings.loading.file_sets import (
     read_uploads,
 )
 from bearing_core.recordings.metadata.confounds import audit
-from bearing_core.recordings.metadata.dates import DATE_ORDERS
 from bearing_core.recordings.metadata.names import Proposal, guess_healthy, propose_from_names
 from bearing_core.recordings.metadata.orders import orders_of_bearing
 from bearing_core.recordings.options import (

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from bearing_core.bearings import FaultOrders, OtherFrequency
 from bearing_core.errors import SettingError
+from bearing_core.recordings.dates import DATE_ORDERS
 from bearing_core.recordings.limits import MAX_TOTAL_VALUES
-from bearing_core.recordings.metadata.dates import DATE_ORDERS
 from bearing_core.recordings.metadata.patterns import Pattern
 from bearing_core.recordings.recording import Role
 from bearing_core.recordings.sheet import Along, file_of, listed

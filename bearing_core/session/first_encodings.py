@@ -11,7 +11,7 @@ from bearing_core.errors import FileError
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import Layout, ReadOptions
 from bearing_core.recordings.encodings import encoding_of
-from bearing_core.recordings.loading.contents import parts_of
+from bearing_core.recordings.loading.file_parts import parts_of
 from bearing_core.recordings.options import LABELS_SHAPE
 from bearing_core.recordings.sources import Finder, Source, blamed_on
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from natsort import natsort_keygen, ns
 
 from bearing_core.recordings import Recording
-from bearing_core.recordings.metadata.dates import in_calendar_form
+from bearing_core.recordings.dates import in_calendar_form
 
 _natural = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
 _NUMBER = re.compile(r"\d+")

@@ -17,7 +17,7 @@ from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.features import extract, streaming
 from bearing_core.jobs import workers
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.recordings.loading import reloading, scanning
+from bearing_core.recordings.loading import file_scan, on_disk
 from harness.data import ROOT
 from harness.driving import free_port
 from tests.projects.files import wav, write
@@ -109,7 +109,7 @@ def test_features_for_other_machines(folder, tmp_path):
 
 def test_a_repeated_run_is_the_same_and_measures_nothing(folder, alone, tmp_path, monkeypatch):
     assert everything(folder, tmp_path / "first") == alone
-    spies = [watch(monkeypatch, extract, "measure"), watch(monkeypatch, scanning, "parts_of")]
+    spies = [watch(monkeypatch, extract, "measure"), watch(monkeypatch, file_scan, "parts_of")]
     assert everything(folder, tmp_path / "second") == alone
     assert [spy.call_count for spy in spies] == [0, 0]
 
@@ -174,7 +174,7 @@ def test_a_killed_run_spoils_nothing_and_the_next_goes_on(tmp_path, cache, monke
 
 def test_memory_does_not_grow_with_the_samples_or_the_table(tmp_path, monkeypatch):
     monkeypatch.setattr(streaming, "PIECE_BYTES", 500_000)
-    monkeypatch.setattr(reloading, "_recent", MemoryCache(1))
+    monkeypatch.setattr(on_disk, "_recent", MemoryCache(1))
 
     def peak(count):
         folder = tones(tmp_path / str(count), count, 100_000)

@@ -4,7 +4,7 @@ import pytest
 
 from bearing_core.recordings import Conditions, ReadOptions, read_uploads
 from bearing_core.recordings.conditions import quantity
-from bearing_core.recordings.metadata.dates import readings
+from bearing_core.recordings.dates import readings
 from tests.projects.files import wav
 
 

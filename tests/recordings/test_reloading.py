@@ -8,13 +8,13 @@ from joblib import Parallel, delayed
 
 from bearing_core.errors import FileError
 from bearing_core.recordings import Layout, ReadOptions, read_paths, read_uploads
-from bearing_core.recordings.loading import reloading
+from bearing_core.recordings.loading import on_disk
 from harness.samples import FORMATS, SIGNAL, frame, npy, only, refusal, wav, zipped
 
 
 @pytest.fixture
 def forget():
-    return reloading._recent._values.clear
+    return on_disk._recent._values.clear
 
 
 def test_every_format_reloads_what_was_first_read(tmp_path, forget):

@@ -15,12 +15,6 @@ from bearing_core.recordings.columns.axes import (
     is_unexplained_ramp,
     key_of,
 )
-from bearing_core.recordings.columns.kinds import (
-    MOST_CHANNELS,
-    changes_often,
-    kind_of_table,
-    lists_windows,
-)
 from bearing_core.recordings.columns.named_values import rate_and_speed
 from bearing_core.recordings.columns.quantities import (
     SPEED,
@@ -29,6 +23,12 @@ from bearing_core.recordings.columns.quantities import (
     other_quantities,
 )
 from bearing_core.recordings.columns.speed_channels import SpeedChannel, best, speed_channel
+from bearing_core.recordings.columns.table_kinds import (
+    MOST_CHANNELS,
+    changes_often,
+    kind_of_table,
+    lists_windows,
+)
 from bearing_core.recordings.limits import ONLY_MISSING, UnreadableError
 from bearing_core.recordings.options import NO_COLUMN, Kind, Layout
 from bearing_core.recordings.sheet import Column, Sheet, listed

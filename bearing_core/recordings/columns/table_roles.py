@@ -7,8 +7,8 @@ import numpy as np
 
 from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.axes import key_of
-from bearing_core.recordings.columns.kinds import FILE_NAME, names_a_statistic
 from bearing_core.recordings.columns.roles import LABEL_NAME, has_classes, pick
+from bearing_core.recordings.columns.table_kinds import FILE_NAME, names_a_statistic
 from bearing_core.recordings.conditions import load_heading, speed_heading
 from bearing_core.recordings.limits import UnreadableError
 from bearing_core.recordings.metadata.labels import standard_heading

@@ -8,7 +8,7 @@ import numpy as np
 from bearing_core.arrays import Floats
 from bearing_core.recordings import limits
 from bearing_core.recordings.columns.named_values import rate_and_speed
-from bearing_core.recordings.metadata.dates import readings
+from bearing_core.recordings.dates import readings
 from bearing_core.recordings.metadata.labels import standard_heading
 from bearing_core.recordings.sheet import Column, Sheet, as_label
 from bearing_core.recordings.units import split_unit

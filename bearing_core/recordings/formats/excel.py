@@ -8,7 +8,7 @@ import zipfile
 from functools import partial
 from typing import IO
 
-from bearing_core.recordings.formats import Hints, captures, grid, listings, workbook
+from bearing_core.recordings.formats import Hints, captures, file_lists, grid, workbook
 from bearing_core.recordings.formats.cells import Cell, kind_of
 from bearing_core.recordings.formats.heading import HEAD_ROWS, Row, body_of
 from bearing_core.recordings.formats.workbook import MOST_CELLS, Cells
@@ -43,7 +43,7 @@ def _sheets(name: str, cells: Cells, hints: Hints) -> list[Sheet]:
     if any(map(captures.holds_capture, rows[:10])):
         return captures.sheets_of_rows(rows, SOURCE)
     table = partial(grid.sheet_of_rows, rows, SOURCE, decimal, hints.along)
-    sheet = listings.with_table(listings.in_rows(rows), SOURCE, table)
+    sheet = file_lists.with_table(file_lists.in_rows(rows), SOURCE, table)
     sheet.part = name
     return [sheet]
 

@@ -14,7 +14,14 @@ import pandas as pd
 
 from bearing_core.recordings.columns.timing import is_counter
 from bearing_core.recordings.encodings import encoding_of
-from bearing_core.recordings.formats import Hints, captures, grid, listings, printed, row_ends
+from bearing_core.recordings.formats import (
+    Hints,
+    captures,
+    file_lists,
+    grid,
+    printed_lines,
+    row_ends,
+)
 from bearing_core.recordings.formats.cells import Cell
 from bearing_core.recordings.formats.dialect import SPACES, Dialect, around_captures, sniff
 from bearing_core.recordings.formats.heading import HEAD_ROWS, Heading, find_heading
@@ -82,20 +89,20 @@ def _check_lines(stream: IO[bytes]) -> None:
 
 def _sheets(text: IO[str], lines: list[str], hints: Hints) -> list[Sheet]:
     markup = _MARKUP.match("".join(lines[:2]))
-    if markup and (described := listings.sidecar(text)):
+    if markup and (described := file_lists.sidecar(text)):
         return [described]
     body = [line for line in lines if line.strip()][-20:]
-    if len(body) > 1 and (pattern := printed.pattern_of(body)):
+    if len(body) > 1 and (pattern := printed_lines.pattern_of(body)):
         text.seek(0)
-        table = io.StringIO("".join(printed.as_table(text, pattern)))
+        table = io.StringIO("".join(printed_lines.as_table(text, pattern)))
         return [_table(table, _first_lines(table), hints)]
     if markup:
         raise UnreadableError(*_OTHER_FORMAT)
     if dialect := around_captures(lines):
         text.seek(0)
         return captures.sheets_of_rows(map(dialect.split, _lines(text)), SOURCE)
-    entries = listings.in_text(text, lines)
-    return [listings.with_table(entries, SOURCE, partial(_table, text, lines, hints))]
+    entries = file_lists.in_text(text, lines)
+    return [file_lists.with_table(entries, SOURCE, partial(_table, text, lines, hints))]
 
 
 def _table(text: IO[str], lines: list[str], hints: Hints) -> Sheet:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.named_values import rate_and_speed
-from bearing_core.recordings.formats.pictures import not_signals
+from bearing_core.recordings.formats.non_signals import not_signals
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError, check_columns
 from bearing_core.recordings.metadata.names import names_a_state
 from bearing_core.recordings.sheet import Along, Column, Sheet, listed

@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings.columns import clocks, interleaving, timing
+from bearing_core.recordings.columns import interleaved, merged_clocks, timing
 from bearing_core.recordings.columns.axes import is_constant
-from bearing_core.recordings.columns.kinds import label_runs
 from bearing_core.recordings.columns.roles import Roles, assign_roles, described
-from bearing_core.recordings.columns.stuck import live_span
-from bearing_core.recordings.columns.wrapping import unwrapped
+from bearing_core.recordings.columns.stuck_runs import live_span
+from bearing_core.recordings.columns.table_kinds import label_runs
+from bearing_core.recordings.columns.wraparound import unwrapped
 from bearing_core.recordings.encodings import encoding_notes
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError
 from bearing_core.recordings.loading.long_files import Stretches
@@ -49,13 +49,9 @@ def assemble(name: str, sheet: Sheet, given: Layout, fallback_fs: float | None) 
     roles = assign_roles(sheet, given, has_rate=has_rate)
     if roles.kind == "features":
         sheet = written
-    elif own := clocks.on_one_clock(sheet, roles, chosen=bool(given.signals)):
+    elif own := merged_clocks.on_one_clock(sheet, roles, chosen=bool(given.signals)):
         sheet, roles = own, assign_roles(own, given, has_rate=has_rate)
-    if (
-        not given.interleaved
-        and roles.signals
-        and (words := interleaving.question_on(sheet, roles))
-    ):
+    if not given.interleaved and roles.signals and (words := interleaved.question_on(sheet, roles)):
         roles.asks["interleaved"] = words
     used = replace(
         given,

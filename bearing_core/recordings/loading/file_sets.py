@@ -17,11 +17,11 @@ from bearing_core.jobs.cache import DiskCache
 from bearing_core.jobs.workers import spread
 from bearing_core.recordings import limits
 from bearing_core.recordings.formats import Hints, read_sheets
-from bearing_core.recordings.loading.annotating import Annotator, Entry
 from bearing_core.recordings.loading.assemble import Assembled
 from bearing_core.recordings.loading.bearing_lists import owners_bearings
-from bearing_core.recordings.loading.contents import Part
-from bearing_core.recordings.loading.scanning import Outline, scan
+from bearing_core.recordings.loading.file_parts import Part
+from bearing_core.recordings.loading.file_scan import Outline, scan
+from bearing_core.recordings.loading.metadata_merge import Annotator, Entry
 from bearing_core.recordings.metadata.labels import METADATA, LabelsFile
 from bearing_core.recordings.metadata.orders import orders_given
 from bearing_core.recordings.options import Layout, Question, ReadOptions

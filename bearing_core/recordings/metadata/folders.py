@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from os.path import commonprefix
 
-from bearing_core.recordings.metadata.dates import unnested
+from bearing_core.recordings.dates import unnested
 from bearing_core.recordings.metadata.names import (
     RUN,
     is_a_state,

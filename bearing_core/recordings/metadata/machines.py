@@ -12,8 +12,8 @@ from datetime import datetime
 
 from natsort import natsort_keygen, ns
 
+from bearing_core.recordings.dates import is_period, nested_month, unnested, without_dates
 from bearing_core.recordings.metadata import provenance
-from bearing_core.recordings.metadata.dates import is_period, nested_month, unnested, without_dates
 from bearing_core.recordings.metadata.names import names_a_state, without_speed
 from bearing_core.recordings.metadata.provenance import is_labels_file, source_of, stating
 from bearing_core.recordings.recording import Recording

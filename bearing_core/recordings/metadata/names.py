@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bearing_core.recordings.conditions import same_speed
-from bearing_core.recordings.metadata.dates import is_period, without_dates
+from bearing_core.recordings.dates import is_period, without_dates
 from bearing_core.recordings.metadata.provenance import FOLDER, FROM_NAMES, source_of, stating
 from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sheet import listed

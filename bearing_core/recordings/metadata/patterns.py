@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from bearing_core.errors import SettingError
-from bearing_core.recordings.metadata.dates import STAMP
+from bearing_core.recordings.dates import STAMP
 
 if TYPE_CHECKING:
     import pandas as pd

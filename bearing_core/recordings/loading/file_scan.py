@@ -8,8 +8,8 @@ from bearing_core.arrays import digest_of
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.recordings import limits
 from bearing_core.recordings.loading.assemble import Assembled
-from bearing_core.recordings.loading.contents import Part, parts_of
-from bearing_core.recordings.loading.reloading import OnDisk
+from bearing_core.recordings.loading.file_parts import Part, parts_of
+from bearing_core.recordings.loading.on_disk import OnDisk
 from bearing_core.recordings.options import Question, ReadOptions
 from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sources import Source, blamed_on

@@ -11,7 +11,7 @@ from bearing_core.arrays import Floats, digest_of
 from bearing_core.errors import FileError
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings.loading.assemble import Assembled
-from bearing_core.recordings.loading.contents import Part, parts_of
+from bearing_core.recordings.loading.file_parts import Part, parts_of
 from bearing_core.recordings.loading.long_files import LongFile
 from bearing_core.recordings.options import ReadOptions
 from bearing_core.recordings.samples import Load

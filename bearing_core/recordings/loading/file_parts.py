@@ -6,9 +6,9 @@ import numpy as np
 
 from bearing_core.errors import FileError
 from bearing_core.recordings import limits
-from bearing_core.recordings.columns import interleaving
+from bearing_core.recordings.columns import interleaved
+from bearing_core.recordings.columns.long_format import unstack
 from bearing_core.recordings.columns.speed_channels import speed_channel
-from bearing_core.recordings.columns.stacked import unstack
 from bearing_core.recordings.encodings import is_unicode
 from bearing_core.recordings.formats import Hints, read_sheets
 from bearing_core.recordings.loading.assemble import Assembled, assemble
@@ -115,7 +115,7 @@ class _File:
     ) -> list[Part]:
         try:
             with blamed_on(name):
-                captures = interleaving.captures_of(sheet, layout)
+                captures = interleaved.captures_of(sheet, layout)
         except FileError as error:
             return [Part(name, preview, without_traceback(error), None)]
         own = replace(layout, kind="channels", time=None, label=None)

@@ -9,8 +9,8 @@ from typing import Any
 
 from bearing_core.errors import FileError
 from bearing_core.recordings.conditions import same_speed
+from bearing_core.recordings.dates import read_dates, readings
 from bearing_core.recordings.metadata import cwru, provenance
-from bearing_core.recordings.metadata.dates import read_dates, readings
 from bearing_core.recordings.metadata.folders import folder_labels, folder_run
 from bearing_core.recordings.metadata.labels import LabelsFile
 from bearing_core.recordings.metadata.machines import with_machines
