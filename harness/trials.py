@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bearing_core.diagnosis.faults.judging import Impacts
-from bearing_core.diagnosis.faults.naming import Search
 from bearing_core.diagnosis.faults.peers import references_of
+from bearing_core.diagnosis.faults.search import Search
+from bearing_core.diagnosis.faults.stretch_verdict import Impacts
 from bearing_core.diagnosis.thresholds import THRESHOLDS
 from bearing_core.recordings import Recording
 from harness import naming as cases

@@ -1,10 +1,10 @@
-from .faults.naming import name_fault as name_fault
-from .faults.naming import verdict_key as verdict_key
-from .faults.naming import verdict_on as verdict_on
 from .faults.peers import judge_beside as judge_beside
 from .faults.peers import judge_together as judge_together
-from .faults.pooling import PooledVerdict as PooledVerdict
-from .faults.pooling import pool_verdicts as pool_verdicts
+from .faults.pooled_verdict import PooledVerdict as PooledVerdict
+from .faults.pooled_verdict import pool_verdicts as pool_verdicts
+from .faults.search import name_fault as name_fault
+from .faults.search import verdict_key as verdict_key
+from .faults.search import verdict_on as verdict_on
 from .faults.verdict import Evidence as Evidence
 from .faults.verdict import Verdict as Verdict
 from .faults.verdict import grade as grade

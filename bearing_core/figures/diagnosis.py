@@ -17,7 +17,7 @@ from bearing_core.figures.contours import plane_text
 from bearing_core.figures.signals import spectrum_figure
 from bearing_core.figures.style import ACCENT, NEUTRAL, add_tag, colour, literal, new_figure, shape
 from bearing_core.recordings import Recording
-from bearing_core.signal.thinning import peak_preserving
+from bearing_core.signal.decimation import peak_preserving
 from bearing_core.signal.vibration import ORDERS, Vibration
 
 ALERT = "#E5484D"

@@ -5,8 +5,8 @@ import plotly.graph_objects as go
 from bearing_core.arrays import Floats
 from bearing_core.bearings import Fault
 from bearing_core.figures.style import ACCENT, new_figure
+from bearing_core.signal.decimation import spectrum_points
 from bearing_core.signal.spectra import amplitude_spectrum
-from bearing_core.signal.thinning import spectrum_points
 
 FAULT_SLOTS: dict[Fault, int] = {"outer": 3, "ball": 4, "inner": 0, "cage": 6}
 _SEGMENT = 4096

@@ -13,8 +13,8 @@ from bearing_core.figures.clusters import MOST_CLUSTERS_DRAWN
 from bearing_core.figures.status import LOOKS
 from bearing_core.figures.style import MEMBERSHIP_RAMP, NEUTRAL, colour, literal, new_figure
 from bearing_core.trend import STATUSES, Condition, Trend
-from bearing_core.trend.comparable import rows_of
-from bearing_core.trend.condition import SPECTRUM_EDGES_HZ, unit_of
+from bearing_core.trend.indicators import SPECTRUM_EDGES_HZ, unit_of
+from bearing_core.trend.reading import rows_of
 
 LEVELS = {"rise_db": "Rise", "velocity_mm_s": "Velocity", "peak_g": "Peak"}
 _AXES = {

@@ -7,8 +7,8 @@ from bearing_core.api.encoding import packed
 from bearing_core.arrays import Floats
 from bearing_core.figures.style import ACCENT
 from bearing_core.lessons.exhibit import Panel
+from bearing_core.signal.decimation import peak_preserving, spectrum_points
 from bearing_core.signal.spectra import amplitude_spectrum
-from bearing_core.signal.thinning import peak_preserving, spectrum_points
 
 Part = dict[str, Any]
 POINTS = 1400

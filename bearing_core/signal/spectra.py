@@ -68,7 +68,7 @@ def amplitude_spectrum(
     """Welch's rms average over segments of `length` samples, which cover the whole signal.
 
     Segments with a gap (NaN) are left out, unless all have one. Pass the result through
-    `thinning.spectrum_points` to read a tone that lies between two points.
+    `decimation.spectrum_points` to read a tone that lies between two points.
     """
     length = min(length or len(signal), len(signal))
     long = len(signal) > _LONG

@@ -1,14 +1,14 @@
 """Machines over time: a status for each reading, with its reason."""
 
-from bearing_core.trend.condition import Condition
-from bearing_core.trend.following import (
+from bearing_core.trend.history import History, measure_histories, require_measured
+from bearing_core.trend.indicators import Condition
+from bearing_core.trend.machines import (
     Upkeep,
     follow_machines,
     follow_trend,
     judge_history,
     judge_machines,
 )
-from bearing_core.trend.history import History, measure_histories, require_measured
 from bearing_core.trend.result import ALARMS, STATUSES, Trend, ranked, standings_of
 from bearing_core.trend.standing import Standing
 from bearing_core.trend.zones import MACHINE_CLASSES

@@ -6,9 +6,9 @@ from statistics import median
 import numpy as np
 
 from bearing_core.arrays import Floats, Mask
-from bearing_core.trend.comparable import Comparable
-from bearing_core.trend.condition import BANDS, HARMONICS, N_BANDS, ONCE_A_TURN, PEAK
+from bearing_core.trend.indicators import BANDS, HARMONICS, N_BANDS, ONCE_A_TURN, PEAK
 from bearing_core.trend.limits import OWN_GROWTH_DB, Limits
+from bearing_core.trend.reading import Comparable
 
 # Of a normal distribution, from its 20th to its 80th percentile.
 _SIGMAS_IN_RANGE = 1.68

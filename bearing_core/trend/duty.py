@@ -11,8 +11,8 @@ import numpy as np
 from bearing_core.diagnosis.faults.peers import Reference
 from bearing_core.recordings.conditions import Conditions
 from bearing_core.trend.baseline import Baseline, Rise
-from bearing_core.trend.comparable import Comparable
 from bearing_core.trend.limits import Limits
+from bearing_core.trend.reading import Comparable
 from bearing_core.trend.severity import Level, Severity, judge_rise, worst
 from bearing_core.trend.status import Status
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bearing_core.diagnosis.faults.naming import verdict_key, verdict_on
 from bearing_core.diagnosis.faults.peers import Reference, references_of
+from bearing_core.diagnosis.faults.search import verdict_key, verdict_on
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, FileError
 from bearing_core.jobs.cache import Store
@@ -14,7 +14,7 @@ from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine
 from bearing_core.recordings.recording import as_recordings
 from bearing_core.recordings.sheet import listed
-from bearing_core.trend.condition import Condition, measure_condition
+from bearing_core.trend.indicators import Condition, measure_condition
 from bearing_core.trend.series import Series, in_order, series_of
 
 Measured = tuple[Condition | FileError, Verdict]

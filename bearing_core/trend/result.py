@@ -13,11 +13,11 @@ import pandas as pd
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.sheet import listed
-from bearing_core.trend.comparable import channels_of
-from bearing_core.trend.condition import PEAK, Condition, unit_of
+from bearing_core.trend.assessment import Assessment
 from bearing_core.trend.history import History
-from bearing_core.trend.life import Assessment
+from bearing_core.trend.indicators import PEAK, Condition, unit_of
 from bearing_core.trend.limits import OWN_GROWTH_DB, Limits
+from bearing_core.trend.reading import channels_of
 from bearing_core.trend.series import Series
 from bearing_core.trend.standing import Standing
 from bearing_core.trend.validity import Doubt

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import FileError
 from bearing_core.trend.baseline import Rise
-from bearing_core.trend.comparable import Comparable
 from bearing_core.trend.limits import Limits
+from bearing_core.trend.reading import Comparable
 
 _CHECK_SENSOR = "Check the sensor and its cable, and measure again."
 

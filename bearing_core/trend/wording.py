@@ -6,7 +6,7 @@ from datetime import timedelta
 from bearing_core.bearings import PART_NAMES
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.trend.baseline import Rise
-from bearing_core.trend.condition import BAND_EDGES_HZ, HARMONICS, N_BANDS, ONCE_A_TURN
+from bearing_core.trend.indicators import BAND_EDGES_HZ, HARMONICS, N_BANDS, ONCE_A_TURN
 from bearing_core.trend.limits import OWN_GROWTH_DB, Limits
 
 _NAMES = {str(part): name for part, name in PART_NAMES.items()} | {"bearing": "bearing damage"}

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import signal as scipy_signal
 
+from bearing_core.signal.decimation import peak_preserving, spectrum_points
 from bearing_core.signal.kurtogram import DIVISIONS, kurtogram
 from bearing_core.signal.spectra import amplitude_spectrum, spectrogram
-from bearing_core.signal.thinning import peak_preserving, spectrum_points
 from bearing_core.signal.velocity import BAND_HZ, has_velocity, velocity_spectrum, velocity_waveform
 
 FS = 12_000.0

@@ -13,7 +13,7 @@ from bearing_core.figures.trend import levels_figure
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.recordings import Channel, Recording
 from bearing_core.trend import Condition, history, measure_histories, standings_of
-from bearing_core.trend.condition import BANDS, measure_condition
+from bearing_core.trend.indicators import BANDS, measure_condition
 
 FS, N = 12_000, 6000
 TIME = np.arange(N) / FS

@@ -6,7 +6,7 @@ from typing import TypeVar
 import msgspec
 
 from bearing_core.api.saving import chart_file
-from bearing_core.api.signal import findings, spectra, views
+from bearing_core.api.signal import recording_details, spectra, views
 from bearing_core.api.signal.query import Query, choices_beside, link_to
 from bearing_core.api.signal.references import groups
 from bearing_core.api.signal.report_figures import AddedFigure, add_figure
@@ -39,15 +39,15 @@ def _report(project: Project, figure: AddedFigure) -> Answer:
 ACTIONS: dict[str, Action] = {
     "choices": _checked(Query, _choices),
     "groups": lambda project, request: {"groups": groups(project, bool(request.get("wait")))},
-    "about": _checked(Query, findings.about),
-    "findings": _checked(Query, findings.findings),
+    "about": _checked(Query, recording_details.about),
+    "findings": _checked(Query, recording_details.findings),
     "waveform": _of_excerpt(views.waveform),
     "spectrogram": _of_excerpt(views.spectrogram_of),
     "kurtogram": _of_excerpt(views.kurtogram_of),
     "sound": _of_excerpt(views.sound),
     "spectrum": _checked(Query, spectra.spectrum),
     "envelope": _checked(Query, spectra.envelope),
-    "speed": _checked(findings.Correction, findings.correct_speed),
+    "speed": _checked(recording_details.Correction, recording_details.correct_speed),
     "figure": chart_file,
     "report": _checked(AddedFigure, _report),
 }

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bearing_core.api.signal.findings import examined, is_corrected, is_long
 from bearing_core.api.signal.query import Query, Span, within_nyquist
+from bearing_core.api.signal.recording_details import examined, is_corrected, is_long
 from bearing_core.api.signal.references import Reference, reference_for
 from bearing_core.api.signal.views import (
     Answer,
@@ -19,11 +19,11 @@ from bearing_core.api.signal.views import (
 from bearing_core.arrays import Floats
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.session.project import Project
+from bearing_core.signal.decimation import spectrum_points
 from bearing_core.signal.envelope import envelope_spectrum
 from bearing_core.signal.excerpt import Excerpt
 from bearing_core.signal.spectra import amplitude_spectrum, band_sums, centred
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle
-from bearing_core.signal.thinning import spectrum_points
 from bearing_core.signal.velocity import BAND_HZ, velocity_spectrum
 
 _LONGEST_SEGMENT = _MOST_TRACKED = 2**21

@@ -7,11 +7,11 @@ import numpy as np
 from bearing_core.api.encoding import packed, shades
 from bearing_core.api.signal.query import Query, within_nyquist
 from bearing_core.arrays import Floats
+from bearing_core.signal.decimation import peak_preserving
 from bearing_core.signal.excerpt import FEWEST_SAMPLES, Excerpt
 from bearing_core.signal.kurtogram import kurtogram
 from bearing_core.signal.sound import sound_of
 from bearing_core.signal.spectra import spectrogram
-from bearing_core.signal.thinning import peak_preserving
 from bearing_core.signal.velocity import (
     has_velocity,
     velocity_band,

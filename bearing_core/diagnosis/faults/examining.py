@@ -1,6 +1,6 @@
 """What a signal shows, worked out once. Every cache of verdicts goes by `verdict_key`."""
 
-from bearing_core.diagnosis.faults.naming import verdict_key, verdict_on
+from bearing_core.diagnosis.faults.search import verdict_key, verdict_on
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.jobs.cache import Store, once
 from bearing_core.recordings import Recording

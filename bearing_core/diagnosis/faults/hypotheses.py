@@ -13,7 +13,7 @@ import numpy as np
 
 from bearing_core.arrays import Floats
 from bearing_core.bearings import Fault, FaultOrders, OtherFrequency
-from bearing_core.diagnosis.faults.signatures import Series
+from bearing_core.diagnosis.faults.harmonics import Series
 from bearing_core.diagnosis.faults.speeds import MAINS_HZ, SAME_SHAFT, Speeds, Trust
 from bearing_core.diagnosis.thresholds import Thresholds
 from bearing_core.signal.envelope import Spectrum

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import fft
 
 from bearing_core.arrays import Floats, Mask
-from bearing_core.diagnosis.faults.signatures import Series, depth_at
+from bearing_core.diagnosis.faults.harmonics import Series, depth_at
 from bearing_core.diagnosis.thresholds import Thresholds
 from bearing_core.signal.envelope import POINTS_PER_LINE, Spectrum, Waveforms
 from bearing_core.signal.stretches import Stretch

@@ -13,9 +13,9 @@ from bearing_core.figures.style import colour
 from bearing_core.lessons.charts import POINTS, axis, chart_panel, mark, spectrum_panel, trace
 from bearing_core.lessons.controls import Control, Values
 from bearing_core.lessons.exhibit import INK, Exhibit, Fact, Frame, Handle, Panel, fact
+from bearing_core.signal.decimation import spectrum_points
 from bearing_core.signal.envelope import envelope_spectrum
 from bearing_core.signal.spectra import amplitude_spectrum
-from bearing_core.signal.thinning import spectrum_points
 
 FS, SECONDS = 12_000.0, 4
 ORDERS = Geometry(8, 6.746, 28.499).orders

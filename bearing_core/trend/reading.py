@@ -11,7 +11,7 @@ from bearing_core.arrays import Floats, Mask
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.recordings import Channel, Recording
 from bearing_core.signal.quality import ADVICE, FLAWS
-from bearing_core.trend.condition import (
+from bearing_core.trend.indicators import (
     BAND_EDGES_HZ,
     BANDS,
     HARMONICS,

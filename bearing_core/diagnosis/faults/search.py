@@ -14,10 +14,10 @@ from bearing_core.bearings import (
     OtherFrequency,
     require_positive,
 )
-from bearing_core.diagnosis.faults.concluding import Conclusion
 from bearing_core.diagnosis.faults.hypotheses import Kinematics
-from bearing_core.diagnosis.faults.judging import Impacts, judge
+from bearing_core.diagnosis.faults.recording_verdict import Conclusion
 from bearing_core.diagnosis.faults.speeds import Trust
+from bearing_core.diagnosis.faults.stretch_verdict import Impacts, judge
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.diagnosis.rotor import judge_rotor
 from bearing_core.diagnosis.thresholds import MEDIUM, THRESHOLDS, Thresholds

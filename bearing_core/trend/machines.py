@@ -12,9 +12,9 @@ from bearing_core.recordings.metadata.machines import by_machine, with_machines
 from bearing_core.recordings.metadata.provenance import NAME, UNDECIDED, source_of
 from bearing_core.recordings.recording import as_recordings
 from bearing_core.recordings.sheet import listed
-from bearing_core.trend.condition import Condition
+from bearing_core.trend.assessment import Life
 from bearing_core.trend.history import History, measure_histories, require_measured
-from bearing_core.trend.life import Life
+from bearing_core.trend.indicators import Condition
 from bearing_core.trend.limits import LIMITS, Limits
 from bearing_core.trend.result import Trend, ranked
 from bearing_core.trend.series import Series

@@ -9,11 +9,11 @@ from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, FileError
 from bearing_core.trend import severity, validity, wording
 from bearing_core.trend.baseline import Rise
-from bearing_core.trend.comparable import Comparable, channels_of, comparable
-from bearing_core.trend.condition import Condition
 from bearing_core.trend.duty import Duty
 from bearing_core.trend.history import History
+from bearing_core.trend.indicators import Condition
 from bearing_core.trend.limits import Limits
+from bearing_core.trend.reading import Comparable, channels_of, comparable
 from bearing_core.trend.severity import Level, Severity
 from bearing_core.trend.validity import Doubt
 from bearing_core.trend.zones import MachineClass

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bearing_core.bearings import FAULTS, Fault, FaultOrders
+from bearing_core.diagnosis.faults.harmonics import HARMONICS, Series, depth_at, find_series
 from bearing_core.diagnosis.faults.hypotheses import Hypothesis, Kinematics, hypotheses_on
 from bearing_core.diagnosis.faults.knocks import Bursts, find_knocks
-from bearing_core.diagnosis.faults.signatures import HARMONICS, Series, depth_at, find_series
 from bearing_core.diagnosis.faults.speeds import SAME_SHAFT, Speeds
 from bearing_core.diagnosis.faults.verdict import Cause, Evidence, Verdict
 from bearing_core.diagnosis.thresholds import HIGH, MEDIUM, Thresholds
