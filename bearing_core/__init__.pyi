@@ -20,8 +20,8 @@ from .datasets.simulator import simulate_rig as simulate_rig
 from .diagnosis import name_fault as name_fault
 from .errors import BearingLensError as BearingLensError
 from .errors import CollapseWarning as CollapseWarning
-from .export.images import write_figure as write_figure
-from .export.listed import read_listed as read_listed
+from .export.figure_files import write_figure as write_figure
+from .export.listed_files import read_listed as read_listed
 from .export.plots import plot_clusters as plot_clusters
 from .export.plots import plot_comparison as plot_comparison
 from .export.plots import plot_contours as plot_contours

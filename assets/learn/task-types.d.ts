@@ -1,4 +1,4 @@
-// A task as bearing_core/lessons/desk.py tells it.
+// A task as bearing_core/lessons/student_tasks.py tells it.
 export type Page = "" | "tune" | "signal";
 
 export interface Task {

@@ -8,8 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from bearing_core.api.encoding import packed
+from bearing_core.export.figure_files import figure_bytes, file_name_of
 from bearing_core.export.figure_style import FigureStyle
-from bearing_core.export.images import figure_bytes, file_name_of
 from bearing_core.figures.captions import about, captioned, described
 from bearing_core.figures.contours import contours_figure
 from bearing_core.figures.signal_chart import Chart, chart_figure

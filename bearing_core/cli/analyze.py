@@ -21,7 +21,7 @@ from bearing_core.cli.outputs import out_folder, write_json, writing_results
 from bearing_core.cli.settings_options import analysis_options
 from bearing_core.diagnosis.faults.verdict import measurement_warnings
 from bearing_core.errors import CollapseWarning, DataError
-from bearing_core.export import for_papers
+from bearing_core.export import publication
 from bearing_core.export.figure_style import FigureStyle
 from bearing_core.export.report import TITLE, report_html
 from bearing_core.export.spreadsheets import write_table
@@ -66,7 +66,7 @@ def analyze(
     title = printable(inputs.paths[0].resolve().name) if len(inputs.paths) == 1 else TITLE
     report = report_html(analysis, recordings, diagnosis, title=title, skipped=loaded.skipped)
     windows, live = analysis.to_frame(), live_figure(analysis, title)
-    with writing_results(out, paper_files(for_papers.of_analysis(analysis), style)) as file:
+    with writing_results(out, paper_files(publication.of_analysis(analysis), style)) as file:
         write_table(windows, file("windows.csv"))
         file("report.html").write_bytes(report.encode())
         file("live.html").write_bytes(live.html.encode())

@@ -26,7 +26,7 @@ from bearing_core.comparison.folds import folds_of
 from bearing_core.comparison.result import N_RUNS, Comparison, Over, runs_frame, stability_of
 from bearing_core.comparison.studies import STUDIES, Study
 from bearing_core.comparison.studies.study import AS_PUBLISHED, suffix_of
-from bearing_core.export import for_papers
+from bearing_core.export import publication
 from bearing_core.export.figure_style import FigureStyle
 from bearing_core.export.spreadsheets import write_table
 from bearing_core.jobs.workers import in_parallel
@@ -137,11 +137,11 @@ def _on_data(
     click.echo(f"{summary['quotation']}\n")
     for each in cases:
         _print(each)
-    items = for_papers.of_comparisons(cases)
+    items = publication.of_comparisons(cases)
     if not states.case.labelled:
         ranking = stability_of(states, report)
         report.close()
-        items = chain(items, for_papers.of_ranking(ranking, states, by_recording=True))
+        items = chain(items, publication.of_ranking(ranking, states, by_recording=True))
         summary["stability"] = ranking.to_frame().to_dict("index")
         click.echo(f"{ranking.reading}\n")
     ran = [states.case.aimed(entry) for entry in entries if entry.method.title in states.runs]
@@ -185,7 +185,7 @@ def _rerun(
         "variants": {name: _summary(cases) for name, cases in found.variants.items()},
         "stability": found.ranking and found.ranking.to_frame().to_dict("index"),
     }
-    with writing_results(out, paper_files(for_papers.of_study(study, found), style)) as file:
+    with writing_results(out, paper_files(publication.of_study(study, found), style)) as file:
         for name, cases in found.variants.items():
             write_table(runs_frame(cases), file(f"runs{suffix_of(name)}.csv"))
         write_table(pd.DataFrame(found.findings), file("findings.csv"))

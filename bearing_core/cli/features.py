@@ -13,7 +13,7 @@ from bearing_core.cli.inputs import Inputs, no_labels_option, reading_options
 from bearing_core.cli.outputs import out_file
 from bearing_core.cli.settings_options import window_options
 from bearing_core.errors import FileError
-from bearing_core.export.files import writing_slowly
+from bearing_core.export.atomic_files import writing_slowly
 from bearing_core.export.spreadsheets import STREAMS
 from bearing_core.export.tables import features_table
 from bearing_core.features import FeatureTable, plan_windows

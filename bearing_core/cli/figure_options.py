@@ -8,7 +8,7 @@ import click
 
 from bearing_core.cli.outputs import Command
 from bearing_core.export.figure_style import FORMATS, WIDTHS_MM, FigureStyle
-from bearing_core.export.for_papers import Item, files_of
+from bearing_core.export.publication import Item, files_of
 
 _OPTIONS = (
     click.option(

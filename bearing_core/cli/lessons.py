@@ -7,7 +7,7 @@ import click
 
 from bearing_core.errors import FileError
 from bearing_core.lessons import catalogue
-from bearing_core.lessons.starter import write_lab
+from bearing_core.lessons.starter_lab import write_lab
 
 
 @click.command()

@@ -15,7 +15,7 @@ import click
 import numpy as np
 
 from bearing_core.errors import FileError
-from bearing_core.export.files import writing, writing_together
+from bearing_core.export.atomic_files import writing, writing_together
 from bearing_core.result_files import (
     FEATURES,
     KEPT_SUMMARY,

@@ -15,7 +15,7 @@ from bearing_core.cli.inputs import Inputs, reading_options, tell
 from bearing_core.cli.outputs import out_folder, writing_results
 from bearing_core.cli.settings_options import analysis_options
 from bearing_core.errors import CollapseWarning
-from bearing_core.export import for_papers
+from bearing_core.export import publication
 from bearing_core.export.figure_style import FigureStyle
 from bearing_core.export.parameter_map import parameter_map_html
 from bearing_core.export.spreadsheets import write_table
@@ -75,7 +75,7 @@ def sweep(
         heading = name if name and name not in table else axis.name
         copied = axis.name in MEASURES and heading != axis.name
         table.insert(place, heading, table[axis.name] if copied else table.pop(axis.name))
-    with writing_results(out, paper_files(for_papers.of_sweep(chart), style)) as file:
+    with writing_results(out, paper_files(publication.of_sweep(chart), style)) as file:
         write_table(table, file("sweep.csv"))
         file("sweep.html").write_bytes(parameter_map_html(chart).encode())
     for warning in analysis.warnings:

@@ -12,14 +12,14 @@ from bearing_core.cli.outputs import out_folder, writing_results
 from bearing_core.cli.remedies import with_options
 from bearing_core.diagnosis import Verdict
 from bearing_core.errors import SettingError
-from bearing_core.export.plant import (
+from bearing_core.export.spreadsheets import write_table
+from bearing_core.export.trend_report import (
     headline,
     machines_table,
     plant_notes,
     plant_report,
     readings_table,
 )
-from bearing_core.export.spreadsheets import write_table
 from bearing_core.recordings.conditions import as_moment
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.trend import (

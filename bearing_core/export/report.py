@@ -26,7 +26,7 @@ from bearing_core.diagnosis import PooledVerdict, Verdict
 from bearing_core.diagnosis.faults.verdict import findings_in, measurement_warnings
 from bearing_core.errors import DataError, FileError
 from bearing_core.export import plots
-from bearing_core.export.files import writing
+from bearing_core.export.atomic_files import writing
 from bearing_core.export.script import settings_source
 from bearing_core.export.tables import clusters_table, recordings_table
 from bearing_core.export.templating import template_environment

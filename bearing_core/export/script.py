@@ -16,7 +16,7 @@ from bearing_core.analysis import Analysis, Settings
 from bearing_core.analysis.pipeline import Data
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.datasets.simulator import simulate_rig
-from bearing_core.export.listed import outer_name
+from bearing_core.export.listed_files import outer_name
 from bearing_core.features import FeatureTable
 from bearing_core.plugins import registry
 from bearing_core.recordings import Layout, ReadOptions, Recording, Source, read_sources

@@ -18,7 +18,7 @@ import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
 from bearing_core.errors import DataError, FileError
-from bearing_core.export.files import writing
+from bearing_core.export.atomic_files import writing
 from bearing_core.export.latex import latex_bytes
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")

@@ -11,14 +11,14 @@ import plotly.graph_objects as go
 from bearing_core.api.signal.report_figures import added_figures
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.export import plots
+from bearing_core.export.figure_files import figure_bytes
 from bearing_core.export.figure_style import FigureStyle
-from bearing_core.export.images import figure_bytes
 from bearing_core.export.report import MOST_CLUSTERS_LISTED, WIDTH, settings_in_words
 from bearing_core.export.script import settings_source
 from bearing_core.export.tables import clusters_table
 from bearing_core.export.templating import template_environment
 from bearing_core.figures.style import colour
-from bearing_core.lab.work import steps_of
+from bearing_core.lab.student_work import steps_of
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.session.cluster_names import named
 from bearing_core.session.project import Project

@@ -12,8 +12,8 @@ from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.features.extract import Measured
-from bearing_core.lab import copies
-from bearing_core.lab.opening import open_with_truth
+from bearing_core.lab import blind_copies
+from bearing_core.lab.open_on_tune import open_with_truth
 from bearing_core.lab.register import Register
 from bearing_core.projects.given_files import Given
 from bearing_core.projects.home import Home
@@ -48,9 +48,9 @@ class BlindLab:
         register = self._register = Register.load(self._register_path, home.key)
         register.enrol(recordings, home.key)
         self.truth = register.named(recordings)
-        register.written = copies.write_copies(self.truth, self._copies, register.written)
+        register.written = blind_copies.write_copies(self.truth, self._copies, register.written)
         register.save(self._register_path)
-        self.given = copies.read_copies(self.truth, self._copies, register.id, TITLE)
+        self.given = blind_copies.read_copies(self.truth, self._copies, register.id, TITLE)
         self.truth_id = f"{register.id}-truth"
         self._cache = store.cache(Measured)
         self._pipelines = tuple(
@@ -110,8 +110,8 @@ class BlindLab:
             labels = self.labels
             if self._labelled is None or self._labelled[0] != labels:
                 path = self.folder / "truth.csv"
-                copies.write_list(path, ("file", "label"), labels.items())
-                given = copies.read_copies(
+                blind_copies.write_list(path, ("file", "label"), labels.items())
+                given = blind_copies.read_copies(
                     self.truth, self._copies, self.truth_id, TRUTH_TITLE, path if labels else None
                 )
                 self._labelled = labels, given, Pipeline(given.files.recordings, self._cache)

@@ -9,7 +9,7 @@ import pandas as pd
 from bearing_core.analysis import Settings
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.scores import Agreement
-from bearing_core.lab.work import Clusters, Step, clusters_in, steps_of
+from bearing_core.lab.student_work import Clusters, Step, clusters_in, steps_of
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.projects.home import StorageError
 from bearing_core.recordings import Recording

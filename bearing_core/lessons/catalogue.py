@@ -9,8 +9,8 @@ from typing import NamedTuple
 from bearing_core.errors import FileError, SettingError
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.lessons.parsing import read_lesson
-from bearing_core.lessons.rehearsal import rehearse
-from bearing_core.lessons.source import MOST_BYTES, Mistake
+from bearing_core.lessons.toml_tables import MOST_BYTES, Mistake
+from bearing_core.lessons.validation import rehearse
 from bearing_core.storage import ASSETS
 
 

@@ -8,7 +8,7 @@ from bearing_core.errors import SettingError
 from bearing_core.lessons.controls import Control, Values
 from bearing_core.lessons.exhibit import Exhibit, Frame
 from bearing_core.lessons.markup import Formula
-from bearing_core.lessons.source import Table
+from bearing_core.lessons.toml_tables import Table
 
 
 class Between(NamedTuple):

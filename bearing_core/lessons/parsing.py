@@ -12,7 +12,7 @@ from bearing_core.lessons.controls import SEED, Control, Values, written
 from bearing_core.lessons.exhibits import EXHIBITS
 from bearing_core.lessons.lesson import Between, Lesson, Task, Wanted
 from bearing_core.lessons.markup import Formula, mathml_of
-from bearing_core.lessons.source import Table, one_of, parsed
+from bearing_core.lessons.toml_tables import Table, one_of, parsed
 
 WORDS = ("name", "title", "text", "avoid", "try")
 OF_AN_EXHIBIT = ("exhibit", "extras", "controls", "readings", "settings", "offer", "formula")

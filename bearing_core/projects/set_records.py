@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from bearing_core.errors import FileError
-from bearing_core.export.listed import outer_name
+from bearing_core.export.listed_files import outer_name
 from bearing_core.projects.machine_records import Machine, Machines
 from bearing_core.projects.recording_set import MISSING, RecordingSet
 from bearing_core.projects.records import FileRecord, Named, SetRecord, StoredRecord

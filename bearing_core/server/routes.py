@@ -16,7 +16,7 @@ from bearing_core.api.signal import actions as signal_actions
 from bearing_core.api.tune import actions
 from bearing_core.api.tune.actions import Action, Answer
 from bearing_core.errors import BearingLensError
-from bearing_core.lessons import desk, frames
+from bearing_core.lessons import frames, student_tasks
 from bearing_core.server.request_shapes import SHAPES, Learn, Live
 from bearing_core.server.users import Users
 from bearing_core.session.intake import look_in_folders
@@ -82,13 +82,13 @@ async def _tasks(request: Request) -> Response:
         if (session := _session_of(request)) is None:
             return {"error": NO_COOKIE}
         config = request.scope["lens.users"].config
-        own = desk.Desk(session, config.lessons, config.has_class)
+        own = student_tasks.Desk(session, config.lessons, config.has_class)
         with acting(_tab_of(request, {})):
             if session.pending:
                 session.finish_pending()
-            return own.answer(msgspec.convert(asked, desk.Request))
+            return own.answer(msgspec.convert(asked, student_tasks.Request))
 
-    return await _answered(request, desk.Request, answer)
+    return await _answered(request, student_tasks.Request, answer)
 
 
 def _session_of(request: Request) -> Session | None:

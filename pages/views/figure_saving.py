@@ -6,8 +6,8 @@ from dataclasses import replace
 import plotly.graph_objects as go
 import streamlit as st
 
+from bearing_core.export.figure_files import figure_bytes
 from bearing_core.export.figure_style import FigureStyle
-from bearing_core.export.images import figure_bytes
 from bearing_core.figures.captions import Subject, captioned, is_simulated
 from pages.views import current
 

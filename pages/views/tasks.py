@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from bearing_core.lessons.desk import Desk
+from bearing_core.lessons.student_tasks import Desk
 from pages.views import current
 from pages.views.live_view import live_view
 

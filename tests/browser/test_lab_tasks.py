@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bearing_core.lessons.starter import write_lab
+from bearing_core.lessons.starter_lab import write_lab
 from harness import driving
 from harness.driving import running_app, type_value
 

@@ -11,7 +11,7 @@ import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.comparison import compare, entries_for
-from bearing_core.export import for_papers
+from bearing_core.export import publication
 from bearing_core.export.latex import escaped
 from harness.data import unavailable
 from tests.comparison.made_up import three_states
@@ -57,8 +57,8 @@ def test_a_comparisons_tables_fit_an_article(tmp_path):
     for over in ("recordings", "starts"):
         entries = entries_for(Settings(), ["fcm", "gk", "fn-dbscan"])
         case = compare(pipeline, entries, n_runs=3, over=over, jobs=1)[0]
-        bc.write_table(for_papers.scores_table(case), tmp_path / f"scores-{over}.tex")
-        bc.write_table(for_papers.pairs_table(case), tmp_path / f"pairs-{over}.tex")
+        bc.write_table(publication.scores_table(case), tmp_path / f"scores-{over}.tex")
+        bc.write_table(publication.pairs_table(case), tmp_path / f"pairs-{over}.tex")
     assert "Overfull" not in compiled(tmp_path)
     assert f"{case.scores['GK'].mean():.3f}" in (tmp_path / "scores-starts.tex").read_text()
 

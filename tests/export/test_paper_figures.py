@@ -16,10 +16,10 @@ from PIL import Image
 import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.comparison import compare, entries_for
+from bearing_core.export.figure_files import figure_bytes
 from bearing_core.export.figure_style import FigureStyle
-from bearing_core.export.images import figure_bytes
-from bearing_core.export.printing.inks import Inks, rgba
-from bearing_core.export.printing.sheet import drawn
+from bearing_core.export.printing.colours import Inks, rgba
+from bearing_core.export.printing.render import drawn
 from bearing_core.figures.style import colour, shape
 from tests.comparison.made_up import table_of, three_states
 

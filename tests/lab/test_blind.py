@@ -19,7 +19,7 @@ from bearing_core.datasets.simulator import simulate_rig
 from bearing_core.errors import DataError
 from bearing_core.export.tables import TABLES
 from bearing_core.lab.answer_sheet import sheet_html
-from bearing_core.lab.opening import open_with_truth
+from bearing_core.lab.open_on_tune import open_with_truth
 from bearing_core.projects.home import claim
 from bearing_core.session import diagnoses, intake, plant
 from bearing_core.session.view import View

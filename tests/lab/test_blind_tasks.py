@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bearing_core.datasets.simulator import ORDERS
-from bearing_core.lessons.desk import Desk, Request
 from bearing_core.lessons.page_tasks import View
+from bearing_core.lessons.student_tasks import Desk, Request
 from tests.lab.classroom import reveal, tune, visit
 
 LESSON = """

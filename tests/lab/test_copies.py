@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bearing_core.errors import DataError
-from bearing_core.lab import copies
+from bearing_core.lab import blind_copies
 from bearing_core.recordings import Channel, Recording, read_paths
 from bearing_core.recordings.speed.measured import Tachometer
 from tests.lab.classroom import signal, visit
@@ -16,8 +16,8 @@ from tests.projects.files import feature_table, write
 
 def copied(recordings, folder):
     originals = {f"recording {number}.npz": each for number, each in enumerate(recordings)}
-    copies.write_copies(originals, folder, {})
-    files = copies.read_copies(originals, folder, "id", "Lab").files
+    blind_copies.write_copies(originals, folder, {})
+    files = blind_copies.read_copies(originals, folder, "id", "Lab").files
     assert not [each for each in files.layouts if each.asks]
     by_name = {each.name: each for each in files.recordings}
     return [by_name[name] for name in originals]

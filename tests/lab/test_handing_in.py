@@ -13,8 +13,8 @@ from bearing_core.analysis import Settings
 from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.lab.answer_sheet import sheet_html
 from bearing_core.lab.class_table import MATCH, NO_NAME, class_frame, class_rows
-from bearing_core.lab.opening import open_settings, open_with_truth
-from bearing_core.lab.work import give_name
+from bearing_core.lab.open_on_tune import open_settings, open_with_truth
+from bearing_core.lab.student_work import give_name
 from bearing_core.session import intake
 from tests.lab.classroom import LESSONS, reveal, tune, visit
 

@@ -15,7 +15,7 @@ import bearing_core as bc
 from bearing_core.analysis.pipeline import silent
 from bearing_core.cli import main
 from bearing_core.datasets import simulator
-from bearing_core.export.plant import headline
+from bearing_core.export.trend_report import headline
 from bearing_core.session import plant
 from harness.data import ROOT
 from harness.sessions import upload

@@ -19,8 +19,8 @@ from bearing_core.api.tune.engine_inputs import inputs_of, model_of
 from bearing_core.api.tune.picture import picture_of
 from bearing_core.api.tune.scene import scene_of
 from bearing_core.errors import DataError
+from bearing_core.export.atomic_files import writing
 from bearing_core.export.bundling import bundled
-from bearing_core.export.files import writing
 from bearing_core.export.report import TITLE
 from bearing_core.export.templating import template_environment
 from bearing_core.session.tuning import Shown

@@ -14,10 +14,10 @@ from matplotlib.patches import Ellipse, Patch, PathPatch, Rectangle
 from matplotlib.path import Path
 from matplotlib.transforms import Transform, blended_transform_factory
 
-from bearing_core.export.printing import lettering
-from bearing_core.export.printing.inks import DASHES, Inks, rgba
-from bearing_core.export.printing.lettering import POINTS_A_PIXEL
+from bearing_core.export.printing import typography
+from bearing_core.export.printing.colours import DASHES, Inks, rgba
 from bearing_core.export.printing.panels import Panel
+from bearing_core.export.printing.typography import POINTS_A_PIXEL
 from bearing_core.figures.style import TAG
 
 _STEP = re.compile(r"([ML])\s*([-+.\de]+)[, ]([-+.\de]+)")
@@ -79,7 +79,7 @@ def add_shapes(layout: Any, panels: Sequence[Panel], inks: Inks) -> Iterator[tup
         placed.panel.axes.add_artist(drawn)
         if shape.showlegend and shape.name:
             key = Line2D([], [], color=edge, **stroke) if shape.type == "line" else Patch(**look)
-            yield lettering.plain(shape.name), key
+            yield typography.plain(shape.name), key
 
 
 def add_annotations(layout: Any, panels: Sequence[Panel], inks: Inks, *, names: bool) -> None:
@@ -102,15 +102,15 @@ def add_annotations(layout: Any, panels: Sequence[Panel], inks: Inks, *, names: 
             face = inks.flat(rgba(note.bgcolor, 0.9))
             look["bbox"] = {"boxstyle": "round,pad=0.2", "fc": face, "ec": edge, "linewidth": 0.5}
         placed.panel.axes.annotate(
-            lettering.plain(text),
+            typography.plain(text),
             placed.at(note.x, note.y, logged=True),
             tuple(POINTS_A_PIXEL * shift),
             xycoords=placed.transform,
             textcoords="offset points",
             ha=_aligned(note.xanchor, None if placed.in_data[0] else note.x, ("left", "right")),
             va=_aligned(note.yanchor, None if placed.in_data[1] else note.y, ("bottom", "top")),
-            fontsize=lettering.SMALL,
-            fontweight=lettering.weight(text),
+            fontsize=typography.SMALL,
+            fontweight=typography.weight(text),
             annotation_clip=all(placed.in_data),
             in_layout=not is_tag,
             gid=TAG if is_tag else "label" if placed.in_data[0] else None,

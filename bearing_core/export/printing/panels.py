@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bearing_core.arrays import Floats
-from bearing_core.export.printing import lettering
+from bearing_core.export.printing import typography
 from bearing_core.export.printing.scales import Scale
 
-_INCHES_A_PIXEL = lettering.POINTS_A_PIXEL / 72
+_INCHES_A_PIXEL = typography.POINTS_A_PIXEL / 72
 _USUAL_PIXELS = 400
 # Rows shrink, up to a point, to leave room on a page for the caption.
 _MOST_INCHES, _MOST_SHRUNK = 7.9, 0.5
@@ -107,7 +107,7 @@ class Grid:
     def _height(self, panel: Panel, pixels: float) -> float:
         wide, share = self.panel_inches, float(np.ptp(panel.domain[1]))
         if panel.y.kind == "category":
-            longest = max(len(lettering.plain(name)) for name in panel.y.categories)
+            longest = max(len(typography.plain(name)) for name in panel.y.categories)
             lines = 1 + int(longest * 4 > self._name_room)
             return _TRIM_INCHES + _ROW_INCHES * (0.3 + 0.7 * lines) * len(panel.y.categories)
         if panel.equal_units:
@@ -168,11 +168,11 @@ class Grid:
                 axis.grid(color="0.9", linewidth=0.4)
             elsewhere = side == "bottom" and scale.layout.anchor not in (None, panel.names[1])
             if not (hidden or elsewhere or self._named_by_neighbour(panel, side)):
-                name = lettering.plain(scale.layout.title.text)
-                axis.set_label_text(lettering.wrapped(name, 0.75 * room, lettering.LABEL))
+                name = typography.plain(scale.layout.title.text)
+                axis.set_label_text(typography.wrapped(name, 0.75 * room, typography.LABEL))
         if panel.equal_units and (len(self.panels) > 1 or not any(panel.ticked)):
             axes.spines[:].set(visible=True, color="0.7")
         if panel.title is not None:
-            text = lettering.plain(panel.title.text)
-            size = lettering.LABEL if self.panel_inches > 2.2 else lettering.SMALL
-            axes.set_title(lettering.wrapped(text, 0.88 * room, size), fontsize=size, pad=3)
+            text = typography.plain(panel.title.text)
+            size = typography.LABEL if self.panel_inches > 2.2 else typography.SMALL
+            axes.set_title(typography.wrapped(text, 0.88 * room, size), fontsize=size, pad=3)

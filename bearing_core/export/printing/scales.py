@@ -11,7 +11,7 @@ from matplotlib import dates, ticker
 from matplotlib.axis import Axis
 
 from bearing_core.arrays import Floats
-from bearing_core.export.printing import lettering
+from bearing_core.export.printing import typography
 
 _MOST_STEPS = 30
 
@@ -75,11 +75,11 @@ class Scale:
         texts: dict[float, str] = {}
         locator: ticker.Locator
         if self.kind == "category":
-            names = map(lettering.plain, self.categories)
-            texts = dict(enumerate(lettering.wrapped(n, room, lettering.SMALL) for n in names))
+            names = map(typography.plain, self.categories)
+            texts = dict(enumerate(typography.wrapped(n, room, typography.SMALL) for n in names))
             locator = ticker.FixedLocator(list(texts))
         elif layout.tickvals is not None:
-            given = () if layout.ticktext is None else map(lettering.plain, layout.ticktext)
+            given = () if layout.ticktext is None else map(typography.plain, layout.ticktext)
             texts = dict(zip(layout.tickvals, given, strict=False))
             locator = ticker.FixedLocator(list(layout.tickvals))
         elif self.kind == "log":
@@ -97,7 +97,7 @@ class Scale:
         in_percent = (self.layout.tickformat or "").endswith("%")
         factor, suffix = (100, "%") if in_percent else (1, self.layout.ticksuffix or "")
         *ticks, text = (
-            lettering.number(round(factor * each, 12))
+            typography.number(round(factor * each, 12))
             for each in (*axis.get_majorticklocs(), value)
         )
         if self.kind == "linear" and not any("⁻" in each or "×" in each for each in ticks):

@@ -15,11 +15,11 @@ from matplotlib.patches import Patch
 from plotly.colors import make_colorscale
 
 from bearing_core.arrays import Floats
-from bearing_core.export.printing import lettering
-from bearing_core.export.printing.inks import Inks, Rgba, rgba
-from bearing_core.export.printing.lettering import POINTS_A_PIXEL
+from bearing_core.export.printing import typography
+from bearing_core.export.printing.colours import Inks, Rgba, rgba
 from bearing_core.export.printing.panels import Panel, values_of
 from bearing_core.export.printing.scales import Scale
+from bearing_core.export.printing.typography import POINTS_A_PIXEL
 from bearing_core.figures.style import COLOURS, MEMBERSHIP_RAMP
 
 # Each with a factor that gives it about a circle's weight.
@@ -56,7 +56,7 @@ class Painter:
             self._order += 1e-4  # later traces lie on top, whatever their kind
             key = KINDS[trace.type](self, trace)
             if key is not None and trace.name and trace.showlegend is not False:
-                keys.append((trace.legendrank or _USUAL_RANK, lettering.plain(trace.name), key))
+                keys.append((trace.legendrank or _USUAL_RANK, typography.plain(trace.name), key))
         return [(name, key) for _, name, key in sorted(keys, key=lambda each: each[0])]
 
     def _places(self, trace: Any) -> tuple[Floats, Floats]:
@@ -94,11 +94,11 @@ class Painter:
             key.set(**self._markers(trace, x, y, colour))
         if "text" in mode:
             for across, up, text in zip(x, y, np.broadcast_to(trace.text, len(x)), strict=True):
-                self._write(across, up, lettering.plain(text))
+                self._write(across, up, typography.plain(text))
         return key
 
     def _write(self, x: float, y: float, text: str, **look: Any) -> None:
-        look.update(ha="center", va="center", fontsize=lettering.SMALL, zorder=4, in_layout=False)
+        look.update(ha="center", va="center", fontsize=typography.SMALL, zorder=4, in_layout=False)
         self.axes.text(x, y, text, **look)
 
     def _line(self, trace: Any, x: Floats, y: Floats, colour: Rgba) -> Line2D:
@@ -158,7 +158,7 @@ class Painter:
         if keyed:
             shape: dict[str, Any] = {"aspect": 28, "fraction": 0.04, "pad": 0.02, "shrink": 0.9}
             bar = self.axes.figure.colorbar(shades, ax=self.axes, **shape)
-            bar.set_label(lettering.plain(owner.colorbar.title.text), fontsize=lettering.SMALL)
+            bar.set_label(typography.plain(owner.colorbar.title.text), fontsize=typography.SMALL)
             bar.outline.set_linewidth(0.4)
             if owner.colorbar.tickvals is not None:
                 bar.set_ticks(owner.colorbar.tickvals, labels=owner.colorbar.ticktext)
@@ -198,8 +198,8 @@ class Painter:
         for patch, look in zip(bars, looks, strict=True):
             patch.set(zorder=self._order, **look)
         if trace.text is not None:
-            texts = [*map(lettering.plain, trace.text)]
-            self.axes.bar_label(bars, texts, padding=2, fontsize=lettering.SMALL)
+            texts = [*map(typography.plain, trace.text)]
+            self.axes.bar_label(bars, texts, padding=2, fontsize=typography.SMALL)
         return Patch(**(looks[0] if looks else {}))
 
     def box(self, trace: Any) -> Artist:

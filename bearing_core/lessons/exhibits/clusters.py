@@ -11,7 +11,7 @@ from bearing_core.analysis.colours import colour_slots
 from bearing_core.api.encoding import packed
 from bearing_core.clustering import KMeans
 from bearing_core.figures.style import NEUTRAL, colour
-from bearing_core.lessons import sheet as sheets
+from bearing_core.lessons import point_sets as sheets
 from bearing_core.lessons.controls import POINT, Values, personal
 from bearing_core.lessons.exhibit import (
     INK,

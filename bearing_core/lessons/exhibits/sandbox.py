@@ -15,7 +15,7 @@ from bearing_core.clustering import Clusterer
 from bearing_core.clustering.optimiser.alternation import Points
 from bearing_core.clustering.optimiser.starts import starting_centres
 from bearing_core.figures.style import ACCENT, NEUTRAL, colour
-from bearing_core.lessons import sheet as sheets
+from bearing_core.lessons import point_sets as sheets
 from bearing_core.lessons.controls import MOST_PAINTED, MOST_PLACES, Control, Values, personal
 from bearing_core.lessons.exhibit import (
     INK,
@@ -33,9 +33,9 @@ from bearing_core.lessons.exhibit import (
     label,
     lines,
 )
+from bearing_core.lessons.point_sets import Sheet
 from bearing_core.lessons.replay import Step, growth, paused, replay
 from bearing_core.lessons.shapes import MIDDLE, SIZE, draw_shape
-from bearing_core.lessons.sheet import Sheet
 
 PAINTED = "painted"
 # A painted coordinate is two base-36 digits.

@@ -10,7 +10,8 @@ from bearing_core.analysis.colours import colour_slots
 from bearing_core.arrays import Floats
 from bearing_core.errors import DataError
 from bearing_core.figures.style import colour
-from bearing_core.lessons import sheet as sheets
+from bearing_core.lessons import point_sets as sheets
+from bearing_core.lessons.cluster_tree import tree_panel
 from bearing_core.lessons.controls import POINT, Control, Values
 from bearing_core.lessons.exhibit import (
     Exhibit,
@@ -22,7 +23,6 @@ from bearing_core.lessons.exhibit import (
     grouped_dots,
     lines,
 )
-from bearing_core.lessons.tree import tree_panel
 from bearing_core.stability import Stability, efdse, pictures_of, repeat_outlines
 from bearing_core.stability.fourier import curve_of, series_of
 

@@ -24,7 +24,7 @@ from bearing_core.comparison.result import N_RUNS, compare_case, stability_of
 from bearing_core.comparison.runs import SCORES
 from bearing_core.comparison.samples import HalfSamples
 from bearing_core.errors import BearingLensError
-from bearing_core.export import for_papers
+from bearing_core.export import publication
 from bearing_core.figures.comparison import held_out_figure
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.session.shared_results import RESULTS
@@ -98,7 +98,7 @@ def show(tuning: TuningSession, entries: Sequence[Settings], score: str) -> None
     found = _case(case, entries, score)
     st.caption(plain(f"{why_not * space.table.of_machines} {wording.small_print(found)}"))
     results.details([(found, opener)])
-    results.quotation([found], lambda: for_papers.of_comparisons([found]))
+    results.quotation([found], lambda: publication.of_comparisons([found]))
     # The slowest part comes last, so that nothing waits for it or moves when it arrives.
     if not case.labelled:
         st.subheader("Would the clusters come again?", anchor=False)

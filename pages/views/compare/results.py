@@ -13,7 +13,7 @@ from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison import Comparison, wording
 from bearing_core.comparison.result import runs_frame
 from bearing_core.comparison.runs import scores_of
-from bearing_core.export import for_papers
+from bearing_core.export import publication
 from bearing_core.export.plots import plot_clusters
 from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.figures import comparison as figures
@@ -172,7 +172,7 @@ def stability(ranking: Ranking, case: Comparison, opener: to_tune.Opener) -> Non
 
 
 def quotation(
-    comparisons: Sequence[Comparison], for_paper: Callable[[], Iterable[for_papers.Item]]
+    comparisons: Sequence[Comparison], for_paper: Callable[[], Iterable[publication.Item]]
 ) -> None:
     st.subheader("To quote", anchor=False)
     st.code(wording.quotation(comparisons), language=None, wrap_lines=True)
@@ -183,7 +183,7 @@ def quotation(
         st.download_button("Download the runs", runs, "runs.csv", "text/csv", **look)
         st.download_button(
             "Download figures and tables",
-            lambda: for_papers.zipped(for_paper(), style),
+            lambda: publication.zipped(for_paper(), style),
             f"{'simulated-' * simulated}figures-and-tables.zip",
             help=f"Figures as {style.format.upper()}, as set under Save or export, and tables as "
             "LaTeX. It takes a few seconds.",

@@ -8,7 +8,7 @@ import streamlit as st
 from bearing_core.comparison import wording
 from bearing_core.comparison.studies import Finding, Rerun, Study
 from bearing_core.comparison.studies.study import AS_PUBLISHED, number_ranges
-from bearing_core.export import for_papers
+from bearing_core.export import publication
 from bearing_core.figures.comparison import sweep_figure
 from pages.views import current, frame, to_tune
 from pages.views.compare import results
@@ -66,7 +66,7 @@ def show(study: Study) -> None:
     st.caption(plain(wording.small_print(comparisons[0])))
     results.details(shown)
     _claims(found, to_tune.beside(found.variants[AS_PUBLISHED][0].case, study.title))
-    results.quotation(comparisons, lambda: for_papers.of_study(study, found))
+    results.quotation(comparisons, lambda: publication.of_study(study, found))
     if study.records:
         st.caption("Recordings: Case Western Reserve University Bearing Data Center.")
 

@@ -10,8 +10,8 @@ from bearing_core.analysis.scores import Agreement, read_ari
 from bearing_core.lab.answer_sheet import sheet_html
 from bearing_core.lab.blind import BlindLab
 from bearing_core.lab.class_table import WHAT_THE_LECTURER_SEES, key_frame
-from bearing_core.lab.opening import open_with_truth
-from bearing_core.lab.work import LONGEST_NAME, clusters_in, counts_table, give_name
+from bearing_core.lab.open_on_tune import open_with_truth
+from bearing_core.lab.student_work import LONGEST_NAME, clusters_in, counts_table, give_name
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.session.session import Session
 from pages.views import current, frame, to_tune

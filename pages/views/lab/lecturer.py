@@ -21,7 +21,7 @@ from bearing_core.lab.class_table import (
     heading,
     key_frame,
 )
-from bearing_core.lab.opening import open_settings, open_with_truth
+from bearing_core.lab.open_on_tune import open_settings, open_with_truth
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.recordings import audit
 from bearing_core.server.users import Users

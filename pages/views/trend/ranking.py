@@ -5,14 +5,14 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from bearing_core.export.plant import (
+from bearing_core.export.spreadsheets import csv_bytes
+from bearing_core.export.trend_report import (
     change_words,
     headline,
     machines_table,
     plant_report,
     readings_table,
 )
-from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.figures.status import sparkline
 from bearing_core.session.plant import title_of
 from bearing_core.session.project import Project

@@ -12,7 +12,7 @@ from bearing_core.lessons.catalogue import lessons, mistakes
 from bearing_core.lessons.exhibits import EXHIBITS
 from bearing_core.lessons.page_tasks import PAGES
 from bearing_core.lessons.parsing import OF_A_TASK, OF_AN_EXHIBIT, WORDS
-from bearing_core.lessons.rehearsal import rehearse
+from bearing_core.lessons.validation import rehearse
 from harness.data import ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore::bearing_core.errors.CollapseWarning")

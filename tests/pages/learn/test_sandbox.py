@@ -9,9 +9,9 @@ from bearing_core.api.encoding import to_json
 from bearing_core.clustering import FCM, FCMFP, FNDBSCAN, GKFP, GustafsonKessel, KMeans
 from bearing_core.lessons.controls import written
 from bearing_core.lessons.frames import answer
+from bearing_core.lessons.point_sets import ALGORITHM
 from bearing_core.lessons.replay import growth, paused, replay
 from bearing_core.lessons.shapes import SHAPES, SIZE, draw_shape
-from bearing_core.lessons.sheet import ALGORITHM
 
 pytestmark = pytest.mark.filterwarnings("ignore::bearing_core.errors.CollapseWarning")
 X, _ = draw_shape("blobs", 0, 1)

@@ -15,11 +15,11 @@ from matplotlib.legend import Legend
 
 from bearing_core.errors import SettingError
 from bearing_core.export.figure_style import PIXELS_AN_INCH, FigureStyle
-from bearing_core.export.printing import fitting, lettering, overlays
-from bearing_core.export.printing.inks import Inks
-from bearing_core.export.printing.lettering import LABEL, LINE_SPACING, SMALL
+from bearing_core.export.printing import overlaps, overlays, typography
+from bearing_core.export.printing.colours import Inks
 from bearing_core.export.printing.panels import Grid, panels_of
 from bearing_core.export.printing.traces import KINDS, Painter
+from bearing_core.export.printing.typography import LABEL, LINE_SPACING, SMALL
 from bearing_core.figures.captions import SIMULATED, about, caption_of
 
 _MARGIN = 3  # points
@@ -50,14 +50,14 @@ _ONE_AT_A_TIME = threading.Lock()
 
 def printed(figure: go.Figure, style: FigureStyle, creator: str) -> bytes:
     """The file. It has no date, so the same figure gives the same bytes."""
-    caption = lettering.printable(caption_of(figure))
+    caption = typography.printable(caption_of(figure))
     metadata: dict[str, Any] = {
         "pdf": {"Creator": creator, "Subject": caption, "CreationDate": None},
         "svg": {"Creator": creator, "Description": caption, "Date": None},
         "png": {"Software": creator, "Description": caption},
     }
     content = io.BytesIO()
-    settings = _SETTINGS | {"font.family": lettering.families()}
+    settings = _SETTINGS | {"font.family": typography.families()}
     with _ONE_AT_A_TIME, matplotlib.style.context(["default", settings]):
         sheet = drawn(figure, style)
         sheet.savefig(content, format=style.format, dpi=style.dpi, metadata=metadata[style.format])
@@ -82,18 +82,18 @@ def drawn(figure: go.Figure, style: FigureStyle) -> Figure:
     for panel in panels:
         grid.finish(panel)
     words = caption_of(figure) if style.caption else SIMULATED * told.simulated
-    title = lettering.plain(layout.title.text).replace(SIMULATED, "", told.simulated)
+    title = typography.plain(layout.title.text).replace(SIMULATED, "", told.simulated)
     body = _add_margins(sheet, style, title, keys if layout.showlegend is not False else [], words)
     engine.set(rect=body)
     engine.execute(sheet)
     for panel in panels:
-        fitting.space_ticks(panel)
+        overlaps.space_ticks(panel)
     engine.execute(sheet)
     sheet.set_layout_engine("none")  # what follows rests on these sizes
     for panel in panels:
         if panel.equal_units:
-            fitting.equalise_units(panel)
-        fitting.part_texts(panel.axes)
+            overlaps.equalise_units(panel)
+        overlaps.part_texts(panel.axes)
     return sheet
 
 
@@ -116,7 +116,7 @@ def _add_margins(
     room, foot, head = 72 * style.inches - 2 * _MARGIN, 0.0, 0.0
     inches = sheet.dpi_scale_trans
     if caption:
-        lines = lettering.wrapped(lettering.printable(caption), room, SMALL)
+        lines = typography.wrapped(typography.printable(caption), room, SMALL)
         place = _MARGIN / 72, _MARGIN / 72
         text = sheet.text(*place, lines, transform=inches, va="bottom", fontsize=SMALL)
         text.set_linespacing(LINE_SPACING)
@@ -126,7 +126,7 @@ def _add_margins(
         legend.set_bbox_to_anchor((style.inches / 2, (foot + _MARGIN) / 72), inches)
         foot += legend.get_window_extent().height + 2 * _MARGIN
     if title:
-        text = sheet.text(0.5, 0.99, lettering.wrapped(title, room, LABEL), ha="center", va="top")
+        text = sheet.text(0.5, 0.99, typography.wrapped(title, room, LABEL), ha="center", va="top")
         head = text.get_window_extent().height + 2 * _MARGIN
     margins = (head + foot) / 72
     whole = sheet.get_figheight() + margins
@@ -139,8 +139,8 @@ def _add_margins(
 def _legend(sheet: Figure, keys: list[tuple[str, Artist]], room: float) -> Legend:
     """In as few rows as fit."""
     handle, gap = 2.3 * SMALL, 1.0 * SMALL
-    names = [lettering.wrapped(name, room - handle, SMALL) for name, _ in keys]
-    widths = [handle + gap + lettering.width_of(name, SMALL) for name in names]
+    names = [typography.wrapped(name, room - handle, SMALL) for name, _ in keys]
+    widths = [handle + gap + typography.width_of(name, SMALL) for name in names]
 
     def fits(columns: int) -> bool:
         size, longer = divmod(len(names), columns)

@@ -6,8 +6,8 @@ from pathlib import Path
 import plotly.graph_objects as go
 
 from bearing_core.errors import FileError, SettingError
+from bearing_core.export.atomic_files import writing
 from bearing_core.export.figure_style import FORMATS, FigureStyle
-from bearing_core.export.files import writing
 from bearing_core.figures.captions import about
 
 CREATOR = "Bearing Lens"
@@ -47,7 +47,7 @@ def write_figure(
 
 def figure_bytes(figure: go.Figure, style: FigureStyle, creator: str = CREATOR) -> bytes:
     # Matplotlib takes half a second to load, which only those who save a figure need pay.
-    from bearing_core.export.printing.sheet import printed
+    from bearing_core.export.printing.render import printed
 
     return printed(figure, style, creator)
 

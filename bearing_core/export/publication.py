@@ -16,8 +16,8 @@ from bearing_core.comparison.studies import Rerun, Study
 from bearing_core.comparison.studies.study import AS_PUBLISHED, suffix_of
 from bearing_core.errors import DataError
 from bearing_core.export import plots
+from bearing_core.export.figure_files import CREATOR, figure_bytes
 from bearing_core.export.figure_style import FigureStyle
-from bearing_core.export.images import CREATOR, figure_bytes
 from bearing_core.export.latex import latex_bytes
 from bearing_core.export.tables import paper_table
 from bearing_core.figures.captions import (

@@ -15,7 +15,7 @@ from bearing_core.lessons import catalogue, markup
 from bearing_core.lessons.frames import read_values
 from bearing_core.lessons.lesson import Lesson, Task
 from bearing_core.lessons.page_tasks import PAGES, TELLING, View
-from bearing_core.lessons.source import one_of
+from bearing_core.lessons.toml_tables import one_of
 from bearing_core.projects.home import StorageError
 from bearing_core.recordings import Recording
 from bearing_core.session.session import Session

@@ -9,9 +9,9 @@ from bearing_core.datasets.simulator import ORDERS
 from bearing_core.diagnosis import name_fault
 from bearing_core.errors import SettingError
 from bearing_core.lessons.catalogue import lessons
-from bearing_core.lessons.desk import Desk, Request
 from bearing_core.lessons.page_tasks import View
-from bearing_core.lessons.starter import LAB
+from bearing_core.lessons.starter_lab import LAB
+from bearing_core.lessons.student_tasks import Desk, Request
 from bearing_core.projects.store import ProjectStore
 from bearing_core.session.cluster_names import rename
 from bearing_core.session.project_records import Access

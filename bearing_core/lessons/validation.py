@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.lessons.controls import Values, written
 from bearing_core.lessons.lesson import Lesson
-from bearing_core.lessons.source import Table
+from bearing_core.lessons.toml_tables import Table
 
 
 def rehearse(lesson: Lesson) -> None:

@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 from matplotlib.transforms import Bbox
 
-from bearing_core.export.printing import lettering
+from bearing_core.export.printing import typography
 from bearing_core.export.printing.panels import Panel
 from bearing_core.figures.style import TAG
 
@@ -52,7 +52,7 @@ def part_texts(axes: Axes) -> None:
     for label in (each for each in texts if each.get_gid() == "label"):
         across, up = label.xyann
         for row in range(_LABEL_ROWS):
-            label.xyann = across, up - row * lettering.SMALL * lettering.LINE_SPACING
+            label.xyann = across, up - row * typography.SMALL * typography.LINE_SPACING
             if not (box := _box(label)).count_overlaps(taken):
                 taken.append(box)
                 if row:  # it now lies over what it labels

@@ -13,7 +13,7 @@ from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.figures.style import colour
 from bearing_core.lessons.exhibit import PAPER, Handle, Mark, Panel, label, lines
-from bearing_core.lessons.sheet import TUNING, Sheet, clustered
+from bearing_core.lessons.point_sets import TUNING, Sheet, clustered
 from bearing_core.stability import Stability
 
 HEIGHT, LEFT, RIGHT = 1.5, 0.2, 0.96
