@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from bearing_core import remedies
 from bearing_core.analysis.settings import PUBLISHED_SELECTIONS, Settings
 from bearing_core.analysis.shortlist import ENOUGH_LABELLED, MARGIN, holding_best
 from bearing_core.analysis.speeds import ESTIMATED, with_speeds
@@ -200,7 +201,7 @@ def _for_states(
     other, notes = extract(longer, families), []
     if not (speeds and bearings):
         notes.append(
-            f"Give {_missing(speeds, bearings)} to add the lines at the fault orders, which hold "
+            f"Give {_missing(speeds, bearings)} {remedies.FAULT_ORDERS}, which hold "
             "best on other bearings and at other speeds."
         )
     if other.classes != table.classes or (other_score := _score(other) or 0) <= score + MARGIN:

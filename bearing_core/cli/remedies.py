@@ -1,31 +1,32 @@
-"""The option for each remedy. Messages name none, since pages and Python show them too."""
+"""Each of `bearing_core.remedies` as a command says it, with its option."""
 
-# Words in a message, and what a command says in their place.
+from bearing_core import remedies
+
 IN_A_COMMAND = {
-    "the sampling rate on the Recordings page": "the sampling rate with --fs HZ",
-    "the shaft speed on the Recordings page": "the shaft speed with --rpm N",
-    "the bearing on the Recordings page": "the bearing with --bearing or --orders",
-    " to add the lines at the fault orders": " (--rpm, --bearing) to add the lines at the fault "
-    "orders",
-    "sensitivity on the Recordings page": "sensitivity with --sensitivity MV_PER_G",
-    "say that there is no time column": "say that there is no time column (--time none)",
-    "that there is no label column": "that there is no label column (--label-column none)",
-    "which the decimal mark is": "which the decimal mark is (--decimal . or --decimal ,)",
-    "name it as the tachometer": "name it as the tachometer (--tach NAME)",
-    "name it as the signal": "name it as the signal (--signal NAME)",
-    "Name the signals to read, or say that its columns are features": "Name the signals to read "
-    "(--signal NAME), or say --columns features",
-    "Make that column a tag": "Make that column a tag (--tag NAME)",
-    "they are taken as independent": "they are taken as independent (or give --group NAME)",
-    "The rows of each table are one group": "The rows of each table are one group (or give --group "
-    "NAME, or --group none)",
-    "choose its text encoding": "give its encoding (--encoding NAME)",
-    "Load only one of its channels": "Load only one of its channels, or name it with --channel",
-    "Start Bearing Lens with that plugin": "Give it with --plugin FILE.py",
+    remedies.SAMPLING_RATE: "Give the sampling rate with --fs HZ, or in a labels file.",
+    remedies.SHAFT_SPEED: "Give the shaft speed with --rpm N, or in a labels file.",
+    remedies.BEARING: "Give the bearing with --bearing or --orders, or in a labels file.",
+    remedies.SENSITIVITY: "Give the sensor's sensitivity with --sensitivity MV_PER_G.",
+    remedies.FAULT_ORDERS: f"(--rpm, --bearing) {remedies.FAULT_ORDERS}",
+    remedies.NO_TIME_COLUMN: f"{remedies.NO_TIME_COLUMN} (--time none)",
+    remedies.NO_LABEL_COLUMN: f"{remedies.NO_LABEL_COLUMN} (--label-column none)",
+    remedies.DECIMAL_MARK: "Say which the decimal mark is (--decimal . or --decimal ,).",
+    remedies.ENCODING: "give its encoding (--encoding NAME)",
+    remedies.TACHOMETER: f"{remedies.TACHOMETER} (--tach NAME)",
+    remedies.SIGNAL: f"{remedies.SIGNAL} (--signal NAME)",
+    remedies.SIGNALS_OR_FEATURES: "Name the signals to read (--signal NAME), or say --columns "
+    "features.",
+    remedies.ONE_CHANNEL: "Load only one of its channels, or name it with --channel.",
+    remedies.TAG: f"{remedies.TAG} (--tag NAME)",
+    remedies.GROUP_FOR_ROWS: f"{remedies.GROUP_FOR_ROWS} To group them, give --group NAME.",
+    remedies.GROUP_FOR_TABLES: f"{remedies.GROUP_FOR_TABLES} To change that, give --group NAME or "
+    "--group none.",
+    remedies.PLUGIN: "Give it with --plugin FILE.py.",
 }
 
 
 def with_options(message: str) -> str:
-    for words, option in IN_A_COMMAND.items():
-        message = message.replace(words, option)
+    """The message, with the command's option in each remedy that it quotes."""
+    for remedy, with_option in IN_A_COMMAND.items():
+        message = message.replace(remedy, with_option)
     return message

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from bearing_core import remedies
 from bearing_core.analysis.metadata_groups import UNKNOWN, grouped, varying_metadata
 from bearing_core.arrays import Ints, Mask
 from bearing_core.errors import DataError
@@ -65,7 +66,7 @@ def _column_for(table: FeatureTable, by: str) -> str | None:
         raise DataError(f"No recording states its {by}. Give it in a labels file.")
     ways = listed([own_way(table), *(name for name in names if name != "start_s")], 12)
     raise DataError(
-        f"The table has no group or tag called {by}. Make that column a tag, or choose from {ways}."
+        f"The table has no group or tag called {by}. {remedies.TAG}, or choose from {ways}."
     )
 
 

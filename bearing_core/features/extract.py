@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
 from bearing_core.errors import FileError, SettingError
 from bearing_core.features.families.impacts import IMPACTS, SIGNATURE
@@ -73,7 +74,7 @@ _MISSING = {
     "rpm": NO_SPEED,
     "orders": (
         "Its bearing is not known, and the features of this analysis need its fault orders.",
-        "Give the bearing on the Recordings page, or in a labels file.",
+        remedies.BEARING,
     ),
 }
 # Blocks of this many samples stay in the processor's cache.

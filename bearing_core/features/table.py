@@ -12,6 +12,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import DataError, FileError, SettingError
@@ -28,7 +29,6 @@ from bearing_core.recordings.sources import blamed_on
 from bearing_core.recordings.units import words
 
 _MOST_COMPARED = 400
-_INDEPENDENT = "No column groups the rows, so they are taken as independent."
 _OF_VIBRATION = {"rms", "kurtosis", "kurt", "crest", "impacts", "signature"}
 
 
@@ -113,7 +113,7 @@ class FeatureTable:
             row_tags=None if (rest := tags.drop(columns=metadata.columns)).empty else rest,
         )
         if not group:
-            notes.append(_INDEPENDENT if found.by_row else "The rows of each table are one group.")
+            notes.append(remedies.GROUP_FOR_ROWS if found.by_row else remedies.GROUP_FOR_TABLES)
         return replace(found, notes=tuple(notes)).take(whole)
 
     @classmethod

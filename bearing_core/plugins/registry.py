@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from bearing_core import remedies
 from bearing_core.errors import PluginError
 from bearing_core.plugins.blame import blamed
 from bearing_core.plugins.declaration import Declaration, Kind
@@ -81,8 +82,8 @@ def require(declared: Declaration) -> Plugin:
     """The plugin of this name, as it is now."""
     if plugin := find(declared.kind, declared.name):
         return plugin
-    remedy = "Start Bearing Lens with that plugin" if declared.file else "Register it again"
-    raise PluginError(f"This needs {declared.in_words}, which is not loaded. {remedy}.")
+    remedy = remedies.PLUGIN if declared.file else "Register it again."
+    raise PluginError(f"This needs {declared.in_words}, which is not loaded. {remedy}")
 
 
 def digests() -> tuple[tuple[str, str], ...]:

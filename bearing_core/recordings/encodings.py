@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bearing_core import remedies
 from bearing_core.recordings.sheet import printable
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -31,6 +32,6 @@ def encoding_notes(encoding: str | None, texts: Iterable[str]) -> list[str]:
     if foreign is None or is_unicode(encoding):
         return []
     return [
-        f"Read as {encoding}. If “{printable(foreign)}” is garbled, choose its text encoding, or "
+        f"Read as {encoding}. If “{printable(foreign)}” is garbled, {remedies.ENCODING}, or "
         "save it as UTF-8."
     ]

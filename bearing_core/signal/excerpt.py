@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
 from bearing_core.jobs.cache import MemoryCache
@@ -46,7 +47,7 @@ class Excerpt:
     def fs(self) -> float:
         if self.recording.fs is None:
             cause = "Its sampling rate is not known."
-            raise FileError(self.recording.name, cause, "Give it on the Recordings page.")
+            raise FileError(self.recording.name, cause, remedies.SAMPLING_RATE)
         return self.recording.fs
 
     @property

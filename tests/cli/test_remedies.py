@@ -5,9 +5,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-import pytest
-
-from bearing_core.cli.remedies import IN_A_COMMAND
+from bearing_core import remedies
+from bearing_core.cli.remedies import IN_A_COMMAND, with_options
 
 ROOT = Path(__file__).parents[2]
 # The one page that is for whoever starts the server.
@@ -32,6 +31,8 @@ def test_no_page_names_an_option():
     assert [each for each in named if STARTING not in each[1]] == []
 
 
-@pytest.mark.parametrize("words", IN_A_COMMAND)
-def test_each_remedy_with_an_option_is_still_given(words):
-    assert any(words in text for _, text in texts())
+def test_each_remedy_has_an_option_and_is_worded_in_one_place():
+    for name, words in vars(remedies).items():
+        if name.isupper():
+            assert with_options(f"Why. {words}").count("--") == IN_A_COMMAND[words].count("--") > 0
+            assert {file for file, text in texts() if words in text} == {"remedies.py"}

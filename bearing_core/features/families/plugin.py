@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats
 from bearing_core.errors import DataError, PluginError, SettingError
 from bearing_core.features.feature import Family, Feature
@@ -44,7 +45,7 @@ def plugin_of(family: str) -> registry.Plugin:
         return plugin
     raise PluginError(
         f"This needs the feature “{feature_name(family)}” of a plugin that is not loaded. "
-        "Start Bearing Lens with that plugin."
+        f"{remedies.PLUGIN}"
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scipy.fft import prev_fast_len
 
+from bearing_core import remedies
 from bearing_core.errors import FileError
 from bearing_core.recordings.recording import Channel, Recording
 
@@ -14,12 +15,9 @@ SAME_RATE = 0.002
 CLEAN_BAND = 0.4
 NO_SPEED = (
     "Its shaft speed is not known, and the features of this analysis need it.",
-    "Give the shaft speed on the Recordings page, or in a labels file.",
+    remedies.SHAFT_SPEED,
 )
-NO_RATE = (
-    "Its sampling rate is not known.",
-    "Give the sampling rate on the Recordings page, or in a labels file.",
-)
+NO_RATE = ("Its sampling rate is not known.", remedies.SAMPLING_RATE)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from bearing_core import remedies
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.features.windows.plan import (
     CLEAN_BAND,
@@ -110,7 +111,7 @@ def plan_like(recordings: Sequence[Recording], plan: WindowPlan) -> Planned:
         sieve.keep(
             lambda recording: plan.rows_in(recording) is not None,
             "It has several channels, and the analysis was made on recordings of one.",
-            "Load only one of its channels.",
+            remedies.ONE_CHANNEL,
         )
     sieve.keep(
         lambda recording: plan.rows_in(recording) is not None,
@@ -163,7 +164,7 @@ def _require_units(sieve: _Sieve, plan: WindowPlan) -> None:
             for pair in _other_units(recording, plan)
         ),
         f"Its unit cannot be converted to that of the analysis ({wanted}).",
-        "Give the sensor's sensitivity on the Recordings page.",
+        remedies.SENSITIVITY,
     )
 
 

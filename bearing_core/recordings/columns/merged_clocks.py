@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.quantities import is_vibration
@@ -48,7 +49,7 @@ def on_one_clock(sheet: Sheet, roles: Roles, chosen: bool) -> Sheet | None:
     if foreign:
         names = listed(column.name for column in foreign)
         notes.append(
-            f"Excluded {names}, which has times of its own. To read it, name it as the signal."
+            f"Excluded {names}, which has times of its own. To read it, {remedies.SIGNAL}."
         )
 
     def at_own_times(column: Column) -> Column:

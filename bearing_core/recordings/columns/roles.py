@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from bearing_core import remedies
 from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.axes import (
     Axes,
@@ -104,7 +105,7 @@ def assign_roles(sheet: Sheet, layout: Layout, *, has_rate: bool) -> Roles:
         raise UnreadableError(
             "It looks like a signal, and only a table of features has a group, tags or ignored "
             "columns.",
-            "Name the signals to read, or say that its columns are features.",
+            remedies.SIGNALS_OR_FEATURES,
         )
     return roles
 
@@ -163,7 +164,7 @@ def _assign_in_table(
     if rising := [c.name for c in ramps if c is not roles.time and not (chosen or layout.tach)]:
         roles.notes.append(
             f"Excluded {listed(rising)}, which only rises. If it gives the shaft speed or the "
-            "times of pulses, name it as the tachometer."
+            f"times of pulses, {remedies.TACHOMETER}."
         )
     shorter = [c.name for c in others if c not in roles.signals and not timing.is_ramp(c.values)]
     if shorter and not chosen:
@@ -197,7 +198,7 @@ def _vibration(columns: list[Column], roles: Roles) -> list[Column]:
     if roles.excluded and not kept:
         raise UnreadableError(
             f"It holds no vibration, only {described(roles.excluded)}.",
-            "To analyse one of them all the same, name it as the signal.",
+            f"To analyse one of them all the same, {remedies.SIGNAL}.",
         )
     return kept
 

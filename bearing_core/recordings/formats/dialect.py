@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import dataclass
 
+from bearing_core import remedies
 from bearing_core.recordings.formats.captures import holds_capture
 from bearing_core.recordings.formats.cells import Cell, kind_of, needs_mark
 from bearing_core.recordings.formats.heading import Row, body_of
@@ -13,7 +14,6 @@ SPACES = " "
 # In order of preference. A single column is read with the first, which it doesn't contain.
 _SEPARATORS = ("\t", ";", "|", ",", SPACES)
 _SAMPLE_CHARACTERS = 400
-_SAY_WHICH = "Say which the decimal mark is."
 _SPACED_CELL = re.compile(r'"[^"]*"|[^\s"]+(?:\s[(\[][^()\[\]]*[)\]](?=\s|$))?')
 csv.field_size_limit(2**30)
 
@@ -90,7 +90,9 @@ def _settle_commas(best: list[Dialect], lines: list[str], body: list[str]) -> Di
     for column in zip(*(first.split(line) for line in body), strict=False):
         marked = [cell for cell in column if "," in cell]
         if marked and any(re.fullmatch(r"-?\d{3}", cell) for cell in column):
-            raise UnreadableError(f"“{marked[0]}” may be a decimal or a thousand.", _SAY_WHICH)
+            raise UnreadableError(
+                f"“{marked[0]}” may be a decimal or a thousand.", remedies.DECIMAL_MARK
+            )
     return as_decimals if any("," in cell for row in rows for cell in row) else first
 
 
@@ -107,4 +109,6 @@ def _is_one_column(lines: list[str], body: list[str]) -> bool:
         return False
     if set(wholes) <= {0}:
         return True
-    raise UnreadableError(f"“{body[0].strip()}” may be one decimal or two columns.", _SAY_WHICH)
+    raise UnreadableError(
+        f"“{body[0].strip()}” may be one decimal or two columns.", remedies.DECIMAL_MARK
+    )

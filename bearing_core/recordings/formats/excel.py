@@ -8,6 +8,7 @@ import zipfile
 from functools import partial
 from typing import IO
 
+from bearing_core import remedies
 from bearing_core.recordings.formats import Hints, captures, file_lists, grid, workbook
 from bearing_core.recordings.formats.cells import Cell, kind_of
 from bearing_core.recordings.formats.heading import HEAD_ROWS, Row, body_of
@@ -118,7 +119,7 @@ def _commas_are_decimal(cells: list[str]) -> bool:
     if numbers and all(kind_of(cell, ".") is Cell.NUMBER for cell in numbers):
         raise UnreadableError(
             f"The text “{numbers[0]}” may be a decimal or a thousand.",
-            "Store it as a number, or say which the decimal mark is.",
+            f"{remedies.DECIMAL_MARK} Or store it as a number.",
         )
     return bool(numbers)
 

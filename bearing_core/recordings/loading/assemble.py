@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats
 from bearing_core.recordings.columns import interleaved, merged_clocks, timing
 from bearing_core.recordings.columns.axes import is_constant
@@ -238,7 +239,7 @@ def _oldest_first(roles: Roles, notes: list[str]) -> range:
     if direction == 0 and not is_constant(roles.time):
         raise UnreadableError(
             f"Its rows are not in the order of “{roles.time.name}”.",
-            "Sort them by time, or say that there is no time column.",
+            f"Sort them by time, or {remedies.NO_TIME_COLUMN}.",
         )
     if direction < 0:
         notes.append("The newest row came first, so the order was reversed.")
@@ -260,7 +261,7 @@ def _stretches(roles: Roles, rows: range) -> Iterator[tuple[str, Roles, range, s
     if len(starts) > min(_MOST_STRETCHES, len(roles.label.values) / MIN_SAMPLES):
         raise UnreadableError(
             f"“{roles.label.name}” changes too often to label stretches of signal.",
-            "Read it as features, or say that there is no label column.",
+            f"Read it as features, or {remedies.NO_LABEL_COLUMN}.",
         )
     for start, stop in pairwise([*starts, len(roles.label.values)]):
         part = f"rows {start + 1}–{stop}" if len(starts) > 1 else ""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats
 from bearing_core.recordings.columns.table_roles import roles_in_words, roles_of
 from bearing_core.recordings.limits import UnreadableError
@@ -36,7 +37,7 @@ def ready_table(name: str, sheet: Sheet, layout: Layout, notes: list[str]) -> Re
     if not (features := having("feature")):
         raise UnreadableError(
             f"None of its columns is a feature: {roles_in_words(by_name)}.",
-            "To cluster one of them, name it as the signal.",
+            f"To cluster one of them, {remedies.SIGNAL}.",
         )
     if len({len(column.values) for column in roles if roles[column] != "ignored"}) > 1:
         raise UnreadableError(
