@@ -21,7 +21,7 @@ from bearing_core.cli.plugin_options import Offered
 from bearing_core.cli.progress import Bars
 from bearing_core.cli.settings_options import comparison_options
 from bearing_core.clustering import ALGORITHMS
-from bearing_core.comparison import holding_out, wording
+from bearing_core.comparison import held_out_scores, wording
 from bearing_core.comparison.folds import folds_of
 from bearing_core.comparison.result import N_RUNS, Comparison, Over, runs_frame, stability_of
 from bearing_core.comparison.studies import STUDIES, Study
@@ -166,7 +166,7 @@ def _held_out(
         for title, score in zip(states.runs, scores, strict=True)
     }
     click.echo(f"{scores[0].title}, balanced accuracy\n{_text(pd.DataFrame(rows).T)}\n")
-    for note in (notes := holding_out.caveats(scores)):
+    for note in (notes := held_out_scores.caveats(scores)):
         tell(f"Note: {note}")
     return {"balanced_accuracy": rows, "notes": notes}
 

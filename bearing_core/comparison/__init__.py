@@ -2,7 +2,7 @@
 
 from bearing_core.comparison.cases import entries_for
 from bearing_core.comparison.folds import ways_to_hold_out
-from bearing_core.comparison.holding_out import HeldOut, held_out, held_out_each, in_sample
+from bearing_core.comparison.held_out_scores import HeldOut, held_out, held_out_each, in_sample
 from bearing_core.comparison.result import Comparison, compare
 from bearing_core.comparison.wording import quotation
 

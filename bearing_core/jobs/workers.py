@@ -18,7 +18,7 @@ from joblib.externals import loky
 
 from bearing_core.errors import FileError
 from bearing_core.jobs.threads import one_thread
-from bearing_core.plugins import registry, sending
+from bearing_core.plugins import pickles, registry
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -161,7 +161,7 @@ def _by_workers(
                     results = future.result()
                 except BrokenExecutor:  # Most often for lack of memory, so go on alone.
                     most_sent, results = 0, _run(work, oldest)
-                except sending.NotSentError:
+                except pickles.NotSentError:
                     if workers.cluster:
                         raise
                     most_sent, results = 0, _run(work, oldest)
@@ -175,8 +175,8 @@ def _by_workers(
 
 def _send(work: Callable[[Item], Result], batch: Sequence[Item], workers: _Workers) -> Future[Any]:
     try:
-        job = partial(_run_with, sending.packed(), work)
-    except sending.NotSentError as error:
+        job = partial(_run_with, pickles.packed(), work)
+    except pickles.NotSentError as error:
         failed: Future[Any] = Future()
         failed.set_exception(error)
         return failed
@@ -199,9 +199,9 @@ def _pool(count: int) -> loky.ProcessPoolExecutor:
 
 
 def _run_with(
-    plugins: sending.Packed, work: Callable[[Item], Result], batch: Sequence[Item]
+    plugins: pickles.Packed, work: Callable[[Item], Result], batch: Sequence[Item]
 ) -> list[Result | FileError]:
-    with registry.using(sending.unpacked(plugins)):
+    with registry.using(pickles.unpacked(plugins)):
         return _run(work, batch)
 
 

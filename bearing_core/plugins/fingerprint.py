@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from bearing_core.arrays import digest_of
-from bearing_core.plugins.ownership import is_own
+from bearing_core.plugins.user_code import is_own
 
 _PLAIN = (str, bytes, int, float, complex, type(None), np.generic, PurePath)
 _DEEPEST = 40

@@ -15,8 +15,8 @@ import cloudpickle
 from bearing_core.arrays import digest_of
 from bearing_core.errors import FileError, PluginError
 from bearing_core.plugins import registry
-from bearing_core.plugins.blame import blamed, place
-from bearing_core.plugins.ownership import is_own
+from bearing_core.plugins.error_locations import blamed, place
+from bearing_core.plugins.user_code import is_own
 
 # The modules beside each plugin that it imported, by the plugin's folder.
 _helpers: dict[Path, set[str]] = {}

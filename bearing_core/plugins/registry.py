@@ -10,10 +10,10 @@ from typing import Any
 
 from bearing_core import remedies
 from bearing_core.errors import PluginError
-from bearing_core.plugins.blame import blamed
 from bearing_core.plugins.declaration import Declaration, Kind
+from bearing_core.plugins.error_locations import blamed
 from bearing_core.plugins.fingerprint import fingerprint
-from bearing_core.plugins.ownership import is_cell
+from bearing_core.plugins.user_code import is_cell
 
 _PACKAGE = Path(__file__).parents[1]
 

@@ -1,7 +1,15 @@
 """Would the same clusters come again from other windows? EFDSE, and its pictures."""
 
 from bearing_core.stability.pictures import Pictures, pictures_of, repeat_outlines
-from bearing_core.stability.result import Stability, Verdict
+from bearing_core.stability.result import Stability, StabilityVerdict
 from bearing_core.stability.scoring import efdse, redrawn
 
-__all__ = ["Pictures", "Stability", "Verdict", "efdse", "pictures_of", "redrawn", "repeat_outlines"]
+__all__ = [
+    "Pictures",
+    "Stability",
+    "StabilityVerdict",
+    "efdse",
+    "pictures_of",
+    "redrawn",
+    "repeat_outlines",
+]

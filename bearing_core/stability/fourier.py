@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from bearing_core.arrays import Floats
 from bearing_core.errors import DataError
 
-Series = NDArray[np.complex128]
+FourierSeries = NDArray[np.complex128]
 
 _STARTS = 4096  # Starting points tried when two outlines are aligned.
 _CURVE_POINTS = 257
 
 
-def series_of(outline: Floats, harmonics: int) -> Series:
+def series_of(outline: Floats, harmonics: int) -> FourierSeries:
     """The exact series of a polygon (k, 2), walked anticlockwise at constant speed."""
     corners = outline[:, 0] + 1j * outline[:, 1]
     corners = corners[corners != _turned(corners, 1)]
@@ -39,7 +39,7 @@ def series_of(outline: Floats, harmonics: int) -> Series:
     return series[::-1] if clockwise else series
 
 
-def curve_of(series: Series, harmonics: int | None = None) -> Floats:
+def curve_of(series: FourierSeries, harmonics: int | None = None) -> Floats:
     """The closed curve (k, 2) drawn by the first `harmonics` of a series; all by default."""
     kept = series if harmonics is None else truncated(series, harmonics)
     curve = _waves(len(kept)) @ kept
@@ -47,16 +47,16 @@ def curve_of(series: Series, harmonics: int | None = None) -> Floats:
 
 
 @lru_cache(maxsize=32)
-def _waves(length: int) -> Series:
+def _waves(length: int) -> FourierSeries:
     turn = np.linspace(0, 2 * np.pi, _CURVE_POINTS)
     return np.exp(1j * np.outer(turn, _orders(length)))
 
 
-def truncated(series: Series, harmonics: int) -> Series:
+def truncated(series: FourierSeries, harmonics: int) -> FourierSeries:
     return series[np.abs(_orders(len(series))) <= harmonics]
 
 
-def descriptors_of(series: Series) -> Floats:
+def descriptors_of(series: FourierSeries) -> Floats:
     """|a_k|/|a_1| + |b_k|/|b_1| for k = 1…K, with a and b the coefficients of x and y."""
     middle = len(series) // 2
     forward, backward = series[middle + 1 :], series[middle - 1 :: -1].conj()
@@ -64,12 +64,12 @@ def descriptors_of(series: Series) -> Floats:
     return (sizes / np.maximum(sizes[:, :1], 1e-12 * sizes.max())).sum(axis=0)
 
 
-def shape_score(full: Series, subset: Series) -> float:
+def shape_score(full: FourierSeries, subset: FourierSeries) -> float:
     """The Pearson correlation of two outlines' descriptors, blind to their place and size."""
     return float(np.corrcoef(descriptors_of(full), descriptors_of(subset))[0, 1])
 
 
-def anchored_score(full: Series, subset: Series) -> float:
+def anchored_score(full: FourierSeries, subset: FourierSeries) -> float:
     """1 − (rms distance between the outlines, starts aligned) / (rms radius of `full`), or 0."""
     middle, n_starts = len(full) // 2, max(_STARTS, 2 * len(full))
     products = full.conj() * subset
@@ -85,6 +85,6 @@ def _orders(length: int) -> NDArray[np.intp]:
     return np.arange(length) - length // 2
 
 
-def _turned(values: Series, by: int) -> Series:
+def _turned(values: FourierSeries, by: int) -> FourierSeries:
     """`np.roll`, which takes ten times as long on arrays this short."""
     return np.concatenate([values[-by:], values[:-by]])

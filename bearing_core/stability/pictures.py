@@ -7,7 +7,7 @@ from scipy.spatial import Voronoi
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.stability.canvas import Canvas
-from bearing_core.stability.fourier import Series, curve_of, descriptors_of
+from bearing_core.stability.fourier import FourierSeries, curve_of, descriptors_of
 from bearing_core.stability.outlines import Tracing, trace
 from bearing_core.stability.result import Stability
 
@@ -29,7 +29,7 @@ class Drawing:
     mask: Mask
     edges: Mask
     outline: Floats
-    series: Series | None
+    series: FourierSeries | None
 
     @property
     def descriptors(self) -> Floats:
@@ -73,7 +73,7 @@ def _draw(
     rows: Ints,
     labels: Ints,
     cluster: int,
-    series: Series | None,
+    series: FourierSeries | None,
     full: Tracing | None,
 ) -> tuple[Drawing, Tracing | None]:
     cells = canvas.cells(rows, labels)

@@ -9,10 +9,10 @@ import numpy as np
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.features.nouns import Nouns
 from bearing_core.stability.canvas import Canvas
-from bearing_core.stability.fourier import Series
+from bearing_core.stability.fourier import FourierSeries
 from bearing_core.stability.subsets import Subsets
 
-Verdict = Literal["stable", "fairly stable", "unconfirmed", "unstable", "dissolved"]
+StabilityVerdict = Literal["stable", "fairly stable", "unconfirmed", "unstable", "dissolved"]
 
 _STABLE_OUTLINE, _FAIR_OUTLINE = 0.8, 0.6
 _SURE_OVERLAP, _STABLE_OVERLAP, _FAIR_OVERLAP, _DISSOLVED_OVERLAP = 0.95, 0.85, 0.75, 0.5
@@ -24,7 +24,7 @@ class Repeat:
 
     rows: Ints
     labels: Ints
-    series: tuple[Series | None, ...]  # None for a cluster that vanished or was left out.
+    series: tuple[FourierSeries | None, ...]  # None for a cluster that vanished or was left out.
     shape: tuple[float, ...]
     anchored: tuple[float, ...]
 
@@ -43,7 +43,7 @@ class Stability:
     jaccard_repeats: Floats
     canvas: Canvas
     labels: Ints  # Each window's place in `clusters`, or −1.
-    series: tuple[Series, ...]
+    series: tuple[FourierSeries, ...]
     repeats: tuple[Repeat, ...]
     subsets: Subsets
     nouns: Nouns = field(default_factory=Nouns)
@@ -82,7 +82,7 @@ class Stability:
         return float(self.anchored.min()) if len(self.clusters) else 0.0
 
     @property
-    def verdicts(self) -> tuple[Verdict, ...]:
+    def verdicts(self) -> tuple[StabilityVerdict, ...]:
         return tuple(map(_verdict, self.anchored, self.jaccard, self._untested))
 
     @property
@@ -172,14 +172,14 @@ def _over_repeats(scores: Floats, statistic: Callable[..., Floats]) -> Floats:
     return statistic(np.where(np.isnan(scores).all(axis=0), 0.0, scores), axis=0)
 
 
-def _verdict(anchored: float, jaccard: float, untested: bool) -> Verdict:
+def _verdict(anchored: float, jaccard: float, untested: bool) -> StabilityVerdict:
     """Windows of one recording are alike: they can refute a cluster, but never confirm it."""
     by_scores = _by_scores(anchored, jaccard)
     holds = by_scores in ("stable", "fairly stable")
     return "unconfirmed" if untested and (holds or jaccard == 0) else by_scores
 
 
-def _by_scores(anchored: float, jaccard: float) -> Verdict:
+def _by_scores(anchored: float, jaccard: float) -> StabilityVerdict:
     """Overlap is measured in feature space, so it overrules what the plane shows."""
     if jaccard <= _DISSOLVED_OVERLAP:
         return "dissolved"
@@ -190,7 +190,7 @@ def _by_scores(anchored: float, jaccard: float) -> Verdict:
     return "fairly stable" if jaccard >= _FAIR_OVERLAP and anchored >= _FAIR_OUTLINE else "unstable"
 
 
-def _reading(verdict: Verdict, anchored: float, jaccard: float) -> str:
+def _reading(verdict: StabilityVerdict, anchored: float, jaccard: float) -> str:
     if verdict == "unconfirmed":
         reason = "it rests on one recording, which is too few to show that it would come again."
     elif verdict == "stable" and anchored >= _STABLE_OUTLINE:

@@ -12,8 +12,8 @@ from bearing_core.errors import DataError, SettingError
 from bearing_core.projection import plane_points
 from bearing_core.projection.rows import as_rows
 from bearing_core.stability.canvas import canvas_of
-from bearing_core.stability.matching import Outlines
-from bearing_core.stability.resampling import fit_clone, match, numbered, own_labels
+from bearing_core.stability.outline_scores import Outlines
+from bearing_core.stability.refits import fit_clone, match, numbered, own_labels
 from bearing_core.stability.result import Repeat, Stability
 from bearing_core.stability.subsets import Subsets, absent_from
 

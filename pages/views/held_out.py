@@ -6,7 +6,7 @@ import streamlit as st
 
 from bearing_core.comparison import HeldOut, held_out, in_sample, ways_to_hold_out
 from bearing_core.comparison.folds import USUAL_WAYS, noun_for, own_way
-from bearing_core.comparison.holding_out import caveats
+from bearing_core.comparison.held_out_scores import caveats
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.session.tuning import Shown, TuningSession

@@ -8,7 +8,7 @@ from typing import TypeVar
 import streamlit as st
 
 from bearing_core.analysis.pipeline import Report
-from bearing_core.jobs.turns import TURNS
+from bearing_core.jobs.scheduler import TURNS
 from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Abandoned
 from pages.views import current, frame

@@ -6,7 +6,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 from bearing_core import FCM, LogScaler, read
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.comparison import held_out, holding_out, in_sample, ways_to_hold_out
+from bearing_core.comparison import held_out, held_out_scores, in_sample, ways_to_hold_out
 from bearing_core.comparison.folds import folds_of
 from bearing_core.errors import DataError
 from harness.data import DRIVE_END, FAN_END
@@ -41,7 +41,7 @@ def test_a_class_with_one_recording_is_named_and_never_scored():
     faults = [(label, load, CENTRES[label]) for label in ("inner", "outer") for load in "ab"]
     score = held_out(Pipeline(table_of([("healthy", "a", (0, 0)), *faults])), Settings())
     assert score.recall == {"inner": 1, "outer": 1}
-    assert "one recording, healthy cannot be held out" in holding_out.caveats([score])[0]
+    assert "one recording, healthy cannot be held out" in held_out_scores.caveats([score])[0]
 
 
 def test_one_recording_of_each_class_is_refused():
@@ -59,7 +59,7 @@ def test_noise_is_undecided():
 
 
 def test_many_recordings_are_dealt_whole_into_five_folds_and_sampled(monkeypatch):
-    monkeypatch.setattr(holding_out, "MOST_WINDOWS", 300)
+    monkeypatch.setattr(held_out_scores, "MOST_WINDOWS", 300)
     rare = [("healthy", "a", (0, 0))] * 2
     table = table_of(rare + [(name, "a", CENTRES[name]) for name in ("inner", "outer")] * 200, 3)
     codes = folds_of(table, "file").codes
@@ -93,4 +93,4 @@ def test_the_fan_end_at_an_unseen_load_is_right_or_undecided_and_never_novel(dat
     assert (score.wrong, score.withheld["novel"]) == (0, 0)
     assert score.balanced_accuracy >= 0.75
     assert score.undecided == pytest.approx(score.withheld["new load"])
-    assert "outside the trained loads" in holding_out.caveats([score])[-1]
+    assert "outside the trained loads" in held_out_scores.caveats([score])[-1]

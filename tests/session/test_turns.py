@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from bearing_core.jobs import turns as module
-from bearing_core.jobs.turns import Turns
+from bearing_core.jobs import scheduler as module
+from bearing_core.jobs.scheduler import Turns
 
 
 @pytest.fixture

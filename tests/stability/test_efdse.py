@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from bearing_core.errors import DataError, SettingError
 from bearing_core.stability import efdse, pictures_of, repeat_outlines
 from bearing_core.stability.fourier import anchored_score, series_of
-from bearing_core.stability.resampling import match
+from bearing_core.stability.refits import match
 
 X, TRUTH = make_blobs(
     300, centers=[[0.2, 0.2], [0.8, 0.3], [0.5, 0.8]], cluster_std=0.05, random_state=0

@@ -14,7 +14,7 @@ import bearing_core as bc
 from bearing_core.cli import main
 from bearing_core.comparison import held_out, quotation, ways_to_hold_out
 from bearing_core.comparison.folds import folds_of
-from bearing_core.comparison.holding_out import caveats
+from bearing_core.comparison.held_out_scores import caveats
 from bearing_core.recordings import ReadyTable
 from tests.tables.made_up import study
 

@@ -24,7 +24,7 @@ LABEL_WEIGHT = Parameter(
 
 
 @dataclass(frozen=True)
-class Axis:
+class SweepAxis:
     """A parameter, or the `part` of one that has several numbers: a place's x, or one volume."""
 
     parameter: Parameter
@@ -77,24 +77,24 @@ def slider_values(analysis: Analysis) -> dict[str, Any]:
     return values
 
 
-def axes_of(analysis: Analysis) -> dict[str, Axis]:
+def axes_of(analysis: Analysis) -> dict[str, SweepAxis]:
     """Every slider by its name, in the order of the page."""
     settings, axes = analysis.settings, []
     for each in settings.method.parameters:
         span = each.span(analysis.problem, settings.given)
         if each.kind == "place":
             left, right, bottom, top = map(float, analysis.space.plane.bounds)
-            axes += [Axis(each, (left, right), 0), Axis(each, (bottom, top), 1)]
+            axes += [SweepAxis(each, (left, right), 0), SweepAxis(each, (bottom, top), 1)]
         elif each.kind == "each":
-            axes += [Axis(each, span, cluster) for cluster in range(analysis.n_clusters)]
+            axes += [SweepAxis(each, span, cluster) for cluster in range(analysis.n_clusters)]
         else:
-            axes.append(Axis(each, span))
+            axes.append(SweepAxis(each, span))
     if analysis.steerable and analysis.space.table.classes:
-        axes.append(Axis(LABEL_WEIGHT, LABEL_WEIGHT.span(analysis.problem, {})))
+        axes.append(SweepAxis(LABEL_WEIGHT, LABEL_WEIGHT.span(analysis.problem, {})))
     return {axis.name: axis for axis in axes}
 
 
-def axis_named(analysis: Analysis, name: str) -> Axis:
+def axis_named(analysis: Analysis, name: str) -> SweepAxis:
     """By its name, its symbol, or as its option is spelt."""
     axes, method = axes_of(analysis), analysis.settings.method
     wanted = name.lstrip("-").replace("-", "_")
@@ -113,7 +113,7 @@ def axis_named(analysis: Analysis, name: str) -> Axis:
     )
 
 
-def go_together(first: Axis, second: Axis) -> bool:
+def go_together(first: SweepAxis, second: SweepAxis) -> bool:
     """A volume belongs to one of c clusters, so it means nothing at another c."""
     volume = "each" in (first.parameter.kind, second.parameter.kind)
     return first.name != second.name and not (volume and "n_clusters" in (first.name, second.name))

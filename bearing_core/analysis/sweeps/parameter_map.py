@@ -12,7 +12,7 @@ import pandas as pd
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.sweeps.axes import Axis, axes_of, go_together, moved, slider_values
+from bearing_core.analysis.sweeps.axes import SweepAxis, axes_of, go_together, moved, slider_values
 from bearing_core.analysis.sweeps.shared_jobs import Check, Errands
 from bearing_core.analysis.sweeps.trials import Trial, trial, tried_rows
 from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS
@@ -59,8 +59,8 @@ class ParameterMap:
     """
 
     analysis: Analysis
-    x: Axis
-    y: Axis | None = None
+    x: SweepAxis
+    y: SweepAxis | None = None
     memory: MemoryCache[list[Trial]] = field(default_factory=trial_memory)
     steps: int | None = None
     jobs: int | None = None
@@ -72,7 +72,7 @@ class ParameterMap:
             )
 
     @property
-    def axes(self) -> list[Axis]:
+    def axes(self) -> list[SweepAxis]:
         return [self.x, self.y] if self.y else [self.x]
 
     @cached_property
@@ -83,7 +83,7 @@ class ParameterMap:
         whole = (axis for axis in self.axes if axis.parameter.kind == "integer")
         values = settings.given | {axis.name: axis.span[1] for axis in whole}
 
-        def along(axis: Axis) -> list[float]:
+        def along(axis: SweepAxis) -> list[float]:
             if axis.part is None:
                 axis = replace(axis, span=axis.parameter.span(problem, values))
             main = axis.name == settings.method.main
@@ -182,8 +182,8 @@ class ParameterMap:
 
 
 def axes_for(
-    analysis: Analysis, x: Axis | None = None, y: Axis | None = None
-) -> tuple[Axis, Axis | None]:
+    analysis: Analysis, x: SweepAxis | None = None, y: SweepAxis | None = None
+) -> tuple[SweepAxis, SweepAxis | None]:
     """One that is not given is the first that suits, beginning with what sets the count."""
     if not (axes := axes_of(analysis)):
         raise SettingError(
@@ -191,7 +191,7 @@ def axes_for(
             "Give it sliders where it is registered."
         )
 
-    def beside(other: Axis | None) -> Axis | None:
+    def beside(other: SweepAxis | None) -> SweepAxis | None:
         ordered = axes[analysis.settings.method.main], *axes.values()
         return next((each for each in ordered if not other or go_together(other, each)), None)
 

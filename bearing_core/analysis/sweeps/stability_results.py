@@ -16,7 +16,7 @@ from bearing_core.clustering.indices import within_sum_of_squares
 from bearing_core.clustering.suggest.partition_choice import comparison_score
 from bearing_core.errors import DataError
 from bearing_core.recordings.sheet import listed
-from bearing_core.stability import Stability, Verdict
+from bearing_core.stability import Stability, StabilityVerdict
 
 # Anchored scores this close change places from one seed to the next.
 TIE = 0.02
@@ -35,7 +35,7 @@ class Scores:
     shape: Floats
     jaccard: Floats
     spread: float
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[StabilityVerdict, ...]
     lone: Mask
 
     @classmethod

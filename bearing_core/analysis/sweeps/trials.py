@@ -12,7 +12,7 @@ from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.scores import Agreement
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.sweeps.axes import Axis, moved, slider_values
+from bearing_core.analysis.sweeps.axes import SweepAxis, moved, slider_values
 from bearing_core.analysis.sweeps.shared_jobs import Check
 from bearing_core.arrays import Ints, content_order, digest_of
 from bearing_core.clustering import Clusterer
@@ -110,7 +110,7 @@ def _stability(
         return None
 
 
-def plateau_of(analysis: Analysis, axis: Axis, check: Check) -> tuple[float, float]:
+def plateau_of(analysis: Analysis, axis: SweepAxis, check: Check) -> tuple[float, float]:
     """How far this slider can be moved either way with the clusters staying the same."""
     space, values = analysis.space, slider_values(analysis)
 

@@ -18,10 +18,10 @@ from bearing_core.api.tune import labels_and_names, panels
 from bearing_core.api.tune.engine_inputs import inputs_of, model_of
 from bearing_core.api.tune.picture import picture_of, window_details
 from bearing_core.api.tune.scene import colouring_of, scene_of
-from bearing_core.api.tune.sweeping import plateau, sweep
+from bearing_core.api.tune.sweeps import plateau, sweep
 from bearing_core.api.tune.tree import tree, tree_stability
 from bearing_core.errors import BearingLensError, SettingError
-from bearing_core.jobs.turns import TURNS
+from bearing_core.jobs.scheduler import TURNS
 from bearing_core.session.project import Project
 from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Shown, TuningSession

@@ -13,7 +13,7 @@ from bearing_core.analysis.sweeps.cluster_tree import MOST_WINDOWS, descent
 from bearing_core.api.encoding import packed
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError
-from bearing_core.jobs.turns import TURNS
+from bearing_core.jobs.scheduler import TURNS
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.project import Project
 from bearing_core.session.shared_results import RESULTS

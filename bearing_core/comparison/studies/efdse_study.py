@@ -12,11 +12,11 @@ from bearing_core.comparison.result import compare_case, stability_of
 from bearing_core.comparison.studies.fuzzy_study import CWRU_RATE, CWRU_WINDOW
 from bearing_core.comparison.studies.study import (
     AS_PUBLISHED,
+    ClaimVerdict,
     Effort,
     Finding,
     Rerun,
     Study,
-    Verdict,
 )
 from bearing_core.datasets.download import CWRU_SETS
 from bearing_core.features import extract_features
@@ -75,7 +75,7 @@ def _vote(pipeline: Pipeline, settings: Settings, report: Report) -> Finding:
         for name, (title, higher) in VOTERS.items()
     }
     leaders = pd.Series(votes).mode().tolist()
-    verdict: Verdict = "partly" if PUBLISHED_COUNT in leaders else "differs"
+    verdict: ClaimVerdict = "partly" if PUBLISHED_COUNT in leaders else "differs"
     return Finding(
         "Number of clusters, by a vote of indices",
         f"k = {PUBLISHED_COUNT}",
@@ -88,7 +88,7 @@ def _order(scores: pd.Series, title: str, higher: bool) -> Finding:
     """Scores that are equal to three places put nothing in order, and so agree only partly."""
     ordered = scores.round(3).sort_values(ascending=not higher, kind="stable")
     as_published = ordered[PUBLISHED_ORDER] * (1 if higher else -1)
-    verdict: Verdict = "differs"
+    verdict: ClaimVerdict = "differs"
     if as_published.is_monotonic_decreasing:
         verdict = "agrees" if as_published.is_unique else "partly"
     ours = ", ".join(f"{name} {value:.3f}" for name, value in ordered.items())

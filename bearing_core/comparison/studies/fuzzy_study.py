@@ -16,11 +16,11 @@ from bearing_core.comparison.studies.claims import CountSweep, Viewpoints, sweep
 from bearing_core.comparison.studies.study import (
     AS_PUBLISHED,
     RETUNED,
+    ClaimVerdict,
     Effort,
     Finding,
     Rerun,
     Study,
-    Verdict,
     number_ranges,
 )
 from bearing_core.comparison.wording import finding, other_counts
@@ -94,7 +94,7 @@ def _ranking_finding(comparison: Comparison, variant: str, row: Published) -> Fi
     # Where none loses, they all share both places.
     best, worst = (tests.best, tests.worst) if tests.best else (list(tests.order),) * 2
     places = [(row.best, best), *([(row.worst, worst)] if row.worst else [])]
-    verdict: Verdict = "partly" if any(name in held for name, held in places) else "differs"
+    verdict: ClaimVerdict = "partly" if any(name in held for name, held in places) else "differs"
     if all([name] == held for name, held in places):
         verdict = "agrees"
     claim = f"{row.best} best" + (f", {row.worst} worst" if row.worst else "")
@@ -110,7 +110,7 @@ def _sweep_finding(sweep: CountSweep) -> Finding:
     won, lost, drawn = map(sweep.counts_won_by, ("FCMFP", "FCM", None))
     outcomes = (("FCMFP wins", won), ("FCM wins", lost), ("neither wins", drawn))
     ours = "; ".join(f"{who} at c = {number_ranges(at)}" for who, at in outcomes if at)
-    verdict: Verdict = "differs" if lost or not won else "partly" if drawn else "agrees"
+    verdict: ClaimVerdict = "differs" if lost or not won else "partly" if drawn else "agrees"
     question, claim = "FCMFP against FCM", "FCMFP wins at any number of clusters"
     if not ours or too_few_runs([*sweep.pairs.values()], sweep.runs["seed"].nunique()):
         return Finding(question, claim, _TOO_FEW)
@@ -123,7 +123,7 @@ def _viewpoint_finding(view: Viewpoints) -> Finding:
         f"clusters near the maxima and far from them: {near} and {far} seen from the mean, "
         f"{nearer} and {farther} from the maxima (ARI between the two: {view.likeness:.2f})"
     )
-    verdict: Verdict = "agrees" if nearer > near else "partly" if farther < far else "differs"
+    verdict: ClaimVerdict = "agrees" if nearer > near else "partly" if farther < far else "differs"
     return Finding(f"Focal point, {view.title}", "Detail moves with the point", ours, verdict)
 
 

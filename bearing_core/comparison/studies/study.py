@@ -8,7 +8,7 @@ from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison.cases import entries_for
-from bearing_core.comparison.holding_out import held_out
+from bearing_core.comparison.held_out_scores import held_out
 from bearing_core.comparison.result import N_RUNS, Comparison, Over, compare
 from bearing_core.comparison.studies.claims import CountSweep, Viewpoints
 from bearing_core.comparison.wording import finding
@@ -19,7 +19,7 @@ from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata import cwru
 from bearing_core.recordings.sheet import listed
 
-Verdict = Literal["agrees", "partly", "differs", ""]
+ClaimVerdict = Literal["agrees", "partly", "differs", ""]
 AS_PUBLISHED, RETUNED, DEFAULTS = "as published", "retuned", "our defaults"
 
 
@@ -34,7 +34,7 @@ class Finding(NamedTuple):
     question: str
     published: str
     ours: str
-    verdict: Verdict = ""
+    verdict: ClaimVerdict = ""
 
 
 class Effort(NamedTuple):

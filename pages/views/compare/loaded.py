@@ -10,7 +10,7 @@ import streamlit as st
 from bearing_core.analysis import Settings, Space
 from bearing_core.analysis.pipeline import Report
 from bearing_core.clustering import ALGORITHMS
-from bearing_core.comparison import Comparison, HeldOut, holding_out, ways_to_hold_out, wording
+from bearing_core.comparison import Comparison, HeldOut, held_out_scores, ways_to_hold_out, wording
 from bearing_core.comparison.cases import (
     DETECTION,
     STATES,
@@ -168,9 +168,9 @@ def _held_out(tuning: TuningSession, entries: Sequence[Settings], states: Compar
         return
 
     def scored(report: Report) -> tuple[dict[str, float], dict[str, HeldOut]]:
-        outside = holding_out.held_out_each(tuning.pipeline, ran, way, report)
+        outside = held_out_scores.held_out_each(tuning.pipeline, ran, way, report)
         titles = [each.method.title for each in ran]
-        inside = {title: holding_out.in_sample(states.settled(title)) for title in titles}
+        inside = {title: held_out_scores.in_sample(states.settled(title)) for title in titles}
         return inside, dict(zip(titles, outside, strict=True))
 
     try:
@@ -193,4 +193,4 @@ def _held_out(tuning: TuningSession, entries: Sequence[Settings], states: Compar
         )
     )
     frame.chart(held_out_figure(inside, outside), of=[*map(states.settled, outside)])
-    st.caption(plain(" ".join([held_out.method(space.table), *holding_out.caveats([first])])))
+    st.caption(plain(" ".join([held_out.method(space.table), *held_out_scores.caveats([first])])))

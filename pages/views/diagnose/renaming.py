@@ -7,7 +7,7 @@ from bearing_core.analysis.names import MOST_CLUSTERS_NAMED, labels_from, member
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.api.tune.labels_and_names import naming_of
 from bearing_core.features import FeatureTable
-from bearing_core.jobs.turns import TURNS
+from bearing_core.jobs.scheduler import TURNS
 from bearing_core.session import diagnoses
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.tuning import Abandoned, Shown, TuningSession

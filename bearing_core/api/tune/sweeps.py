@@ -16,7 +16,7 @@ from bearing_core.analysis.sweeps.parameter_map import (
 )
 from bearing_core.analysis.sweeps.shared_jobs import Check
 from bearing_core.analysis.sweeps.trials import plateau_of, tried_rows
-from bearing_core.jobs.turns import TURNS
+from bearing_core.jobs.scheduler import TURNS
 from bearing_core.plugins import registry
 from bearing_core.session.project import Project
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FrameType
 
 from bearing_core.errors import BearingLensError, PluginError
-from bearing_core.plugins.ownership import is_cell, is_own
+from bearing_core.plugins.user_code import is_cell, is_own
 
 
 def place(filename: str, line: int | None) -> str:

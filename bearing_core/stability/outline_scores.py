@@ -8,13 +8,13 @@ import numpy as np
 from bearing_core.arrays import Ints, Mask, digest_of
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.stability.canvas import Canvas
-from bearing_core.stability.fourier import Series, anchored_score, series_of, shape_score
+from bearing_core.stability.fourier import FourierSeries, anchored_score, series_of, shape_score
 from bearing_core.stability.outlines import trace
 from bearing_core.stability.result import Repeat
 
 
 class _Match(NamedTuple):
-    series: Series | None
+    series: FourierSeries | None
     shape: float
     anchored: float
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import cloudpickle
 
 from bearing_core.errors import PluginError
-from bearing_core.plugins.blame import place
+from bearing_core.plugins.error_locations import place
 from bearing_core.plugins.registry import Plugin, registered
 
 # Where each plugin was registered, and the plugin.
