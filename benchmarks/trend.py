@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.trend import History, Upkeep, judge_history, measure_histories
+from bearing_core.trend import MachineHistory, Upkeep, judge_history, measure_histories
 from bearing_core.trend.limits import LIMITS, Limits
 from benchmarks.measuring import report
 from harness.histories import RIGS, Case, cases_of
 
-Measured = list[tuple[Case, History]]
+Measured = list[tuple[Case, MachineHistory]]
 
 
 class Score(NamedTuple):
@@ -40,7 +40,7 @@ def measured(rig: str) -> Measured:
     return [(case, measure_histories(case.readings, **caches)[0]) for case in cases_of(rig)]
 
 
-def letters(history: History, limits: Limits = LIMITS) -> str:
+def letters(history: MachineHistory, limits: Limits = LIMITS) -> str:
     return "".join(each.status[0] for each in judge_history(history, Upkeep(), limits).assessments)
 
 

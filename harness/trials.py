@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bearing_core.diagnosis.faults.peers import references_of
+from bearing_core.diagnosis.faults.peers import peers_of
 from bearing_core.diagnosis.faults.search import Search
 from bearing_core.diagnosis.faults.stretch_verdict import Impacts
 from bearing_core.diagnosis.thresholds import THRESHOLDS
@@ -118,7 +118,7 @@ def as_given(recording):
 
 
 def together(recordings, found, thresholds=THRESHOLDS):
-    references = references_of(recordings, found, thresholds=thresholds)
+    references = peers_of(recordings, found, thresholds=thresholds)
     return [each.judge(verdict) for each, verdict in zip(references, found, strict=True)]
 
 

@@ -27,7 +27,7 @@ const briefly = (kind) => ({
 
 export class CompactSignal {
   constructor() {
-    const model = new Model(askSignal, ["about", "findings", ...SHOWN], POINTS, () =>
+    const model = new Model(askSignal, ["about", "verdict", ...SHOWN], POINTS, () =>
       this.update(),
     );
     this.model = model;
@@ -117,7 +117,7 @@ export class CompactSignal {
   }
 
   wording() {
-    const { about, findings } = this.model.answers;
+    const { about, verdict } = this.model.answers;
     const time = about?.window?.time.map((each) => written(each)).join("–");
     return {
       name: about?.name ?? "Signal",
@@ -131,10 +131,10 @@ export class CompactSignal {
       ]
         .filter(Boolean)
         .join(" · "),
-      found: findings?.name ? `In the signal: ${findings.name.toLowerCase()}` : undefined,
+      found: verdict?.name ? `In the signal: ${verdict.name.toLowerCase()}` : undefined,
       warning:
         this.model.errors.about ??
-        findings?.checks.map(({ name }) => `Check the measurement: ${name}.`).join(" "),
+        verdict?.checks.map(({ name }) => `Check the measurement: ${name}.`).join(" "),
     };
   }
 

@@ -18,7 +18,7 @@ export const KINDS = {
   },
   speed: {
     title: "Speed",
-    feed: "findings",
+    feed: "verdict",
     picture: pictures.speed,
     inputs: (model) => model.span("time"),
     optional: true,

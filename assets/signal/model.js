@@ -63,7 +63,7 @@ export class Model {
   set(changes) {
     // A diagnosis that arrives late must not take away the channel that is being worked on.
     const channel =
-      this.view.channel ?? (this.answers.findings ? null : (this.channel?.name ?? null));
+      this.view.channel ?? (this.answers.verdict ? null : (this.channel?.name ?? null));
     this.view = { ...this.view, channel, ...changes };
     this.pump();
   }
@@ -94,21 +94,21 @@ export class Model {
   }
 
   get channel() {
-    const { about, findings } = this.answers;
-    const wanted = this.view.channel ?? findings?.evidence[0]?.channel;
+    const { about, verdict } = this.answers;
+    const wanted = this.view.channel ?? verdict?.evidence[0]?.channel;
     return about?.channels.find(({ name }) => name === wanted) ?? about?.channels[0];
   }
 
   /** What the diagnosis found on this channel, or else on any. */
   get evidence() {
-    const all = this.answers.findings?.evidence ?? [];
+    const all = this.answers.verdict?.evidence ?? [];
     return all.find(({ channel }) => channel === this.channel?.name) ?? all.at(0);
   }
 
   /** In hertz, or 0: as the user corrected it, else as measured, else as stated. */
   get shaft() {
-    const { about, findings } = this.answers;
-    return ((about?.corrected ? about.rpm : (findings?.rpm ?? about?.rpm)) ?? 0) / 60;
+    const { about, verdict } = this.answers;
+    return ((about?.corrected ? about.rpm : (verdict?.rpm ?? about?.rpm)) ?? 0) / 60;
   }
 
   get axis() {
@@ -181,13 +181,13 @@ export class Model {
     if (feed === "choices") return { recording: view.recording };
     if (feed === "about") return { recording: view.recording, window: this.window };
     if (!about) return null;
-    const diagnosed = !!(answers.findings ?? errors.findings);
+    const diagnosed = !!(answers.verdict ?? errors.verdict);
     const first = FIRST_VIEW.filter((each) => this.feeds.includes(each));
     const drawn = first.every((each) => answers[each] ?? errors[each]) || !about.fs;
     // A short recording opens on its diagnosis at once. A long one shows first what needs none.
-    if (feed === "findings") return about.long && !drawn ? null : { recording: about.id };
+    if (feed === "verdict") return about.long && !drawn ? null : { recording: about.id };
     if (feed === "groups") return { wait: this.comparing || !!view.versus?.startsWith("cluster") };
-    const slow = about.long || (this.searchIsLong && this.flying.has("findings"));
+    const slow = about.long || (this.searchIsLong && this.flying.has("verdict"));
     if (!diagnosed && (!slow || feed === "envelope" || feed === "kurtogram")) return null;
     const subject = { recording: about.id, channel: this.channel?.name, time: this.span("time") };
     const { velocity } = this;
@@ -200,7 +200,7 @@ export class Model {
       ...subject,
       points,
       versus: view.versus,
-      tracked: !!answers.findings?.profile,
+      tracked: !!answers.verdict?.profile,
       shaft: this.axis === "orders" ? this.shaft : null,
     };
     if (feed === "spectrum")
@@ -234,7 +234,7 @@ export class Model {
   async fetch(feed, request) {
     const { opened } = this;
     this.flying.add(feed);
-    if (feed === "findings") this.searchIsLong = !!this.answers.about?.long;
+    if (feed === "verdict") this.searchIsLong = !!this.answers.about?.long;
     const answer = await this.ask(feed, request);
     this.flying.delete(feed);
     if (answer.abandoned) this.asked.delete(feed);

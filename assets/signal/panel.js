@@ -91,7 +91,7 @@ export class Panel {
       about && !about.fs && "This needs the sampling rate. Give it on the Recordings page.";
     const waiting = model.errors.about
       ? ""
-      : about?.long && !model.answers.findings
+      : about?.long && !model.answers.verdict
         ? "Searching the whole recording…"
         : "Working…";
     const status = this.picture ? "" : model.errors[kind.feed] || noRate || waiting;

@@ -88,7 +88,7 @@ export function waveform(model, theme) {
 
 /** @param {Model} model @param {Theme} theme @returns {Picture | null} */
 export function speed(model, theme) {
-  const profile = model.answers.findings?.profile;
+  const profile = model.answers.verdict?.profile;
   if (!profile) return null;
   const points = pointsOf(profile);
   const sorted = valuesIn([points], [0, Number.POSITIVE_INFINITY]);
@@ -180,7 +180,7 @@ export function spectrum(model, theme) {
 
 /** Nothing until the diagnosis or the user has chosen a band. @param {Model} model @returns {Patch[]} */
 export function bandOnSpectrum(model) {
-  if (!model.answers.findings && !model.view.band) return [];
+  if (!model.answers.verdict && !model.view.band) return [];
   const [band, [low, high]] = [model.span("band"), model.span("range")];
   /** @type {Patch[]} */
   const edges = band

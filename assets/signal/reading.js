@@ -7,18 +7,18 @@ import { tidy } from "./zooming.js";
 
 /** @import { Field } from "./fields.js" */
 /** @import { Model } from "./model.js" */
-/** @import { Findings, Known } from "./types.js" */
+/** @import { Verdict, Known } from "./types.js" */
 
 // Rolling elements slip, so their lines lie this near to where the geometry puts them.
 const SLIP = 0.02;
 
 /** @param {Model} model @returns {Field} */
-export function findingsCard(model) {
-  const node = el("section", { class: "card findings", "aria-label": "Diagnosis" });
-  const show = onChangeOnly((/** @type {Omit<Findings, "profile"> | string} */ findings) => {
-    if (typeof findings === "string")
-      return setChildren(node, el("p", { class: "muted" }, findings));
-    const named = findings.evidence.filter(({ hz }) => hz);
+export function verdictCard(model) {
+  const node = el("section", { class: "card verdict", "aria-label": "Diagnosis" });
+  const show = onChangeOnly((/** @type {Omit<Verdict, "profile"> | string} */ verdict) => {
+    if (typeof verdict === "string")
+      return setChildren(node, el("p", { class: "muted" }, verdict));
+    const named = verdict.evidence.filter(({ hz }) => hz);
     const lines = named.map(({ name, channel, band, whitened, hz, sidebands }) =>
       button(name, "Show its lines, in the channel and band where they were found.", () =>
         model.set({
@@ -37,11 +37,11 @@ export function findingsCard(model) {
       el(
         "h2",
         {},
-        findings.name ?? "What do you find?",
-        !findings.checks.length && el("small", {}, "✓ measurement checks passed"),
+        verdict.name ?? "What do you find?",
+        !verdict.checks.length && el("small", {}, "✓ measurement checks passed"),
       ),
-      findings.checks.map(({ advice }) => el("p", { class: "notice" }, advice)),
-      el("p", {}, findings.reading),
+      verdict.checks.map(({ advice }) => el("p", { class: "notice" }, advice)),
+      el("p", {}, verdict.reading),
       lines.length > 1 && el("div", { class: "chips" }, "Show", lines),
     );
   });
@@ -51,7 +51,7 @@ export function findingsCard(model) {
       const { answers, errors } = model;
       const waiting = errors.about ? "" : "Looking for faults…";
       show(
-        answers.findings ? { ...answers.findings, profile: null } : (errors.findings ?? waiting),
+        answers.verdict ? { ...answers.verdict, profile: null } : (errors.verdict ?? waiting),
       );
     },
   };

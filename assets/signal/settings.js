@@ -75,12 +75,12 @@ export function envelopeSettings(model, correct) {
       whiten,
     ),
     show() {
-      const { about, findings } = model.answers;
+      const { about, verdict } = model.answers;
       const stated = about?.rpm
         ? `in place of ${about.rpm.toLocaleString("en")} rpm`
         : "as its own";
-      const same = Math.abs((findings?.rpm ?? 0) / (about?.rpm ?? 0) - 1) < SAME_SPEED;
-      keep.hidden = !findings?.rpm || !!about?.corrected || same || model.held !== null;
+      const same = Math.abs((verdict?.rpm ?? 0) / (about?.rpm ?? 0) - 1) < SAME_SPEED;
+      keep.hidden = !verdict?.rpm || !!about?.corrected || same || model.held !== null;
       keep.title = `This speed was measured from the signal. Save it with the recording, ${stated}.`;
       speed.show();
       whiten.ariaPressed = String(model.whitened);

@@ -9,7 +9,7 @@ import { Listener } from "./listener.js";
 import { Model } from "./model.js";
 import { Panel } from "./panel.js";
 import { written } from "./pictures.js";
-import { cursorCard, findingsCard } from "./reading.js";
+import { cursorCard, verdictCard } from "./reading.js";
 import { download, saveMenu } from "./saving.js";
 import { envelopeSettings, spectrumSettings } from "./settings.js";
 import { toolbar } from "./toolbar.js";
@@ -23,7 +23,7 @@ import { Zooming } from "./zooming.js";
 const FEEDS = [
   "about",
   "choices",
-  "findings",
+  "verdict",
   "waveform",
   "spectrum",
   "envelope",
@@ -88,12 +88,12 @@ class SignalPage {
         ),
       );
 
-    const [choices, findings, cursor] = [
+    const [choices, verdict, cursor] = [
       toolbar(model, this.listener.node),
-      findingsCard(model),
+      verdictCard(model),
       cursorCard(model),
     ];
-    this.fields = [choices, findings, cursor, ...settings];
+    this.fields = [choices, verdict, cursor, ...settings];
     /** @type {HTMLElement} */
     this.told = el("div", { class: "told", role: "status" });
     const problem = el("p", { class: "notice problem", role: "alert" });
@@ -116,7 +116,7 @@ class SignalPage {
       problem,
       row([waveform.node, speed.node], [spectrogram.node]),
       row([spectrum.node, panels["spectrum-difference"].node], [kurtogram.node]),
-      row([envelope.node, panels["envelope-difference"].node], [findings.node, cursor.node]),
+      row([envelope.node, panels["envelope-difference"].node], [verdict.node, cursor.node]),
       this.told,
     );
     this.outer = host.appendChild(el("div", { class: "live" }, this.node));

@@ -64,7 +64,7 @@ export type Evidence = {
 /** `x` counts from `start`, so that single precision holds at any zoom. */
 export type Curve = { start: number; x: Numbers; y: Numbers };
 
-export type Findings = {
+export type Verdict = {
   /** Null while the diagnosis is withheld. */
   name: string | null;
   reading: string;
@@ -109,7 +109,7 @@ export type Answers = {
   about: About;
   choices: Choices;
   groups: Groups;
-  findings: Findings;
+  verdict: Verdict;
   waveform: Waveform;
   spectrum: Spectrum;
   envelope: Spectrum;

@@ -9,7 +9,7 @@ import pandas as pd
 
 from bearing_core.analysis.apply.metadata_defaults import Defaults
 from bearing_core.analysis.apply.new_recordings import Applied, Applier, Placement
-from bearing_core.analysis.apply.verdict_override import reconciled
+from bearing_core.analysis.apply.verdict_override import overridden
 from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.diagnosis import Verdict
 from bearing_core.features import FeatureTable
@@ -79,7 +79,7 @@ class Diagnosis:
 
     def with_states(self, applied: Applied, table: FeatureTable) -> "Diagnosis":
         """A state that a recording's signal contradicts gives way to the fault found in it."""
-        answers = [reconciled(each, self.verdicts[each.file], table) for each in applied.placements]
+        answers = [overridden(each, self.verdicts[each.file], table) for each in applied.placements]
         return replace(self, applied=replace(applied, placements=tuple(answers)))
 
     def to_frame(self, recordings: Iterable[Recording] | None = None) -> pd.DataFrame:
@@ -132,6 +132,6 @@ def doubt_words(standing: Standing) -> str:
     words += ["estimated orders"] * bool(verdict.caveat and verdict.faults)
     if verdict.trace:
         words.append("weak bearing lines" if standing.cause == "Trace" else "also a bearing trace")
-    elif standing.status in (*ALARMS, "watch") and not verdict.has_finding:
+    elif standing.status in (*ALARMS, "watch") and not verdict.has_fault:
         words += ["from earlier readings"] * (standing.cause != "Not known")
     return ", ".join([*words, *verdict.quality.flaws])

@@ -29,35 +29,35 @@ from bearing_core.jobs.workers import spread
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import blamed_on
-from bearing_core.trend import MACHINE_CLASSES, Condition, Standing, Upkeep, judge_machines
+from bearing_core.trend import MACHINE_CLASSES, Indicators, Standing, Upkeep, judge_machines
 
 HOW_TO_GIVE = "Use --bearing, --geometry or --orders, or a labels file."
 MOST_ROWS = 20
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelFile:
     """A saved analysis by its place and checksum, so that each worker opens it once itself."""
 
     path: Path
     checksum: str
 
     @classmethod
-    def at(cls, path: Path) -> "Model":
+    def at(cls, path: Path) -> "ModelFile":
         with blamed_on(str(path)), path.open("rb") as stream:
             return cls(path.absolute(), hashlib.file_digest(stream, "sha256").hexdigest())
 
 
 @lru_cache(1)
-def _opened(model: Model, folder: Path | None) -> tuple[Analysis, Applier]:
+def _opened(model: ModelFile, folder: Path | None) -> tuple[Analysis, Applier]:
     analysis = load(model.path)
-    if Model.at(model.path) != model:
+    if ModelFile.at(model.path) != model:
         raise DataError(f"{model.path} changed during the run. Run the command again.")
     return analysis, Applier(analysis, placements=DiskCache(folder, Placement) if folder else None)
 
 
 def _place(
-    model: Model, folder: Path | None, channels: Sequence[str], recording: Recording
+    model: ModelFile, folder: Path | None, channels: Sequence[str], recording: Recording
 ) -> Placement:
     return _opened(model, folder)[1].place(recording, channels)
 
@@ -76,7 +76,7 @@ def diagnosis_of(
         recordings,
         title=printable(inputs.paths[0].resolve().name) if len(inputs.paths) == 1 else "machine",
         channels=channels,
-        cache=bulk.cache(Condition),
+        cache=bulk.cache(Indicators),
         verdicts=bulk.cache(Verdict),
         healthy=healthy,
         upkeep=lambda _: Upkeep(machine_class=machine_class),
@@ -132,7 +132,7 @@ def diagnose(
     Example:
       bearing-lens diagnose new/ --bearing 6205 --rpm 1797 --out results
     """
-    saved = Model.at(model) if model else None
+    saved = ModelFile.at(model) if model else None
     table = _opened(saved, bulk.folder)[0].space.table if saved else None
     recordings = recordings_of(inputs, bulk)
     require_channels(recordings, channels)

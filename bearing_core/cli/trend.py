@@ -24,8 +24,8 @@ from bearing_core.recordings.conditions import as_moment
 from bearing_core.recordings.sheet import listed, printable
 from bearing_core.trend import (
     MACHINE_CLASSES,
-    Condition,
-    History,
+    Indicators,
+    MachineHistory,
     Upkeep,
     judge_history,
     measure_histories,
@@ -90,7 +90,7 @@ def trend(
         recordings_of(inputs, bulk),
         title=title,
         channels=channels,
-        cache=bulk.cache(Condition),
+        cache=bulk.cache(Indicators),
         verdicts=bulk.cache(Verdict),
         progress=bulk.progress("Measuring readings"),
     )
@@ -119,7 +119,7 @@ def trend(
     click.echo(f"Results are in {out}.")
 
 
-def _by_machine(given: Sequence[str], histories: Sequence[History]) -> dict[str, list[str]]:
+def _by_machine(given: Sequence[str], histories: Sequence[MachineHistory]) -> dict[str, list[str]]:
     """Values for all machines come first, and then a machine's own."""
     values: dict[str, list[str]] = {each.machine: [] for each in histories}
     for text in sorted(given, key=lambda text: "=" in text):
@@ -131,7 +131,7 @@ def _by_machine(given: Sequence[str], histories: Sequence[History]) -> dict[str,
     return values
 
 
-def _place(history: History, when: str) -> int:
+def _place(history: MachineHistory, when: str) -> int:
     """Of the first reading after a repair."""
     count = len(history.recordings)
     if when.isdecimal() and 1 <= int(when) <= count + 1:

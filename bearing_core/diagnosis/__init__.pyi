@@ -2,11 +2,12 @@ from .faults.peers import judge_beside as judge_beside
 from .faults.peers import judge_together as judge_together
 from .faults.pooled_verdict import PooledVerdict as PooledVerdict
 from .faults.pooled_verdict import pool_verdicts as pool_verdicts
+from .faults.search import cached_verdict as cached_verdict
 from .faults.search import name_fault as name_fault
 from .faults.search import verdict_key as verdict_key
 from .faults.search import verdict_on as verdict_on
 from .faults.verdict import Evidence as Evidence
 from .faults.verdict import Verdict as Verdict
 from .faults.verdict import grade as grade
-from .novelty.reference import NoveltyReference as NoveltyReference
-from .novelty.reference import fit_novelty as fit_novelty
+from .novelty import NoveltyReference as NoveltyReference
+from .novelty import fit_novelty as fit_novelty

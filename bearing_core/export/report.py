@@ -23,7 +23,7 @@ from bearing_core.analysis.names import members, pooled, proposed_names
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
 from bearing_core.analysis.sweeps.plane_check import hidden_by_plane
 from bearing_core.diagnosis import PooledVerdict, Verdict
-from bearing_core.diagnosis.faults.verdict import findings_in, measurement_warnings
+from bearing_core.diagnosis.faults.verdict import damage_in, measurement_warnings
 from bearing_core.errors import DataError, FileError
 from bearing_core.export import plots
 from bearing_core.export.atomic_files import writing
@@ -111,7 +111,7 @@ def report_html(
         diagnosis=diagnosis,
         withheld=withheld,
         faults=faults,
-        parts=findings_in(verdicts.values()),
+        parts=damage_in(verdicts.values()),
         outvoted=outvoted(analysis, verdicts),
         verdicts=verdicts,
         settings=settings_in_words(analysis),

@@ -12,7 +12,7 @@ from bearing_core.figures.captions import described
 from bearing_core.figures.clusters import MOST_CLUSTERS_DRAWN
 from bearing_core.figures.status import LOOKS
 from bearing_core.figures.style import MEMBERSHIP_RAMP, NEUTRAL, colour, literal, new_figure
-from bearing_core.trend import STATUSES, Condition, Trend
+from bearing_core.trend import STATUSES, Indicators, Trend
 from bearing_core.trend.indicators import SPECTRUM_EDGES_HZ, unit_of
 from bearing_core.trend.reading import rows_of
 
@@ -98,13 +98,13 @@ def levels_figure(trend: Trend, level: str, height: int, opened: int | None = No
 
 def waterfall_figure(trend: Trend, channel: int, height: int, *, change: bool) -> go.Figure:
     """Each reading's spectrum, or its `change` from the median spectrum of the baseline."""
-    recordings, conditions = trend.history.recordings, trend.history.conditions
+    recordings, measured = trend.history.recordings, trend.history.indicators
     own = trend.channels[channel]
     spectra = np.full((len(recordings), len(SPECTRUM_EDGES_HZ) - 1), np.nan, np.float32)
-    for place, (recording, condition) in enumerate(zip(recordings, conditions, strict=True)):
+    for place, (recording, indicators) in enumerate(zip(recordings, measured, strict=True)):
         row = rows_of(recording, trend.channels)[channel]
-        if isinstance(condition, Condition) and row is not None:
-            spectra[place] = condition.spectrum[row]
+        if isinstance(indicators, Indicators) and row is not None:
+            spectra[place] = indicators.spectrum[row]
             if unit_of(recording.channels[row].unit) != unit_of(own.unit):
                 spectra[place] = np.nan
     shown = np.flatnonzero(np.isfinite(spectra).any(axis=0))

@@ -8,14 +8,13 @@ from bearing_core.analysis import Analysis
 from bearing_core.analysis.apply.new_recordings import Applier, Placement
 from bearing_core.analysis.diagnosing import Diagnosis
 from bearing_core.analysis.pipeline import Report, silent
-from bearing_core.diagnosis import Verdict, judge_together, verdict_key, verdict_on
-from bearing_core.diagnosis.faults.examining import examined
+from bearing_core.diagnosis import Verdict, cached_verdict, judge_together, verdict_key, verdict_on
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import Recording
 from bearing_core.session import plant
 from bearing_core.session.project import Project
 from bearing_core.session.result_caches import disk_cache, verdict_cache
-from bearing_core.trend import Condition, Trend, judge_machines
+from bearing_core.trend import Indicators, Trend, judge_machines
 
 FIRST_FEW = 10
 # The keys of the last diagnosis. A file that could not be read is among them, and in no cache.
@@ -48,7 +47,7 @@ def first_look(project: Project, report: Report) -> Diagnosis | None:
         known += waiting[:: len(waiting) // FIRST_FEW][:FIRST_FEW]
     trends = judge_machines(
         known,
-        cache=disk_cache(project, known, Condition),
+        cache=disk_cache(project, known, Indicators),
         verdicts=verdict_cache(project, known),
         healthy=plant.healthy_of(project),
         progress=partial(report, "Searching for faults"),
@@ -79,7 +78,7 @@ def search(project: Project, recordings: Sequence[Recording], report: Report) ->
     cache = verdict_cache(project, recordings)
     for done, recording in enumerate(recordings):
         report("Searching for faults", done, len(recordings))
-        examined(as_searched(project, recording), cache)
+        cached_verdict(as_searched(project, recording), cache)
 
 
 def with_spectra(recording: Recording) -> Verdict:

@@ -15,8 +15,8 @@ from bearing_core.recordings import Recording
 from bearing_core.session.project import Project
 from bearing_core.session.result_caches import disk_cache, verdict_cache
 from bearing_core.trend import (
-    Condition,
-    History,
+    Indicators,
+    MachineHistory,
     Trend,
     Upkeep,
     judge_history,
@@ -124,7 +124,7 @@ def set_machine_class(project: Project, trend: Trend, machine_class: str | None)
 
 def _histories(
     project: Project, recordings: list[Recording], slot: str, report: Report
-) -> list[History]:
+) -> list[MachineHistory]:
     channels, healthy = channels_of(project), healthy_of(project)
     key = channels, healthy, len(recordings)
     known_key, measured, histories = project.kept.get(f"{slot}.histories", (None, (), []))
@@ -133,7 +133,7 @@ def _histories(
             histories = measure_histories(
                 recordings,
                 channels=channels,
-                cache=disk_cache(project, recordings, Condition),
+                cache=disk_cache(project, recordings, Indicators),
                 verdicts=verdict_cache(project, recordings),
                 healthy=healthy,
                 progress=partial(report, "Searching for faults"),
@@ -142,14 +142,14 @@ def _histories(
     return histories
 
 
-def _judged(history: History, upkeep: Upkeep) -> Trend:
+def _judged(history: MachineHistory, upkeep: Upkeep) -> Trend:
     try:
         return judge_history(history, upkeep)
     except DataError:  # A repair or an edit has left a moved baseline too few readings.
         return judge_history(history, Upkeep((), upkeep.repairs, upkeep.machine_class))
 
 
-def _upkeep(history: History, machine: Machine) -> Upkeep:
+def _upkeep(history: MachineHistory, machine: Machine) -> Upkeep:
     places = {id_for(each): place for place, each in enumerate(history.recordings)}
     spans = [(places.get(first, -1), places.get(last, -1) + 1) for first, last in machine.baselines]
     return Upkeep(

@@ -55,7 +55,7 @@ def _liveliest(found: Demodulated, count: int) -> Floats:
     excess = np.sum(np.abs(envelopes[:, count // 8 :]) ** 2, axis=1) / found.noise_depths**2
     whitened, ranked = found.is_whitened, np.argsort(-excess)
     best = np.r_[ranked[whitened[ranked]][:_N_ENVELOPES], ranked[~whitened[ranked]][:1]]
-    signal = found.whitened.coefficients[found.views[best[0]].row, :count]
+    signal = found.whitened.coefficients[found.sources[best[0]].row, :count]
     rows = np.vstack([envelopes[best], signal])
     # What is slower than the shaft stays sharp under any drift.
     rows[:, : count // (2 * _TOP_ORDER)] = 0

@@ -108,7 +108,7 @@ class Waveforms:
         return Spectrum(np.abs(padded) * (2 / length), 1 / (POINTS_PER_LINE * self.seconds))
 
 
-class View(NamedTuple):
+class EnvelopeSource(NamedTuple):
     """Where an envelope comes from."""
 
     row: int
@@ -120,21 +120,21 @@ class View(NamedTuple):
 class Demodulated:
     """What lies below some rate in a stretch of several channels.
 
-    `envelopes` has a row for each of the `views`, and `signals` and `whitened` for each channel.
+    `envelopes` has a row for each of the `sources`, and `signals` and `whitened` for each channel.
     """
 
-    views: tuple[View, ...]
+    sources: tuple[EnvelopeSource, ...]
     envelopes: Waveforms
     signals: Waveforms
     whitened: Waveforms
 
     @property
     def widths_hz(self) -> Floats:
-        return np.array([high - low for _, (low, high), _ in self.views])
+        return np.array([high - low for _, (low, high), _ in self.sources])
 
     @property
     def is_whitened(self) -> Mask:
-        return np.array([view.whitened for view in self.views])
+        return np.array([source.whitened for source in self.sources])
 
     @property
     def noise_depths(self) -> Floats:
@@ -176,22 +176,22 @@ def demodulate(
     bands = [(low * fs / 2, high * fs / 2) for low, high in _BANDS]
     bands[1:] = [(low, high) for low, high in bands[1:] if high - low >= _NARROWEST * shaft_hz]
     wide = [(low, high) for low, high in bands if min(low, high - low) >= 2 * _NARROWEST * shaft_hz]
-    views, envelopes, signals, whitened = [], [], [], []
+    sources, envelopes, signals, whitened = [], [], [], []
     for row, channel in enumerate(channels):
         lines, seconds = _lines(channel, fs)
         count = _n_lines(seconds, top_hz)
         whitening = _Whitening(lines, shaft_hz * seconds)
         for band in bands:
-            views.append(View(row, band, whitened=True))
+            sources.append(EnvelopeSource(row, band, whitened=True))
             envelopes.append(_envelope(whitening.band(_slice(band, seconds)), count))
         levels = [whitening.level(_slice(band, seconds)) for band in wide]
         for place in np.argsort(levels)[-_N_RAW_BANDS:]:
-            views.append(View(row, wide[place], whitened=False))
+            sources.append(EnvelopeSource(row, wide[place], whitened=False))
             envelopes.append(_envelope(lines[_slice(wide[place], seconds)], count))
         signals.append(_first(lines, count))
         whitened.append(_first(whitening.lines, count))
     waveforms = (Waveforms(np.array(rows), seconds) for rows in (envelopes, signals, whitened))
-    return Demodulated(tuple(views), *waveforms)
+    return Demodulated(tuple(sources), *waveforms)
 
 
 def interpolated(rows: Floats, places: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Machines over time: a status for each reading, with its reason."""
 
-from bearing_core.trend.history import History, measure_histories, require_measured
-from bearing_core.trend.indicators import Condition
+from bearing_core.trend.history import MachineHistory, measure_histories, require_measured
+from bearing_core.trend.indicators import Indicators
 from bearing_core.trend.machines import (
     Upkeep,
     follow_machines,
@@ -17,8 +17,8 @@ __all__ = [
     "ALARMS",
     "MACHINE_CLASSES",
     "STATUSES",
-    "Condition",
-    "History",
+    "Indicators",
+    "MachineHistory",
     "Standing",
     "Trend",
     "Upkeep",

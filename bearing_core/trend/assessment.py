@@ -10,10 +10,10 @@ from bearing_core.errors import DataError, FileError
 from bearing_core.trend import severity, validity, wording
 from bearing_core.trend.baseline import Rise
 from bearing_core.trend.duty import Duty
-from bearing_core.trend.history import History
-from bearing_core.trend.indicators import Condition
+from bearing_core.trend.history import MachineHistory
+from bearing_core.trend.indicators import Indicators
 from bearing_core.trend.limits import Limits
-from bearing_core.trend.reading import Comparable, channels_of, comparable
+from bearing_core.trend.reading import Reading, channels_of, comparable
 from bearing_core.trend.severity import Level, Severity
 from bearing_core.trend.validity import Doubt
 from bearing_core.trend.zones import MachineClass
@@ -52,7 +52,7 @@ class Life:
 
     def __init__(
         self,
-        history: History,
+        history: MachineHistory,
         places: Sequence[int],
         chosen: Sequence[int],
         machine_class: MachineClass | None,
@@ -62,7 +62,7 @@ class Life:
         self._dated = all(history.recordings[place].recorded_at for place in places)
         self._all_duties: list[Duty] = []
         self._duties: dict[int, Duty] = {}
-        self._readings: dict[int, Comparable] = {}
+        self._readings: dict[int, Reading] = {}
         self._sort_by_duty(list(dict.fromkeys([*chosen, *places])))
         self._provisional: set[int] = set()
         self.assessments: dict[int, Assessment] = {}
@@ -86,7 +86,7 @@ class Life:
         running = [
             (place, recording, condition)
             for place in places
-            if isinstance(condition := history.conditions[place], Condition)
+            if isinstance(condition := history.indicators[place], Indicators)
             and not (recording := history.recordings[place]).conditions.stopped
         ]
         if not running:
@@ -126,7 +126,7 @@ class Life:
         worst = max(self._all_duties, key=lambda duty: duty.status.standing.level, default=None)
         return worst if worst and worst.status.standing.level >= Level.ALERT else None
 
-    def _lost(self, reading: Comparable) -> list[str]:
+    def _lost(self, reading: Reading) -> list[str]:
         """Why channels that a baseline has cannot be used."""
         return [
             f"Channel {reading.channels[row].name}, which the baseline has, is missing."
@@ -136,7 +136,7 @@ class Life:
 
     def _assess(self, place: int) -> Assessment:
         history = self._history
-        condition, verdict = history.conditions[place], history.verdicts[place]
+        condition, verdict = history.indicators[place], history.verdicts[place]
         if history.recordings[place].conditions.stopped:
             found = Assessment.doubted(validity.stopped("Its speed is 0."))
             return replace(found, verdict=verdict)
@@ -166,7 +166,7 @@ class Life:
         )
 
     def _judged(
-        self, reading: Comparable, duty: Duty, rises: list[Rise], verdict: Verdict
+        self, reading: Reading, duty: Duty, rises: list[Rise], verdict: Verdict
     ) -> Assessment:
         limits, alarmed, lost = self._limits, self._alarmed, self._lost(reading)
         if duty.baseline.ready:
@@ -204,7 +204,7 @@ class Life:
         reason = reason or wording.nothing_words(ready=duty.baseline.ready, seen_hz=seen_hz)
         return Assessment.found(standing, reason)
 
-    def _blind(self, reading: Comparable, duty: Duty, lost: list[str]) -> Doubt | None:
+    def _blind(self, reading: Reading, duty: Duty, lost: list[str]) -> Doubt | None:
         """Why it may miss what raised an alarm."""
         if lost or reading.flaws:
             return validity.faulty(*lost, *reading.flaws)
@@ -212,7 +212,7 @@ class Life:
         return unsearched or validity.narrower(reading, duty.alarm_top_hz)
 
     def _doubt(
-        self, reading: Comparable, duty: Duty, lost: list[str], *, new_duty: bool
+        self, reading: Reading, duty: Duty, lost: list[str], *, new_duty: bool
     ) -> Doubt | None:
         """Why a reading that shows nothing wrong is not `ok`."""
         if lost or reading.flaws:

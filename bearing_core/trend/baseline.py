@@ -8,7 +8,7 @@ import numpy as np
 from bearing_core.arrays import Floats, Mask
 from bearing_core.trend.indicators import BANDS, HARMONICS, N_BANDS, ONCE_A_TURN, PEAK
 from bearing_core.trend.limits import OWN_GROWTH_DB, Limits
-from bearing_core.trend.reading import Comparable
+from bearing_core.trend.reading import Reading
 
 # Of a normal distribution, from its 20th to its 80th percentile.
 _SIGMAS_IN_RANGE = 1.68
@@ -20,7 +20,7 @@ class Rise:
 
     `overall` and `broadband` are over the top of the usual range: the first is the rms, and the
     second the median band, which one resonance or one tone cannot move. `grown` has the columns of
-    `Condition.levels`, over the baseline's median, and `beyond` the same over the top of the range,
+    `Indicators.levels`, over the baseline's median, and `beyond` the same over the range's top,
     or 0 where chance explains it. `line` is about the envelope lines that have grown most: the
     frequency of the first, the highest peak-to-noise ratio, and its multiple of the baseline's.
     """
@@ -60,9 +60,9 @@ class Baseline:
 
     def __init__(self, rows: Mask, limits: Limits) -> None:
         self.rows, self._limits = rows, limits
-        self.members: list[Comparable] = []
+        self.members: list[Reading] = []
         self._learning = True
-        self._waiting: list[Comparable] = []
+        self._waiting: list[Reading] = []
         self._ceiling: Floats | None = None
 
     @property
@@ -75,12 +75,12 @@ class Baseline:
         first = [each.verdict for each in self.members[: self._limits.least_baseline]]
         return 2 * sum(each.damaged and not each.weak for each in first) > len(first)
 
-    def adopt(self, readings: list[Comparable]) -> None:
+    def adopt(self, readings: list[Reading]) -> None:
         """Take the readings that the user chose. It learns further only if they are too few."""
         self._take([each.only(self.rows) for each in readings])
         self._learning = not self.ready
 
-    def offer(self, reading: Comparable, *, raised: bool) -> None:
+    def offer(self, reading: Reading, *, raised: bool) -> None:
         """Raised readings join only once the levels return: damage would not have gone away."""
         if not self._learning or any(each.place == reading.place for each in self.members):
             return
@@ -97,7 +97,7 @@ class Baseline:
             if self._learning:
                 self._take(self.members[limits.least_baseline :])
 
-    def _crept(self, reading: Comparable) -> bool:
+    def _crept(self, reading: Reading) -> bool:
         """Above the first readings. A baseline that followed a steady climb would hide it."""
         return self._ceiling is not None and bool((reading.levels > self._ceiling)[:, :PEAK].any())
 
@@ -106,7 +106,7 @@ class Baseline:
         half = len(levels) // 2
         return median(levels[:half]) - median(levels[half:]) > self._limits.run_in_db
 
-    def _take(self, members: list[Comparable]) -> None:
+    def _take(self, members: list[Reading]) -> None:
         self.members, limits = members, self._limits
         levels = np.array([each.levels for each in members], float)
         low, self._middle, self._top = _quantiles(levels, (1 - limits.top, 0.5, limits.top))
@@ -122,7 +122,7 @@ class Baseline:
         beside = np.pad(lines, ((0, 0), (1, 1)), mode="edge")
         self._lines = np.maximum.reduce([lines, beside[:, 2:], beside[:, :-2], np.ones_like(lines)])
 
-    def rises(self, reading: Comparable, allowance_db: float = 0.0) -> list[Rise]:
+    def rises(self, reading: Reading, allowance_db: float = 0.0) -> list[Rise]:
         """For each channel that both have. `allowance_db` is what a change of speed explains."""
         levels, limits = reading.levels - allowance_db, self._limits
         grown, over = levels - self._middle, levels - self._top

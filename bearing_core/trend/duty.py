@@ -8,11 +8,11 @@ from statistics import median
 
 import numpy as np
 
-from bearing_core.diagnosis.faults.peers import Reference
+from bearing_core.diagnosis.faults.peers import Peers
 from bearing_core.recordings.conditions import Conditions
 from bearing_core.trend.baseline import Baseline, Rise
 from bearing_core.trend.limits import Limits
-from bearing_core.trend.reading import Comparable
+from bearing_core.trend.reading import Reading
 from bearing_core.trend.severity import Level, Severity, judge_rise, worst
 from bearing_core.trend.status import Status
 
@@ -26,7 +26,7 @@ class Duty:
 
     def __init__(self, conditions: Conditions, first: int, total: int, limits: Limits) -> None:
         self.conditions, self._limits = conditions, limits
-        self.readings: list[Comparable] = []
+        self.readings: list[Reading] = []
         late = np.eye(total, dtype=bool)[first:]
         self._rows = [np.arange(total) < first, *late]
         self.restart()
@@ -34,7 +34,7 @@ class Duty:
     def restart(self) -> None:
         self._baselines = [Baseline(rows, self._limits) for rows in self._rows]
         self.baseline = self._baselines[0]
-        self._reference: tuple[list[Comparable], Reference] | None = None
+        self._reference: tuple[list[Reading], Peers] | None = None
         self.forget()
 
     def forget(self) -> None:
@@ -64,26 +64,26 @@ class Duty:
             each.ready and each.rows[row] for each in self._baselines
         )
 
-    def rises(self, reading: Comparable) -> list[Rise]:
+    def rises(self, reading: Reading) -> list[Rise]:
         usable = [each for each in self._baselines[1:] if each.ready]
         usable[:0] = [self.baseline] if self.baseline.members else []
         return [rise for each in usable for rise in each.rises(reading)]
 
-    def rises_from(self, reading: Comparable, rpm: float | None) -> list[Rise]:
+    def rises_from(self, reading: Reading, rpm: float | None) -> list[Rise]:
         """Of a reading at another duty, beyond what a sound machine may gain there."""
         own, limits = self.conditions.rpm, self._limits
         faster = limits.db_a_decade * log10(rpm / own) if rpm and own else 0.0
         return self.baseline.rises(reading, max(faster, 0.0) + limits.duty_db)
 
-    def reference(self, reading: Comparable) -> Reference:
+    def reference(self, reading: Reading) -> Peers:
         """What its verdict is judged beside: the baseline, or the readings that are to make it."""
         limits, members = self._limits, self.baseline.members
         if not self.baseline.ready:
             quietest = reading.total_db - limits.silent_db
             running = (each.verdict for each in self.readings if each.total_db > quietest)
-            return Reference(islice(running, limits.least_baseline), earlier=True)
+            return Peers(islice(running, limits.least_baseline), earlier=True)
         if not self._reference or self._reference[0] is not members:
-            self._reference = members, Reference.of(each.verdict for each in members)
+            self._reference = members, Peers.of(each.verdict for each in members)
         return self._reference[1]
 
     @property
@@ -95,11 +95,11 @@ class Duty:
         """The gravest of a reading's rises."""
         return worst([self._judge(rise) for rise in rises])
 
-    def learn(self, reading: Comparable, *, raised: bool) -> None:
+    def learn(self, reading: Reading, *, raised: bool) -> None:
         for baseline in self._baselines:
             baseline.offer(reading, raised=raised)
 
-    def settle(self, reading: Comparable, found: Severity) -> str:
+    def settle(self, reading: Reading, found: Severity) -> str:
         """Returns the reason for the status that stands after this reading."""
         reason = self.status.after(found)
         if self.status.standing.level < Level.ALERT:

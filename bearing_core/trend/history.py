@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bearing_core.diagnosis.faults.peers import Reference, references_of
+from bearing_core.diagnosis.faults.peers import Peers, peers_of
 from bearing_core.diagnosis.faults.search import verdict_key, verdict_on
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, FileError
@@ -14,14 +14,14 @@ from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine
 from bearing_core.recordings.recording import as_recordings
 from bearing_core.recordings.sheet import listed
-from bearing_core.trend.indicators import Condition, measure_condition
+from bearing_core.trend.indicators import Indicators, measure_indicators
 from bearing_core.trend.series import Series, in_order, series_of
 
-Measured = tuple[Condition | FileError, Verdict]
+Measured = tuple[Indicators | FileError, Verdict]
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class MachineHistory:
     """One machine. A reading that could not be measured has an error in place of its condition.
 
     `verdicts` are what each signal shows. `peers` has, by place, what each reading with no time
@@ -30,9 +30,9 @@ class History:
 
     machine: str
     recordings: tuple[Recording, ...]
-    conditions: tuple[Condition | FileError, ...]
+    indicators: tuple[Indicators | FileError, ...]
     verdicts: tuple[Verdict, ...]
-    peers: Mapping[int, Reference]
+    peers: Mapping[int, Peers]
     latest: datetime | None
     series: tuple[Series, ...]
 
@@ -40,12 +40,12 @@ class History:
     def dated(self) -> bool:
         return all(each.dated for each in self.series)
 
-    def only(self, series: Series) -> "History":
+    def only(self, series: Series) -> "MachineHistory":
         places, peers = series.places, self.peers
         return replace(
             self,
             recordings=tuple(self.recordings[place] for place in places),
-            conditions=tuple(self.conditions[place] for place in places),
+            indicators=tuple(self.indicators[place] for place in places),
             verdicts=tuple(self.verdicts[place] for place in places),
             peers={n: peers[place] for n, place in enumerate(places) if place in peers},
             series=(Series("", tuple(range(len(places))), series.dated),),
@@ -57,11 +57,11 @@ def measure_histories(
     *,
     title: str = "machine",
     channels: Sequence[str] = (),
-    cache: Store[Condition] | None = None,
+    cache: Store[Indicators] | None = None,
     verdicts: Store[Verdict] | None = None,
     healthy: str | None = None,
     progress: Callable[[int, int], object] | None = None,
-) -> list[History]:
+) -> list[MachineHistory]:
     """A history for each machine. Only the readings that the caches lack are loaded, one by one.
 
     `healthy` is the label of the peers of readings that have no time.
@@ -72,11 +72,11 @@ def measure_histories(
     every = [each for members in machines.values() for each in members]
     found = _measured(every, channels, cache, verdicts, progress)
     undated = [each for each in every if not each.recorded_at]
-    references = references_of(undated, [found[each][1] for each in undated], healthy=healthy)
+    references = peers_of(undated, [found[each][1] for each in undated], healthy=healthy)
     peers = dict(zip(undated, references, strict=True))
     latest = max(filter(None, (each.conditions.moment for each in every)), default=None)
     return [
-        History(
+        MachineHistory(
             name,
             tuple(members),
             tuple(found[each][0] for each in members),
@@ -89,9 +89,9 @@ def measure_histories(
     ]
 
 
-def require_measured(histories: Sequence[History]) -> None:
+def require_measured(histories: Sequence[MachineHistory]) -> None:
     """Raise the first reading's error, if every reading has one."""
-    found = [each for history in histories for each in history.conditions]
+    found = [each for history in histories for each in history.indicators]
     errors = [each for each in found if isinstance(each, FileError)]
     if len(errors) == len(found):
         raise errors[0]
@@ -107,7 +107,7 @@ def _narrowed(recording: Recording, channels: Sequence[str]) -> Recording:
 def _measured(
     recordings: Sequence[Recording],
     channels: Sequence[str],
-    conditions: Store[Condition] | None,
+    conditions: Store[Indicators] | None,
     verdicts: Store[Verdict] | None,
     progress: Callable[[int, int], object] | None,
 ) -> dict[Recording, Measured]:
@@ -129,7 +129,7 @@ def _measured(
             found[recording] = _failed(result)
             continue
         found[recording] = result
-        if conditions is not None and isinstance(result[0], Condition):
+        if conditions is not None and isinstance(result[0], Indicators):
             conditions[verdict_key(recording)] = result[0]
         if verdicts is not None:
             verdicts[verdict_key(recording)] = result[1]
@@ -140,10 +140,10 @@ def _failed(error: FileError) -> Measured:
     return error, Verdict(obstacle=f"{error.cause} {error.remedy}")
 
 
-def _measure(job: tuple[Recording, Condition | None, Verdict | None]) -> Measured:
+def _measure(job: tuple[Recording, Indicators | None, Verdict | None]) -> Measured:
     recording, condition, verdict = job
     verdict = verdict or verdict_on(recording).without_spectra()
     try:
-        return condition or measure_condition(recording), verdict
+        return condition or measure_indicators(recording), verdict
     except FileError as error:
         return FileError(error.file, error.cause, error.remedy), verdict

@@ -29,14 +29,14 @@ BAND_EDGES_HZ = 10 * 2 ** (np.arange(25) / 2)
 LINE_EDGES_HZ = 4 * 2 ** (np.arange(28) / 3)
 SPECTRUM_EDGES_HZ = 5 * 2 ** (np.arange(261) / 20)
 N_BANDS = len(BAND_EDGES_HZ) - 1
-# The columns of `Condition.levels`.
+# The columns of `Indicators.levels`.
 BANDS = slice(N_BANDS)
 ONCE_A_TURN, HARMONICS, PEAK = range(N_BANDS, N_BANDS + 3)
 SILENCE_DB = -300.0
 
 
 @dataclass(frozen=True, eq=False)
-class Condition:
+class Indicators:
     """Arrays have a row for each channel, and NaN for what the reading cannot show.
 
     `levels` is in dB: half-octave bands, then 1×, its harmonics and the peak. `lines` has the
@@ -57,7 +57,7 @@ def unit_of(unit: str | None) -> str | None:
     return "g" if unit in METRES_PER_S2 else unit
 
 
-def measure_condition(recording: Recording) -> Condition:
+def measure_indicators(recording: Recording) -> Indicators:
     fs = recording.fs
     if fs is None:
         raise FileError(
@@ -79,7 +79,7 @@ def measure_condition(recording: Recording) -> Condition:
     levels, lines, lines_hz, struck, outline = (
         np.array(column, np.float32) for column in zip(*rows, strict=True)
     )
-    return Condition(levels, lines, lines_hz, struck, outline.astype(np.float16))
+    return Indicators(levels, lines, lines_hz, struck, outline.astype(np.float16))
 
 
 class _Sums:

@@ -13,8 +13,8 @@ from bearing_core.recordings.metadata.provenance import NAME, UNDECIDED, source_
 from bearing_core.recordings.recording import as_recordings
 from bearing_core.recordings.sheet import listed
 from bearing_core.trend.assessment import Life
-from bearing_core.trend.history import History, measure_histories, require_measured
-from bearing_core.trend.indicators import Condition
+from bearing_core.trend.history import MachineHistory, measure_histories, require_measured
+from bearing_core.trend.indicators import Indicators
 from bearing_core.trend.limits import LIMITS, Limits
 from bearing_core.trend.result import Trend, ranked
 from bearing_core.trend.series import Series
@@ -34,7 +34,7 @@ class Upkeep:
     machine_class: str | None = None
 
 
-def judge_history(history: History, upkeep: Upkeep, limits: Limits = LIMITS) -> Trend:
+def judge_history(history: MachineHistory, upkeep: Upkeep, limits: Limits = LIMITS) -> Trend:
     count = len(history.recordings)
     for start, stop in upkeep.baselines:
         if not 0 <= start < stop <= count:
@@ -65,11 +65,11 @@ def judge_machines(
     *,
     title: str = "machine",
     channels: Sequence[str] = (),
-    cache: Store[Condition] | None = None,
+    cache: Store[Indicators] | None = None,
     verdicts: Store[Verdict] | None = None,
     healthy: str | None = None,
     progress: Callable[[int, int], object] | None = None,
-    upkeep: Callable[[History], Upkeep] = lambda history: Upkeep(),
+    upkeep: Callable[[MachineHistory], Upkeep] = lambda history: Upkeep(),
 ) -> list[Trend]:
     """A trend for each machine, the most urgent first. What cannot be measured is `check`."""
     histories = measure_histories(

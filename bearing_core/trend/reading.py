@@ -18,7 +18,7 @@ from bearing_core.trend.indicators import (
     ONCE_A_TURN,
     PEAK,
     SILENCE_DB,
-    Condition,
+    Indicators,
     unit_of,
 )
 
@@ -26,8 +26,8 @@ _SPOILT_BY_SKI_SLOPE = [*np.flatnonzero(BAND_EDGES_HZ < 160), ONCE_A_TURN, HARMO
 
 
 @dataclass(frozen=True, eq=False)
-class Comparable:
-    """The arrays of its `Condition`, with a row for each of the series' `channels`.
+class Reading:
+    """The arrays of its `Indicators`, with a row for each of the series' `channels`.
 
     It does not have the rows in `missing`. `unusable` says why it loses others, and `flaws` why
     some are in doubt. A `dead` reading has only the sensors' own hiss, as at rest, and keeps its
@@ -61,7 +61,7 @@ class Comparable:
         shown = np.isfinite(self.levels[:, BANDS]).any(axis=0)
         return float(BAND_EDGES_HZ[1:][shown].max(initial=0))
 
-    def only(self, rows: Mask) -> "Comparable":
+    def only(self, rows: Mask) -> "Reading":
         if rows.all():
             return self
         return replace(self, levels=np.where(rows[:, None], self.levels, np.nan))
@@ -85,10 +85,10 @@ def channels_of(recordings: Sequence[Recording], least: int) -> tuple[Channel, .
 def comparable(
     place: int,
     recording: Recording,
-    condition: Condition,
+    condition: Indicators,
     verdict: Verdict,
     channels: tuple[Channel, ...],
-) -> Comparable:
+) -> Reading:
     rows = rows_of(recording, channels)
     picked = [row or 0 for row in rows]
     levels, lines = condition.levels[picked], condition.lines[picked]
@@ -108,7 +108,7 @@ def comparable(
         flaws += [name + ADVICE[flaw] for flaw in FLAWS if flaw in quality[row]]
         if "ski-slope" in quality[row]:
             levels[number, _SPOILT_BY_SKI_SLOPE] = np.nan
-    return Comparable(
+    return Reading(
         place=place,
         channels=channels,
         levels=levels,

@@ -14,8 +14,8 @@ from bearing_core.arrays import Floats
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.sheet import listed
 from bearing_core.trend.assessment import Assessment
-from bearing_core.trend.history import History
-from bearing_core.trend.indicators import PEAK, Condition, unit_of
+from bearing_core.trend.history import MachineHistory
+from bearing_core.trend.indicators import PEAK, Indicators, unit_of
 from bearing_core.trend.limits import OWN_GROWTH_DB, Limits
 from bearing_core.trend.reading import channels_of
 from bearing_core.trend.series import Series
@@ -38,7 +38,7 @@ class Trend:
     reading after it.
     """
 
-    history: History
+    history: MachineHistory
     assessments: tuple[Assessment, ...]
     baseline_places: tuple[int, ...]
     repairs: tuple[int, ...]
@@ -88,7 +88,7 @@ class Trend:
                 "status": statuses,
                 "velocity_mm_s": np.array([each.velocity for each in found], float),
                 "zone": [zone_of(each.velocity, self.machine_class) for each in found],
-                "peak_g": list(map(_peak_g, recordings, self.history.conditions)),
+                "peak_g": list(map(_peak_g, recordings, self.history.indicators)),
                 "rise_db": [_most(each, "overall_grown") for each in found],
                 "fault": [each.verdict.fault for each in found],
                 "baseline": [place in baseline for place in range(len(found))],
@@ -348,8 +348,8 @@ def _most(assessment: Assessment, measure: str) -> float:
     return max((getattr(rise, measure) for rise in assessment.rises), default=np.nan)
 
 
-def _peak_g(recording: Recording, condition: Condition | Exception) -> float:
+def _peak_g(recording: Recording, condition: Indicators | Exception) -> float:
     rows = [row for row, channel in enumerate(recording.channels) if unit_of(channel.unit) == "g"]
-    if not (isinstance(condition, Condition) and rows):
+    if not (isinstance(condition, Indicators) and rows):
         return np.nan
     return 10 ** (max(float(condition.levels[row, PEAK]) for row in rows) / 20)

@@ -127,7 +127,7 @@ def judge_rotor(verdict: Verdict, limits: Limits) -> Severity:
     """How grave a rotor's fault is shows in its growth over its peers, and in its zone."""
     if not (faults := verdict.rotor_faults):
         return Severity()
-    grave = 20 * log10(verdict.rotor_finding.times or 1) >= limits.shaft_alert
+    grave = 20 * log10(verdict.rotor_verdict.times or 1) >= limits.shaft_alert
     return Severity(Level.ALERT if grave else Level.WATCH, causes=faults)
 
 

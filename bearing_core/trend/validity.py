@@ -6,7 +6,7 @@ from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import FileError
 from bearing_core.trend.baseline import Rise
 from bearing_core.trend.limits import Limits
-from bearing_core.trend.reading import Comparable
+from bearing_core.trend.reading import Reading
 
 _CHECK_SENSOR = "Check the sensor and its cable, and measure again."
 
@@ -36,7 +36,7 @@ def faulty(*reasons: str) -> Doubt:
 
 
 def implausible(
-    reading: Comparable, rises: list[Rise], limits: Limits, *, ready: bool, alarmed: bool
+    reading: Reading, rises: list[Rise], limits: Limits, *, ready: bool, alarmed: bool
 ) -> Doubt | None:
     """A reading too quiet or too loud to be the running machine's. `ready` is of its baseline."""
     if reading.verdict.damaged and not (reading.verdict.weak or alarmed):
@@ -62,7 +62,7 @@ def implausible(
 
 
 def quiet_channels(
-    reading: Comparable, rises: list[Rise], limits: Limits, *, alarmed: bool
+    reading: Reading, rises: list[Rise], limits: Limits, *, alarmed: bool
 ) -> list[str]:
     return [
         f"Channel {reading.channels[rise.channel].name} has gone quiet. Check its sensor."
@@ -71,7 +71,7 @@ def quiet_channels(
     ]
 
 
-def too_slow(reading: Comparable) -> Doubt | None:
+def too_slow(reading: Reading) -> Doubt | None:
     """Its sampling rate cannot show a bearing's impacts."""
     if not (needed := reading.verdict.needed_fs):
         return None
@@ -82,13 +82,13 @@ def too_slow(reading: Comparable) -> Doubt | None:
     )
 
 
-def unsearched(reading: Comparable) -> Doubt | None:
+def unsearched(reading: Reading) -> Doubt | None:
     if not (obstacle := reading.verdict.obstacle):
         return None
     return too_slow(reading) or Doubt(obstacle, "Not searched", "Record for longer.")
 
 
-def narrower(reading: Comparable, top_hz: float) -> Doubt | None:
+def narrower(reading: Reading, top_hz: float) -> Doubt | None:
     """Its spectrum ends below that of the readings that raised an alarm."""
     if reading.top_hz >= top_hz:
         return None

@@ -105,7 +105,7 @@ def broadband_words(rise: Rise) -> str:
 
 
 def measure_name(column: int | None) -> str:
-    """Of a column of `Condition.levels`, or of the whole."""
+    """Of a column of `Indicators.levels`, or of the whole."""
     if column is None or column >= N_BANDS:
         return {None: "rms", ONCE_A_TURN: "1×", HARMONICS: "2× to 5×"}[column]
     middle = float(f"{BAND_EDGES_HZ[column] * 2**0.25:.2g}")

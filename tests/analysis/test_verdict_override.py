@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bearing_core.analysis.apply.new_recordings import Placement
-from bearing_core.analysis.apply.verdict_override import reconciled
+from bearing_core.analysis.apply.verdict_override import overridden
 from bearing_core.diagnosis import Verdict
 from bearing_core.signal.quality import Quality
 
@@ -36,6 +36,6 @@ def test_a_state_never_contradicts_the_signal(state, fault, for_this_machine, fo
     placement = Placement("a", state, 0.96, state == "novel", 0, np.ones(1), (0, 0), 0.5)
     for any_machine, expected in ((False, for_this_machine), (True, for_any_machine)):
         table = SimpleNamespace(healthy="good", plan=SimpleNamespace(any_machine=any_machine))
-        answer = reconciled(placement, VERDICTS[fault], table)
+        answer = overridden(placement, VERDICTS[fault], table)
         assert answer.state == expected
         assert answer.overruled == np.isnan(answer.membership) == (expected != state)

@@ -51,7 +51,7 @@ def linked(page, name):
 def test_the_envelope_follows_a_drag_of_the_band_and_the_address_restores_the_view(page, app_url):
     visit(page, app_url, f"{OUTER}&band=2000,5000&scale=sideways")
     expect(page.locator(".told")).to_contain_text("reset: scale")
-    expect(page.locator(".findings")).to_contain_text("Outer race")
+    expect(page.locator(".verdict")).to_contain_text("Outer race")
     x, y = along(slider(page, "Demodulation band"), 0.5)
     page.mouse.move(x, y)
     page.mouse.down()

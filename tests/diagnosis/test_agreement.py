@@ -83,7 +83,7 @@ def test_page_command_report_and_python_agree(session, tmp_path, dated):
     project = upload(session, contents(folder))
     assert cells(diagnoses.diagnosis_of(project).to_frame()).equals(expected)
     assert plant.trends_of(project, silent)[0].status == in_python.rows[0].status
-    on_signal = ACTIONS["findings"](project, {"recording": "h.npy"})
+    on_signal = ACTIONS["verdict"](project, {"recording": "h.npy"})
     assert on_signal["reading"] == in_python.verdicts["h.npy"].reading
     for text in (printed, Downloads(View.of(project)).report()):
         assert in_python.headline in text and in_python.rows[0].action in text
@@ -97,7 +97,7 @@ def test_new_recordings_inherit_the_bearing_everywhere(session, known, tmp_path,
     assert cells((tmp_path / "recordings.csv").read_bytes()).loc["x.npy", "fault"] == "outer"
     upload(session, {model.name: model.read_bytes()} if opened else contents(known))
     project = upload(session, contents(new), NEW)
-    assert ACTIONS["findings"](project, {"recording": "x.npy"})["name"] == "Outer race"
+    assert ACTIONS["verdict"](project, {"recording": "x.npy"})["name"] == "Outer race"
     assert diagnoses.diagnosis_of(project).verdicts["x.npy"].fault == "outer"
 
 

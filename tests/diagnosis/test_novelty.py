@@ -5,7 +5,7 @@ import pytest
 
 from bearing_core.analysis import Settings
 from bearing_core.diagnosis import fit_novelty
-from bearing_core.diagnosis.novelty.reference import DEFAULT_THRESHOLD_DB
+from bearing_core.diagnosis.novelty import DEFAULT_THRESHOLD_DB
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable, extract_features
 from bearing_core.recordings import ReadyTable, Recording
@@ -51,7 +51,7 @@ def test_a_short_recording_of_a_known_state_is_not_novel_for_its_noise():
 
 
 def test_a_bounded_reference_still_covers_a_rare_state(monkeypatch):
-    monkeypatch.setattr("bearing_core.diagnosis.novelty.reference.MAX_PROTOTYPES", 6)
+    monkeypatch.setattr("bearing_core.diagnosis.novelty.MAX_PROTOTYPES", 6)
     table = table_of(*[("a", 0)] * 20, ("rare", 30))
     reference = fit_novelty(table)
     assert len(reference.prototypes) == 6

@@ -10,7 +10,7 @@ from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.saved import to_bytes
 from bearing_core.bearings import SIMULATED_BEARING, Geometry
 from bearing_core.datasets.simulator import simulate_recording
-from bearing_core.diagnosis.faults import examining
+from bearing_core.diagnosis.faults import search as fault_search
 from bearing_core.features import FeatureTable
 from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.recordings import ReadyTable
@@ -156,14 +156,14 @@ def test_names_are_saved_and_come_back_with_no_recordings(session):
 
 def test_naming_gives_way_to_a_drag(session, monkeypatch):
     use(session, [replace(each, rpm=2401.0) for each in RUN], TWO)
-    tuning, searched, search = session.project.tuning, [], examining.verdict_on
+    tuning, searched, search = session.project.tuning, [], fault_search.verdict_on
 
     def dragged_meanwhile(recording):
         searched.append(recording)
         tuning.tune({"m": 1.5})
         return search(recording)
 
-    monkeypatch.setattr(examining, "verdict_on", dragged_meanwhile)
+    monkeypatch.setattr(fault_search, "verdict_on", dragged_meanwhile)
     assert not renaming.propose(tuning, tuning.settled().analysis)
     assert names.cluster_names(tuning, tuning.draft().analysis) == [None, None]
     assert len(searched) == 1

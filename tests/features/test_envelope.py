@@ -68,7 +68,7 @@ def test_one_band_gives_the_picture_that_the_search_saw():
     found = demodulated(NOISE * (2 + tone(90)))
     profile = SpeedProfile(np.array([0, 1.0, 2]), np.array([0, 24.0, 50]))
     spectra = found.envelopes.spectra(profile).amplitudes
-    for (_, band_hz, whitened), seen in zip(found.views, spectra, strict=True):
+    for (_, band_hz, whitened), seen in zip(found.sources, spectra, strict=True):
         alone = envelope_spectrum(
             NOISE * (2 + tone(90)),
             FS,

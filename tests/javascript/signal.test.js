@@ -95,13 +95,13 @@ const about = {
   known: [],
   channels: [{ name: "DE" }, { name: "FE" }],
 };
-const findings = { rpm: 1770, evidence: [{ channel: "FE", band: [3000, 4500], hz: 90 }] };
+const verdict = { rpm: 1770, evidence: [{ channel: "FE", band: [3000, 4500], hz: 90 }] };
 
 test("it opens on the diagnosis, and a drag sends only its newest band", async () => {
-  const { model, waiting, answer } = served(["about", "findings", "envelope"]);
+  const { model, waiting, answer } = served(["about", "verdict", "envelope"]);
   model.open({ ...OPENING });
   await answer("about", about);
-  await answer("findings", findings);
+  await answer("verdict", verdict);
   assert.deepEqual(
     [waiting[0].request.channel, waiting[0].request.band, model.shaft],
     ["FE", [3000, 4500], 29.5],
@@ -115,18 +115,18 @@ test("it opens on the diagnosis, and a drag sends only its newest band", async (
 });
 
 test("a late answer about the last recording is never shown as the next one's", async () => {
-  const { model, waiting, answer } = served(["about", "findings"]);
+  const { model, waiting, answer } = served(["about", "verdict"]);
   model.open({ ...OPENING });
   await answer("about", about);
   model.open({ ...OPENING, recording: "b" });
   await answer("about", { ...about, id: "b", name: "b" });
-  await answer("findings", findings);
-  assert.equal(model.answers.findings, undefined);
+  await answer("verdict", verdict);
+  assert.equal(model.answers.verdict, undefined);
   assert.deepEqual(waiting[0].request, { recording: "b" });
 });
 
 test("a long recording is drawn before it is searched, and does not hold up the next", async () => {
-  const { model, waiting, answer } = served(["about", "findings", "spectrum", "envelope"]);
+  const { model, waiting, answer } = served(["about", "verdict", "spectrum", "envelope"]);
   model.open({ ...OPENING });
   await answer("about", { ...about, long: true });
   assert.deepEqual(
@@ -136,13 +136,13 @@ test("a long recording is drawn before it is searched, and does not hold up the 
   await answer("spectrum", {});
   assert.deepEqual(
     waiting.map(({ feed }) => feed),
-    ["findings"],
+    ["verdict"],
   );
   model.open({ ...OPENING, recording: "b" });
   await answer("about", { ...about, id: "b", name: "b" });
   assert.deepEqual(
     waiting.map(({ feed }) => feed),
-    ["findings", "spectrum"],
+    ["verdict", "spectrum"],
   );
 });
 

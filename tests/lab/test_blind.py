@@ -106,7 +106,7 @@ def test_all_that_a_student_receives_is_the_same_whatever_the_truth(serve, folde
 
 def test_no_page_tells_the_truth_or_searches_for_faults(serve, folder, monkeypatch):
     student = visit(serve(folder))
-    monkeypatch.setattr("bearing_core.diagnosis.faults.examining.verdict_on", pytest.fail)
+    monkeypatch.setattr("bearing_core.diagnosis.faults.search.verdict_on", pytest.fail)
     monkeypatch.setattr(WardTree, "default", property(lambda _: pytest.fail("It was counted.")))
     for name in sorted(each.stem for each in (APP_FOLDER / "pages").glob("[a-z]*.py")):
         app = page(name, student, monkeypatch)
@@ -117,7 +117,7 @@ def test_no_page_tells_the_truth_or_searches_for_faults(serve, folder, monkeypat
         if name in ("diagnose", "trend"):
             assert "hidden until" in app.info[0].value
     assert not student.project.tuning.verdicts
-    found = look(student, "findings", recording="recording 1.npz")
+    found = look(student, "verdict", recording="recording 1.npz")
     assert (found["name"], found["evidence"], found["rpm"]) == (None, [], None)
     for search in (diagnoses.diagnosis_of, diagnoses.judged_so_far, plant.trends_of):
         with pytest.raises(WithheldError):
@@ -166,7 +166,7 @@ def test_reveals_come_in_turn_outlast_a_restart_and_leave_work_alone(serve, fold
     before = ada.lab.tuning.settled().analysis
 
     reveal(users, diagnosis=True)
-    names = {look(visit(users), "findings", recording=name)["name"] for name in ada.lab.recordings}
+    names = {look(visit(users), "verdict", recording=name)["name"] for name in ada.lab.recordings}
     assert len(names) == 3 and tune(ada, "tree")["levels"] == ()
 
     users = serve(folder)
@@ -194,13 +194,13 @@ def test_a_rehearsal_can_be_hidden_again_also_from_those_who_are_away(serve, fol
     assert users.config.blind.withheld == NOTHING
     visit(users), visit(users, "away")
     here = visit(users := serve(folder))
-    look(here, "findings", recording="recording 1.npz")
+    look(here, "verdict", recording="recording 1.npz")
     users.withhold(EVERYTHING)
     for student in (visit(users), users.session("away")):
         intake.finish(student, lambda *step: None)
         assert [each.title for each in student.summaries()] == ["Lab recordings"]
         assert not any(each.label for each in student.project.all_recordings)
-        assert look(student, "findings", recording="recording 1.npz")["name"] is None
+        assert look(student, "verdict", recording="recording 1.npz")["name"] is None
         with pytest.raises(WithheldError):  # as from a tab that still has the button
             open_with_truth(student, student.lab, lambda *step: None)
 

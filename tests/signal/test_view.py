@@ -102,7 +102,7 @@ def test_it_opens_on_the_very_evidence_of_the_diagnosis(session):
     belt = (OtherFrequency("belt", 0.3),)
     recording = replace(simulate_recording(["outer"], seconds=2), name="a", other_frequencies=belt)
     project, wanted = use(session, [recording]), verdict_on(recording).evidence[0]
-    [found] = ask(project, "findings")["evidence"]
+    [found] = ask(project, "verdict")["evidence"]
     view = {name: found[name] for name in ("channel", "band", "whitened")}
     hertz, depth = top(
         ask(project, "envelope", focus=found["span"], range=(50, 60), **view)["curve"]
@@ -122,7 +122,7 @@ def test_a_run_up_is_shown_and_its_orders_are_sharp(session):
     pulses = np.interp(np.arange(101), turns, TIME)
     tachometer = Tachometer("tach", "pulse times", pulses, np.arange(101.0), per_turn=1)
     project = use(session, [made("a", tone(7, turns), rpm=None, tachometer=tachometer)])
-    _, rpm = ask(project, "findings")["profile"]
+    _, rpm = ask(project, "verdict")["profile"]
     assert (rpm[0], rpm[-1]) == pytest.approx((1200, 1800), rel=0.01)
     assert top(ask(project, "spectrum", tracked=True, range=(0, 300))["curve"])[1] < 0.3
     for time in (None, (3, 3.8)):
@@ -243,7 +243,7 @@ def test_flat_empty_and_tiny_signals_and_wild_spans_still_give_answers(session, 
     project = use(session, [made("a", samples)])
     wild = {"time": (9, 1e9), "range": (1e9, 2), "band": (7e3, 7e3), "versus": "recording:a"}
     for action in (
-        "findings",
+        "verdict",
         "waveform",
         "spectrum",
         "envelope",
@@ -258,4 +258,4 @@ def test_flat_empty_and_tiny_signals_and_wild_spans_still_give_answers(session, 
 def test_a_recording_with_no_rate_is_drawn_by_sample_and_still_checked(session):
     project = use(session, [made("a", np.ones(5000), fs=None)])
     assert ask(project, "waveform", time=(100, 300))["curve"][0][[0, -1]].tolist() == [100, 299]
-    assert [each["name"] for each in ask(project, "findings")["checks"]] == ["dead"]
+    assert [each["name"] for each in ask(project, "verdict")["checks"]] == ["dead"]

@@ -99,10 +99,10 @@ def test_a_ready_table_says_what_is_missing(session):
 def test_new_recordings_meet_the_old_baseline_and_only_they_are_measured(session, monkeypatch):
     project = use(session, PUMP[:8])
     assert plant.trends_of(project, silent)[0].status == "ok"
-    measured, measure = [], history.measure_condition
+    measured, measure = [], history.measure_indicators
     monkeypatch.setattr(
         history,
-        "measure_condition",
+        "measure_indicators",
         lambda each, **how: measured.append(each) or measure(each, **how),
     )
     project.kept.clear()  # as after a restart

@@ -12,8 +12,8 @@ from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.figures.trend import levels_figure
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.recordings import Channel, Recording
-from bearing_core.trend import Condition, history, measure_histories, standings_of
-from bearing_core.trend.indicators import BANDS, measure_condition
+from bearing_core.trend import Indicators, history, measure_histories, standings_of
+from bearing_core.trend.indicators import BANDS, measure_indicators
 
 FS, N = 12_000, 6000
 TIME = np.arange(N) / FS
@@ -41,7 +41,7 @@ def letters(recordings, *arguments, **options):
 def test_levels_agree_with_their_closed_forms():
     tone = 9.80665 * np.sin(2 * np.pi * 50 * TIME)
     recording = reading(0, 1e-3, "m/s²", tone, rpm=3000)
-    found = measure_condition(recording)
+    found = measure_indicators(recording)
     assert bc.follow_trend([recording]).standing.velocity_mm_s == pytest.approx(22.07, rel=0.01)
     assert np.nansum(10 ** (found.levels[0, BANDS] / 10)) == pytest.approx(0.5, rel=0.02)
     assert found.levels[0, BANDS.stop] == pytest.approx(0, abs=0.1)  # 1× is 1 g
@@ -192,18 +192,18 @@ def test_a_reading_that_cannot_be_measured_keeps_its_row():
 
 def test_next_week_computes_only_its_own_readings(tmp_path, monkeypatch):
     recordings, measured = series([1] * 9), []
-    caches = {"cache": DiskCache(tmp_path, Condition), "verdicts": DiskCache(tmp_path, Verdict)}
+    caches = {"cache": DiskCache(tmp_path, Indicators), "verdicts": DiskCache(tmp_path, Verdict)}
     measure_histories(recordings[:8], **caches)
 
     def counting(recording, **options):
         measured.append(recording.name)
-        return measure_condition(recording, **options)
+        return measure_indicators(recording, **options)
 
-    monkeypatch.setattr(history, "measure_condition", counting)
+    monkeypatch.setattr(history, "measure_indicators", counting)
     (cached,) = measure_histories(recordings, **caches)
     assert measured == ["run 8"]
     (fresh,) = measure_histories(recordings)
-    np.testing.assert_array_equal(cached.conditions[0].levels, fresh.conditions[0].levels)
+    np.testing.assert_array_equal(cached.indicators[0].levels, fresh.indicators[0].levels)
 
 
 def test_the_simulated_plant_has_each_of_its_stories():

@@ -28,7 +28,7 @@ _PART_WORDS: dict[Fault, str] = {
 }
 
 
-def reconciled(placement: Placement, verdict: Verdict, table: FeatureTable) -> Placement:
+def overridden(placement: Placement, verdict: Verdict, table: FeatureTable) -> Placement:
     """The placement, or one whose state is the verdict's fault or `undecided`, without membership.
 
     A model for other machines names kinds of fault, so the signal must bear its state out. One of

@@ -40,7 +40,7 @@ ACTIONS: dict[str, Action] = {
     "choices": _checked(Query, _choices),
     "groups": lambda project, request: {"groups": groups(project, bool(request.get("wait")))},
     "about": _checked(Query, recording_details.about),
-    "findings": _checked(Query, recording_details.findings),
+    "verdict": _checked(Query, recording_details.verdict_of),
     "waveform": _of_excerpt(views.waveform),
     "spectrogram": _of_excerpt(views.spectrogram_of),
     "kurtogram": _of_excerpt(views.kurtogram_of),

@@ -17,8 +17,7 @@ from bearing_core.api.signal.query import (
 )
 from bearing_core.api.signal.views import Answer, curve
 from bearing_core.bearings import ABBREVIATIONS, PART_NAMES
-from bearing_core.diagnosis import Verdict, verdict_key
-from bearing_core.diagnosis.faults import examining
+from bearing_core.diagnosis import Verdict, cached_verdict, verdict_key
 from bearing_core.errors import DataError
 from bearing_core.figures.signals import FAULT_SLOTS
 from bearing_core.figures.style import NEUTRAL, colour
@@ -84,7 +83,7 @@ def examined(project: Project, recording: Recording) -> Examined:
     def examine() -> Examined:
         verdict = Verdict()
         if searched:
-            verdict = examining.examined(recording, verdict_cache(project, [recording]))
+            verdict = cached_verdict(recording, verdict_cache(project, [recording]))
         if not verdict.quality.channels:  # It could not be searched, but it can be checked.
             verdict = replace(verdict, quality=quality_of(recording))
         profile = speed_profile(recording if recording.rpm else replace(recording, rpm=verdict.rpm))
@@ -195,7 +194,7 @@ def _known(recording: Recording) -> list[Answer]:
     return marks
 
 
-def findings(project: Project, query: Query) -> Answer:
+def verdict_of(project: Project, query: Query) -> Answer:
     """Frequencies are those at the recording's mean speed."""
     recording = recording_called(project, query.recording)
     found = examined(project, recording)

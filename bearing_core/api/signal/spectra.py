@@ -31,7 +31,7 @@ _DIFFERENCES, _LINES_A_DIFFERENCE = 400, 3
 _DEEPEST_DB = 80
 
 
-class Placed(NamedTuple):
+class ScaledExcerpt(NamedTuple):
     """An excerpt, its speed if that is followed, and what its frequencies are multiplied by."""
 
     excerpt: Excerpt
@@ -39,7 +39,7 @@ class Placed(NamedTuple):
     scale: float
 
 
-class Lines(NamedTuple):
+class ScaledSpectrum(NamedTuple):
     """A spectrum on the page's axis."""
 
     amplitudes: Floats
@@ -66,7 +66,7 @@ def spectrum(project: Project, query: Query) -> Answer:
     shortest = min(each.excerpt.seconds for each in (own, *others))
     resolution = max(whole.fs / min(length, _LONGEST_SEGMENT), 1 / shortest)
 
-    def lines(placed: Placed) -> Lines:
+    def lines(placed: ScaledExcerpt) -> ScaledSpectrum:
         excerpt, profile, scale = placed
         if profile and query.shaft and len(excerpt) <= _MOST_TRACKED:
             samples = resample_by_angle(excerpt.samples, excerpt.fs, profile)
@@ -81,7 +81,7 @@ def spectrum(project: Project, query: Query) -> Answer:
             if unit:
                 band = f"{low_hz:g}–{figure(min(BAND_HZ[1], whole.fs / 2))} Hz"
                 notes.append(f"{figure(found.rms(low_hz, BAND_HZ[1]))} mm/s rms, {band}")
-        return Lines(amplitudes, scale * found.step_hz, scale * found.resolution_hz)
+        return ScaledSpectrum(amplitudes, scale * found.step_hz, scale * found.resolution_hz)
 
     notes = [f"Δf {figure(resolution)} Hz"]
     answer = _answer(query, span, lines, own, name, others)
@@ -107,7 +107,7 @@ def envelope(project: Project, query: Query) -> Answer:
         if evidence and own.excerpt == Excerpt.of(part.recording, part.row, query.focus):
             own = own._replace(profile=evidence[0].profile)
 
-    def lines(placed: Placed) -> Lines:
+    def lines(placed: ScaledExcerpt) -> ScaledSpectrum:
         excerpt, profile, scale = placed
         count = min(len(excerpt), round(seconds * excerpt.fs))
         found = envelope_spectrum(
@@ -118,7 +118,7 @@ def envelope(project: Project, query: Query) -> Answer:
             whitened=query.whitened,
             profile=profile and profile.between(0, count / excerpt.fs),
         )
-        return Lines(found.amplitudes, scale * found.step_hz, scale * found.resolution_hz)
+        return ScaledSpectrum(found.amplitudes, scale * found.step_hz, scale * found.resolution_hz)
 
     notes = [f"{figure(band[0], 4)}–{figure(band[1], 4)} Hz", _during(own.excerpt)]
     notes += ["whitened"] * query.whitened + ["order-tracked"] * query.tracked
@@ -135,22 +135,22 @@ def _during(excerpt: Excerpt) -> str:
     return f"{round(start, 2):g}–{round(end, 2):g} s"
 
 
-def _placed(project: Project, query: Query, excerpt: Excerpt) -> tuple[Placed, float]:
+def _placed(project: Project, query: Query, excerpt: Excerpt) -> tuple[ScaledExcerpt, float]:
     """Also how fast the shaft turns there, over its mean. In orders, that is taken out."""
     if not query.tracked:
-        return Placed(excerpt, None, 1.0), 1.0
+        return ScaledExcerpt(excerpt, None, 1.0), 1.0
     found = examined(project, excerpt.recording)
     pace, profile = found.pace(excerpt.span_s), found.profile_of(excerpt.span_s)
     return (
-        (Placed(excerpt, profile, 1 / pace), 1.0)
+        (ScaledExcerpt(excerpt, profile, 1 / pace), 1.0)
         if query.shaft
-        else (Placed(excerpt, profile, 1.0), pace)
+        else (ScaledExcerpt(excerpt, profile, 1.0), pace)
     )
 
 
 def _compared(
     project: Project, query: Query, own: Excerpt, top_hz: float = 0.0
-) -> tuple[str, list[Placed], str]:
+) -> tuple[str, list[ScaledExcerpt], str]:
     """The reference's name and members, or else why it cannot be had."""
     if not query.versus:
         return "", [], ""
@@ -159,12 +159,12 @@ def _compared(
         others = _in_orders(project, reference, query.shaft) if query.shaft else None
     except BearingLensError as error:
         return "", [], str(error)
-    others = others or [Placed(each, None, 1.0) for each in reference.excerpts]
+    others = others or [ScaledExcerpt(each, None, 1.0) for each in reference.excerpts]
     median = "" if len(others) == 1 else f" (median of {len(others)})"
     return reference.name + median, others, ""
 
 
-def _in_orders(project: Project, reference: Reference, shaft_hz: float) -> list[Placed]:
+def _in_orders(project: Project, reference: Reference, shaft_hz: float) -> list[ScaledExcerpt]:
     """Each member's own shaft is brought to `shaft_hz`."""
     members = []
     for excerpt in reference.excerpts:
@@ -177,7 +177,7 @@ def _in_orders(project: Project, reference: Reference, shaft_hz: float) -> list[
                 found.profile_of(excerpt.span_s),
             )
         if rpm:
-            members.append(Placed(excerpt, profile, 60 * shaft_hz / rpm))
+            members.append(ScaledExcerpt(excerpt, profile, 60 * shaft_hz / rpm))
     if not members:
         raise DataError(f"Not compared in orders: the speed of {reference.name} is not known.")
     return members
@@ -186,10 +186,10 @@ def _in_orders(project: Project, reference: Reference, shaft_hz: float) -> list[
 def _answer(
     query: Query,
     span: Span,
-    lines_of: Callable[[Placed], Lines],
-    placed: Placed,
+    lines_of: Callable[[ScaledExcerpt], ScaledSpectrum],
+    placed: ScaledExcerpt,
     name: str,
-    members: list[Placed],
+    members: list[ScaledExcerpt],
 ) -> Answer:
     own, others = lines_of(placed), [lines_of(each) for each in members]
     answer = {
@@ -211,7 +211,7 @@ def _answer(
     return answer
 
 
-def _median(spectra: list[Lines], span: Span) -> Lines:
+def _median(spectra: list[ScaledSpectrum], span: Span) -> ScaledSpectrum:
     """On the first one's points, and only within the span."""
     first = spectra[0]
     amplitudes = np.zeros(min(len(first.amplitudes), int(span[1] / first.step_hz) + 3))
@@ -224,7 +224,9 @@ def _median(spectra: list[Lines], span: Span) -> Lines:
     return first._replace(amplitudes=amplitudes)
 
 
-def _difference(own: Lines, others: list[Lines], span: Span) -> tuple[Floats, Floats]:
+def _difference(
+    own: ScaledSpectrum, others: list[ScaledSpectrum], span: Span
+) -> tuple[Floats, Floats]:
     """In dB, of the power in bands a few lines wide: single lines of noise differ by chance."""
     count = np.clip((span[1] - span[0]) / own.resolution_hz / _LINES_A_DIFFERENCE, 8, _DIFFERENCES)
     edges = np.linspace(*span, int(count) + 1)

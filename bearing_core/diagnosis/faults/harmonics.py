@@ -1,4 +1,4 @@
-"""Series of harmonics in a stretch's envelopes, found without knowing the bearing or speed."""
+"""Harmonic series in envelope spectra, found without knowing the bearing or the speed."""
 
 from dataclasses import dataclass
 
@@ -16,8 +16,8 @@ _MOST_PEAKS, _MOST_SERIES, _MOST_DIVISIONS, _LEAST_DEPTH = 400, 40, 80, 0.1
 
 
 @dataclass(frozen=True)
-class Series:
-    """Lines at multiples of `rate_hz` in envelope number `view`.
+class HarmonicSeries:
+    """Lines at multiples of `rate_hz` in envelope number `envelope`.
 
     `height` (peak-to-noise ratio) and `depth` (of modulation) are geometric means over the first
     harmonic and the best two of the next three. `contrast` is how far they stand above the lines
@@ -25,7 +25,7 @@ class Series:
     `width` is the band's, in shaft orders.
     """
 
-    view: int
+    envelope: int
     rate_hz: float
     height: float = 0.0
     depth: float = 0.0
@@ -42,20 +42,20 @@ class Series:
         return self.depth * self.width**0.5
 
 
-def find_series(stretch: Stretch, limits: Thresholds) -> list[Series]:
+def find_series(stretch: Stretch, limits: Thresholds) -> list[HarmonicSeries]:
     """Every series that noise cannot have made: the loudest first, and raw ones last."""
     spectra, widths = stretch.envelopes, stretch.widths
-    views, points, rates = peaks_of(spectra, LINE_HEIGHT)
+    envelopes, points, rates = peaks_of(spectra, LINE_HEIGHT)
     lowest = max(limits.slow_order * stretch.shaft_hz, 4 * spectra.resolution_hz)
-    depths = spectra.amplitudes[views, points]
+    depths = spectra.amplitudes[envelopes, points]
     fit = np.flatnonzero((rates >= lowest) & (3 * rates < spectra.frequencies[-1]))
     fit = fit[depths[fit] >= _LEAST_DEPTH]
-    fit = fit[np.argsort(-(depths * widths[views] ** 0.5)[fit])[:_MOST_PEAKS]]
-    views, rates = views[fit], rates[fit]
+    fit = fit[np.argsort(-(depths * widths[envelopes] ** 0.5)[fit])[:_MOST_PEAKS]]
+    envelopes, rates = envelopes[fit], rates[fit]
 
-    points = _highest_near(spectra, views[:, None], np.outer(rates, HARMONICS))
-    heights = spectra.heights[views[:, None], points]
-    amplitudes = spectra.amplitudes[views[:, None], points]
+    points = _highest_near(spectra, envelopes[:, None], np.outer(rates, HARMONICS))
+    heights = spectra.heights[envelopes[:, None], points]
+    amplitudes = spectra.amplitudes[envelopes[:, None], points]
     used = np.arange(len(HARMONICS)) != 1 + amplitudes[:, 1:].argmin(axis=1, keepdims=True)
     height, depth = (np.exp(_log(each).mean(axis=1, where=used)) for each in (heights, amplitudes))
     clear = heights >= LINE_HEIGHT
@@ -68,42 +68,57 @@ def find_series(stretch: Stretch, limits: Thresholds) -> list[Series]:
     )
     whitened = stretch.demodulated.is_whitened
     firsts = spectra.heights[:, points[found, 0]][whitened]
-    found = found[whitened[views[found]] | (firsts.max(axis=0) >= limits.raw_witness)]
-    # Each view's loudest come first, so that one loud view crowds out no other.
-    found = found[np.lexsort([-(depth * widths[views] ** 0.5)[found], ~whitened[views[found]]])]
-    ranks = [np.count_nonzero(views[found[:place]] == views[at]) for place, at in enumerate(found)]
+    found = found[whitened[envelopes[found]] | (firsts.max(axis=0) >= limits.raw_witness)]
+    # Each envelope's loudest come first, so that one loud envelope crowds out no other.
+    found = found[
+        np.lexsort([-(depth * widths[envelopes] ** 0.5)[found], ~whitened[envelopes[found]]])
+    ]
+    ranks = [
+        np.count_nonzero(envelopes[found[:place]] == envelopes[at])
+        for place, at in enumerate(found)
+    ]
     found = found[np.sort(np.argsort(ranks, kind="stable")[:_MOST_SERIES])]
-    contrasts = _contrasts(spectra, views[found], rates[found])
-    measures = (each[found].tolist() for each in (views, rates, height, depth))
-    views = views[found]
-    return list(map(Series, *measures, contrasts, widths[views].tolist(), whitened[views].tolist()))
+    contrasts = _contrasts(spectra, envelopes[found], rates[found])
+    measures = (each[found].tolist() for each in (envelopes, rates, height, depth))
+    envelopes = envelopes[found]
+    return list(
+        map(
+            HarmonicSeries,
+            *measures,
+            contrasts,
+            widths[envelopes].tolist(),
+            whitened[envelopes].tolist(),
+        )
+    )
 
 
-def depth_at(spectra: Spectrum, view: int, rate_hz: float) -> float:
+def depth_at(spectra: Spectrum, envelope: int, rate_hz: float) -> float:
     """The geometric mean of a rate's first three harmonics."""
-    points = _highest_near(spectra, view, rate_hz * HARMONICS[:3])
-    return float(np.exp(_log(spectra.amplitudes[view, points]).mean()))
+    points = _highest_near(spectra, envelope, rate_hz * HARMONICS[:3])
+    return float(np.exp(_log(spectra.amplitudes[envelope, points]).mean()))
 
 
 def _log(values: Floats) -> Floats:
     return np.log(np.maximum(values, 1e-30))
 
 
-def _highest_near(spectra: Spectrum, views: Ints | int, hz: Floats) -> Ints:
-    """The point of each view's highest amplitude, within a line's width of each frequency."""
+def _highest_near(spectra: Spectrum, envelopes: Ints | int, hz: Floats) -> Ints:
+    """The point of each envelope's highest amplitude, within a line's width of each frequency."""
     count = spectra.amplitudes.shape[1]
     centres = np.clip(np.rint(hz / spectra.step_hz), 2, count - 1 - 2).astype(np.int32)
     around = centres[..., None] + np.arange(-2, 2 + 1, dtype=np.int32)
-    highest = spectra.amplitudes.take(count * np.asarray(views)[..., None] + around).argmax(axis=-1)
+    highest = spectra.amplitudes.take(count * np.asarray(envelopes)[..., None] + around).argmax(
+        axis=-1
+    )
     return np.take_along_axis(around, highest[..., None], axis=-1)[..., 0]
 
 
-def _contrasts(spectra: Spectrum, views: Ints, rates_hz: Floats) -> list[float]:
+def _contrasts(spectra: Spectrum, envelopes: Ints, rates_hz: Floats) -> list[float]:
     """Three harmonics over their neighbours in the k-fold denser series that fits best."""
     most = np.clip(rates_hz // (3 * spectra.resolution_hz), 2, _MOST_DIVISIONS)
     divisions = np.minimum(np.arange(2, most.max(initial=2) + 1), most[:, None])
     sides = np.pad(np.multiply.outer(1 / divisions, [-1, 1]), [(0, 0), (1, 0), (0, 0)])
     hz = rates_hz[:, None, None, None] * (sides[..., None] + HARMONICS[:3])
-    rows = views[:, None, None, None]
+    rows = envelopes[:, None, None, None]
     levels = _log(spectra.amplitudes[rows, _highest_near(spectra, rows, hz)]).mean(axis=(2, 3))
     return np.exp(levels[:, 0] - levels[:, 1:].max(axis=1)).tolist()

@@ -13,7 +13,7 @@ import numpy as np
 
 from bearing_core.arrays import Floats
 from bearing_core.bearings import Fault, FaultOrders, OtherFrequency
-from bearing_core.diagnosis.faults.harmonics import Series
+from bearing_core.diagnosis.faults.harmonics import HarmonicSeries
 from bearing_core.diagnosis.faults.speeds import MAINS_HZ, SAME_SHAFT, Speeds, Trust
 from bearing_core.diagnosis.thresholds import Thresholds
 from bearing_core.signal.envelope import Spectrum
@@ -61,7 +61,7 @@ class Hypothesis:
 
 
 def hypotheses_on(
-    series: Series, speeds: Speeds, kinematics: Kinematics, thresholds: Thresholds
+    series: HarmonicSeries, speeds: Speeds, kinematics: Kinematics, thresholds: Thresholds
 ) -> list[Hypothesis]:
     """All that may make this series, the best first."""
     scorer = _Scorer(series, speeds, kinematics, thresholds)
@@ -71,7 +71,7 @@ def hypotheses_on(
 
 class _Scorer:
     def __init__(
-        self, series: Series, speeds: Speeds, kinematics: Kinematics, thresholds: Thresholds
+        self, series: HarmonicSeries, speeds: Speeds, kinematics: Kinematics, thresholds: Thresholds
     ) -> None:
         self._series, self._speeds, self._kinematics = series, speeds, kinematics
         self._limits = thresholds
@@ -159,9 +159,11 @@ class _Scorer:
     @cached_property
     def _own_lines(self) -> Lines:
         """Those in the series' own envelope, among which are its sidebands."""
-        spectra, view = self._speeds.stretch.envelopes, self._series.view
+        spectra, envelope = self._speeds.stretch.envelopes, self._series.envelope
         top = int(3 * self._series.rate_hz / spectra.step_hz)
-        lines = Lines.of(Spectrum(spectra.amplitudes[view : view + 1, :top], spectra.step_hz))
+        lines = Lines.of(
+            Spectrum(spectra.amplitudes[envelope : envelope + 1, :top], spectra.step_hz)
+        )
         return self._speeds.without_knocks(lines)
 
     def _sidebands(self, spacings_hz: Floats) -> Floats:

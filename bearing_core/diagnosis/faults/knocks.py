@@ -6,7 +6,7 @@ import numpy as np
 from scipy import fft
 
 from bearing_core.arrays import Floats, Mask
-from bearing_core.diagnosis.faults.harmonics import Series, depth_at
+from bearing_core.diagnosis.faults.harmonics import HarmonicSeries, depth_at
 from bearing_core.diagnosis.thresholds import Thresholds
 from bearing_core.signal.envelope import POINTS_PER_LINE, Spectrum, Waveforms
 from bearing_core.signal.stretches import Stretch
@@ -26,19 +26,21 @@ class Bursts:
     impacts come in bursts, as a damaged ball rolls in and out of its track.
     """
 
-    view: int
+    envelope: int
     excess: float
     bunching: float
     rate_hz: float
 
 
-def find_knocks(stretch: Stretch, limits: Thresholds) -> tuple[Series | None, Bursts | None]:
+def find_knocks(
+    stretch: Stretch, limits: Thresholds
+) -> tuple[HarmonicSeries | None, Bursts | None]:
     """The strongest regular knocks that are slower than the shaft, and the strongest bursts."""
     lags_s, echoes, regular = _echoes(stretch, limits)
     knocks = None
     if regular.any():
-        view = int(np.argmax(echoes.max(axis=1) * regular))
-        knocks = _knocks(stretch, view, lags_s[_first_peak(echoes[view])], limits)
+        envelope = int(np.argmax(echoes.max(axis=1) * regular))
+        knocks = _knocks(stretch, envelope, lags_s[_first_peak(echoes[envelope])], limits)
     return knocks, _bursts(stretch, stretch.demodulated.is_whitened & ~regular, limits)
 
 
@@ -72,21 +74,23 @@ def _first_peak(echo: Floats) -> int:
     return first + int(echo[first : first + first // 8 + 2].argmax())
 
 
-def _knocks(stretch: Stretch, view: int, period_s: float, limits: Thresholds) -> Series | None:
+def _knocks(
+    stretch: Stretch, envelope: int, period_s: float, limits: Thresholds
+) -> HarmonicSeries | None:
     if period_s * stretch.shaft_hz < 1 / limits.slow_order:
         return None
-    rate_hz = _refined(stretch.envelopes, view, 1 / period_s)
-    if (depth := depth_at(stretch.envelopes, view, rate_hz)) < limits.knock_depth:
+    rate_hz = _refined(stretch.envelopes, envelope, 1 / period_s)
+    if (depth := depth_at(stretch.envelopes, envelope, rate_hz)) < limits.knock_depth:
         return None
-    height = depth / float(stretch.demodulated.noise_depths[view])
-    return Series(view, rate_hz, height, depth, np.inf, float(stretch.widths[view]))
+    height = depth / float(stretch.demodulated.noise_depths[envelope])
+    return HarmonicSeries(envelope, rate_hz, height, depth, np.inf, float(stretch.widths[envelope]))
 
 
-def _refined(spectra: Spectrum, view: int, rate_hz: float) -> float:
+def _refined(spectra: Spectrum, envelope: int, rate_hz: float) -> float:
     """The rate nearby whose first dozen harmonics are highest."""
     rates = rate_hz * np.linspace(0.98, 1.02, 161)
     harmonics = np.outer(rates, np.arange(1, 13))
-    levels = np.interp(harmonics, spectra.frequencies, spectra.amplitudes[view]).sum(axis=1)
+    levels = np.interp(harmonics, spectra.frequencies, spectra.amplitudes[envelope]).sum(axis=1)
     return float(rates[levels.argmax()])
 
 
@@ -106,20 +110,20 @@ def _bursts(stretch: Stretch, irregular: Mask, limits: Thresholds) -> Bursts | N
     excess = slow / stretch.demodulated.noise_depths
     bunching = passed * slow / np.maximum(fast, 1e-30)
     scores = np.minimum(excess, 2 * bunching) * irregular
-    for view in np.argsort(-scores)[: np.count_nonzero(scores > 2)].tolist():
-        if _struck_often(stretch, view, limits):
+    for envelope in np.argsort(-scores)[: np.count_nonzero(scores > 2)].tolist():
+        if _struck_often(stretch, envelope, limits):
             start = int(0.3 * per_order)
             highest = (
-                start + spectra.amplitudes[view, start : int(_LOW_ORDERS * per_order)].argmax()
+                start + spectra.amplitudes[envelope, start : int(_LOW_ORDERS * per_order)].argmax()
             )
             rate_hz = float(highest * spectra.step_hz)
-            return Bursts(view, float(excess[view]), float(bunching[view]), rate_hz)
+            return Bursts(envelope, float(excess[envelope]), float(bunching[envelope]), rate_hz)
     return None
 
 
-def _struck_often(stretch: Stretch, view: int, limits: Thresholds) -> bool:
+def _struck_often(stretch: Stretch, envelope: int, limits: Thresholds) -> bool:
     envelopes, turns = stretch.demodulated.envelopes, int(stretch.turns)
-    low = Waveforms(envelopes.coefficients[view, : _LOW_ORDERS * turns], envelopes.seconds)
+    low = Waveforms(envelopes.coefficients[envelope, : _LOW_ORDERS * turns], envelopes.seconds)
     waveform = low.sampled(2)
     peaks = np.maximum.reduceat(waveform, np.arange(turns) * len(waveform) // turns)
     return bool(

@@ -29,7 +29,7 @@ class _Usual:
     rotor: UsualRotor | None
 
 
-class Reference:
+class Peers:
     """The usual levels among some peers: the median if they are `sound`, else a low percentile.
 
     They are `earlier` if they are past readings of the same bearing.
@@ -52,7 +52,7 @@ class Reference:
         self._usual: dict[tuple[Channel, ...], tuple[list[Vibration], _Usual]] = {}
 
     @classmethod
-    def of(cls, baseline: Iterable[Verdict]) -> "Reference":
+    def of(cls, baseline: Iterable[Verdict]) -> "Peers":
         """A machine's baseline at one duty."""
         return cls(baseline, sound=True, earlier=True)
 
@@ -70,7 +70,7 @@ class Reference:
                 verdict = replace(verdict, damaged=False, faults=(), trace=True, weak=False)
         rotor = usual.rotor if usual else None
         found = judge_rotor(own, rotor, limit_mm_s, limits, damaged=verdict.damaged)
-        return replace(verdict, rotor_finding=found)
+        return replace(verdict, rotor_verdict=found)
 
     def _wavers(self, verdict: Verdict, own: Vibration) -> bool:
         """A bearing's trace comes out a little stronger now and then. That is no growth."""
@@ -115,7 +115,7 @@ def judge_beside(
     verdict: Verdict, baseline: Iterable[Verdict], *, limit_mm_s: float | None = None
 ) -> Verdict:
     """One verdict beside a baseline of the same machine and duty, which may include it."""
-    return Reference.of(baseline).judge(verdict, limit_mm_s)
+    return Peers.of(baseline).judge(verdict, limit_mm_s)
 
 
 def judge_together(
@@ -131,18 +131,18 @@ def judge_together(
     judged against them. `healthy` is the label of the sound recordings, where its name does not
     say so. `limits` gives each machine's mm/s above which the rotor's faults need no peers.
     """
-    references = references_of(recordings, verdicts, healthy=healthy)
+    references = peers_of(recordings, verdicts, healthy=healthy)
     paired = zip(references, verdicts, limits or [None] * len(verdicts), strict=True)
     return [reference.judge(verdict, limit) for reference, verdict, limit in paired]
 
 
-def references_of(
+def peers_of(
     recordings: Sequence[Recording],
     verdicts: Sequence[Verdict],
     *,
     healthy: str | None = None,
     thresholds: Thresholds = THRESHOLDS,
-) -> list[Reference]:
+) -> list[Peers]:
     """For each recording, its peers: those of its machine and point, at its speed.
 
     The healthy class comes before the rest, and the same load before any other.
@@ -156,7 +156,7 @@ def references_of(
             groups[sites[place]][duties[place]].append(place)
 
     @cache
-    def choices(site: Hashable, duty: Conditions) -> list[tuple[list[int], Reference]]:
+    def choices(site: Hashable, duty: Conditions) -> list[tuple[list[int], Peers]]:
         # A recording of unknown speed is no measure for one whose speed is known.
         known = [each for each in groups[site] if duty.rpm is None or each.rpm is not None]
         at_speed = [each for each in known if duty.same_speed(each)]
@@ -165,12 +165,12 @@ def references_of(
         sound = [[at for at in each if recordings[at].label == healthy] for each in sets]
         sound = [each for each in sound if healthy and len(each) >= thresholds.healthy_peers]
         return [
-            (places, Reference((verdicts[at] for at in places), thresholds, sound=is_sound))
+            (places, Peers((verdicts[at] for at in places), thresholds, sound=is_sound))
             for some, is_sound in ((sound, True), (sets, False))
             for places in some
         ]
 
-    alone = Reference([], thresholds)
+    alone = Peers([], thresholds)
     return [
         next((found for places, found in choices(*key) if places not in ([], [place])), alone)
         for place, key in enumerate(zip(sites, duties, strict=True))

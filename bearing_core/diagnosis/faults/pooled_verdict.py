@@ -104,7 +104,7 @@ def pool_verdicts(
         for each in (*FAULTS, *ROTOR_FAULTS)
         if share_of([at for at in others if each in _findings(verdicts[at])]) >= _MINORITY
     ]
-    most_are_faulty = share_of([at for at in voters if verdicts[at].has_finding]) > 0.5
+    most_are_faulty = share_of([at for at in voters if verdicts[at].has_fault]) > 0.5
     mixed = bool(most_are_faulty and apart and len(causes + apart) > 1)
     causes += apart * mixed
     faults = tuple(each for each in FAULTS if each in causes)

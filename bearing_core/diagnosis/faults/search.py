@@ -22,6 +22,7 @@ from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.diagnosis.rotor import judge_rotor
 from bearing_core.diagnosis.thresholds import MEDIUM, THRESHOLDS, Thresholds
 from bearing_core.errors import DataError
+from bearing_core.jobs.cache import Store, once
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.metadata.orders import orders_given
 from bearing_core.signal.quality import Quality, quality_of
@@ -116,6 +117,11 @@ def verdict_key(recording: Recording) -> str:
     return digest_of(recording.digest, own, recording.orders, recording.other_frequencies)
 
 
+def cached_verdict(recording: Recording, cache: Store[Verdict]) -> Verdict:
+    """`verdict_on` without the spectra, computed once for each `verdict_key`."""
+    return once(cache, verdict_key(recording), lambda: verdict_on(recording).without_spectra())
+
+
 class Search:
     """The search of one recording that has a rate. Its bearing sets the highest order looked at."""
 
@@ -206,7 +212,7 @@ class Search:
             drift=verdict.drift if verdict.faults or bears_out_speed else 0.0,
             weak=weak,
             vibration=vibration,
-            rotor_finding=judge_rotor(vibration, thresholds=thresholds),
+            rotor_verdict=judge_rotor(vibration, thresholds=thresholds),
         )
 
 

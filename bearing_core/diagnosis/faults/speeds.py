@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from bearing_core.arrays import Floats, Mask
-from bearing_core.diagnosis.faults.harmonics import Series
+from bearing_core.diagnosis.faults.harmonics import HarmonicSeries
 from bearing_core.diagnosis.thresholds import Thresholds
 from bearing_core.signal.lines import Lines, beyond_rivals, shaft_support
 from bearing_core.signal.stretches import Stretch
@@ -32,7 +32,7 @@ class Speeds:
         self,
         stretch: Stretch,
         trust: Trust,
-        knocks: Series | None,
+        knocks: HarmonicSeries | None,
         thresholds: Thresholds,
         hint_hz: float | None = None,
     ) -> None:

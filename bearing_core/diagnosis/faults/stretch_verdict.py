@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bearing_core.bearings import FAULTS, Fault, FaultOrders
-from bearing_core.diagnosis.faults.harmonics import HARMONICS, Series, depth_at, find_series
+from bearing_core.diagnosis.faults.harmonics import HARMONICS, HarmonicSeries, depth_at, find_series
 from bearing_core.diagnosis.faults.hypotheses import Hypothesis, Kinematics, hypotheses_on
 from bearing_core.diagnosis.faults.knocks import Bursts, find_knocks
 from bearing_core.diagnosis.faults.speeds import SAME_SHAFT, Speeds
@@ -21,8 +21,8 @@ class Impacts:
     """What was found in one stretch, which no bearing changes."""
 
     stretch: Stretch
-    series: list[Series]
-    knocks: Series | None
+    series: list[HarmonicSeries]
+    knocks: HarmonicSeries | None
     bursts: Bursts | None
 
     @classmethod
@@ -38,7 +38,7 @@ def judge(impacts: Impacts, kinematics: Kinematics, thresholds: Thresholds) -> V
 class _Explained:
     """A series, and the hypotheses that fit it, the best first."""
 
-    series: Series
+    series: HarmonicSeries
     strength: float
     fits: list[Hypothesis]
 
@@ -75,7 +75,7 @@ class _Judge:
                 harmless.append(found)
         return self._unexplained(harmless) or self._from_bursts() or self._without_damage(harmless)
 
-    def _strength(self, series: Series) -> float:
+    def _strength(self, series: HarmonicSeries) -> float:
         """As a multiple of what damage takes: the least of its measures over their thresholds."""
         limits = self._limits
         return min(
@@ -85,9 +85,9 @@ class _Judge:
             1 + MEDIUM * (series.contrast - limits.contrast),
         )
 
-    def _strong_series(self) -> list[tuple[Series, float]]:
-        """Each rate once, in its loudest view that passes, with the strength of its best."""
-        found: list[tuple[Series, float]] = []
+    def _strong_series(self) -> list[tuple[HarmonicSeries, float]]:
+        """Each rate once, in its loudest envelope that passes, with the strength of its best."""
+        found: list[tuple[HarmonicSeries, float]] = []
         passing = [(each, self._strength(each)) for each in self._impacts.series]
         passing = [(each, own) for each, own in passing if own >= 1 and not self._is_knocks(each)]
         for series, _ in passing:
@@ -96,7 +96,7 @@ class _Judge:
                 found.append((series, max(alike)))
         return found
 
-    def _is_knocks(self, series: Series) -> bool:
+    def _is_knocks(self, series: HarmonicSeries) -> bool:
         """Whether it is only a harmonic of slow knocks that happens to stand a little higher."""
         knocks = self._impacts.knocks
         if not knocks or series.contrast >= self._limits.contrast_among_knocks:
@@ -108,7 +108,9 @@ class _Judge:
         reach = 0.4 * self._stretch.envelopes.resolution_hz + 0.003 * one_hz
         return bool(np.any(np.abs(one_hz - other_hz) < reach))
 
-    def _explain(self, series: Series, strength: float, speeds: Speeds) -> _Explained | None:
+    def _explain(
+        self, series: HarmonicSeries, strength: float, speeds: Speeds
+    ) -> _Explained | None:
         limits = self._limits
         if not (found := hypotheses_on(series, speeds, self._kinematics, limits)):
             return None
@@ -126,7 +128,7 @@ class _Judge:
         least = first.score - self._limits.harmless_lead
         return next((each for each in found.fits if each.is_damage and each.score >= least), None)
 
-    def _is_sideband(self, series: Series, of: _Explained) -> bool:
+    def _is_sideband(self, series: HarmonicSeries, of: _Explained) -> bool:
         """Whether it is one of a louder series' harmonics or their sidebands."""
         best, bearing = of.fits[0], self._kinematics.orders
         if best.cause == "belt":
@@ -135,7 +137,7 @@ class _Judge:
         if bearing and best.is_damage:
             orders = np.r_[orders, bearing.cage * np.arange(-3, 4)]
         family = np.add.outer(best.rate_hz * np.arange(1, 3), best.shaft_hz * orders)
-        own = depth_at(self._stretch.envelopes, series.view, best.rate_hz)
+        own = depth_at(self._stretch.envelopes, series.envelope, best.rate_hz)
         is_related = self._same(series.rate_hz, np.abs(family))
         return is_related and series.depth < self._limits.sideband_limit * own
 
@@ -202,7 +204,7 @@ class _Judge:
         strength = min(bursts.excess / limits.excess, bursts.bunching / limits.bunching)
         if strength < 1:
             return None
-        at, series = self._shaft(), Series(bursts.view, bursts.rate_hz, bursts.excess)
+        at, series = self._shaft(), HarmonicSeries(bursts.envelope, bursts.rate_hz, bursts.excess)
         evidence = replace(self._evidence("bearing", series, strength, at, MEDIUM), steady=False)
         return replace(self._verdict(at, [evidence], bursts.rate_hz), damaged=True)
 
@@ -226,7 +228,7 @@ class _Judge:
         shown = self._evidence("other", first.series, 0.0, at)
         return replace(self._verdict(at, [shown], rate_hz), alternatives=tuple(fits))
 
-    def _shaft(self, besides: Series | None = None) -> Hypothesis:
+    def _shaft(self, besides: HarmonicSeries | None = None) -> Hypothesis:
         """The speed that the shaft's lines give, whatever makes the impacts."""
         speeds = self._speeds
         support = speeds.support(besides.rate_hz if besides else None)
@@ -264,26 +266,26 @@ class _Judge:
             return hint_hz
         return at.shaft_hz if at.confirmed or (at.cause in FAULTS and off > SAME_SHAFT) else hint_hz
 
-    def _faint(self, hz: float) -> tuple[Series, float]:
+    def _faint(self, hz: float) -> tuple[HarmonicSeries, float]:
         """The best series at a rate that is not named, or else marks where it would be."""
         every = self._impacts.series
         if not (near := [each for each in every if abs(each.rate_hz / hz - 1) < self._limits.slip]):
-            return Series(every[0].view if every else 0, hz), 0.0
+            return HarmonicSeries(every[0].envelope if every else 0, hz), 0.0
         best = max(near, key=self._strength)
         return best, max(self._strength(best), 0)
 
     def _evidence(
         self,
         finding: Cause,
-        series: Series,
+        series: HarmonicSeries,
         strength: float,
         at: Hypothesis,
         below: float = np.inf,
     ) -> Evidence:
         stretch, harmonics = self._stretch, series.rate_hz * HARMONICS
-        row, band_hz, whitened = stretch.demodulated.views[series.view]
+        row, band_hz, whitened = stretch.demodulated.sources[series.envelope]
         # A copy of one row, since thousands of verdicts may be kept.
-        amplitudes = stretch.envelopes.amplitudes[series.view].copy()
+        amplitudes = stretch.envelopes.amplitudes[series.envelope].copy()
         offsets = at.shaft_hz * _sideband_orders(finding, self._kinematics.orders)
         return Evidence(
             fault=finding,

@@ -111,7 +111,7 @@ class Verdict:
     trace: bool = False
     caveat: str | None = None  # that the bearing's orders are estimated
     vibration: Vibration | None = None
-    rotor_finding: Rotor = field(default_factory=Rotor)
+    rotor_verdict: Rotor = field(default_factory=Rotor)
 
     @property
     def fault(self) -> str:
@@ -129,18 +129,18 @@ class Verdict:
     @property
     def rotor(self) -> str:
         """`unbalance`, `misalignment`, `looseness`, several joined by +, `none`, `unknown`."""
-        return self.rotor_finding.code
+        return self.rotor_verdict.code
 
     @property
     def rotor_faults(self) -> tuple[RotorFault, ...]:
-        return self.rotor_finding.faults
+        return self.rotor_verdict.faults
 
     @property
     def rotor_reading(self) -> str:
-        return self.rotor_finding.reading
+        return self.rotor_verdict.reading
 
     @property
-    def has_finding(self) -> bool:
+    def has_fault(self) -> bool:
         return self.damaged or bool(self.rotor_faults)
 
     @property
@@ -255,7 +255,7 @@ class Verdict:
         return sentences
 
 
-def findings_in(verdicts: Iterable[Verdict]) -> list[str]:
+def damage_in(verdicts: Iterable[Verdict]) -> list[str]:
     """In words: each part that is named in any of them, and damage that is undecided."""
     found = {
         each for verdict in verdicts for each in verdict.faults or ["bearing"] * verdict.damaged

@@ -21,7 +21,7 @@ from bearing_core.trend.series import Series
 from pages.views import frame, signal_link
 from pages.views.text import plain
 from pages.views.trend import upkeep
-from pages.views.trend.rows import Row, show_rows, status_cell, text_cell
+from pages.views.trend.rows import TableRow, show_rows, status_cell, text_cell
 
 _HEIGHT = 255
 _MOST_NOTES = 4
@@ -183,7 +183,7 @@ def _states(project: Project, trend: Trend) -> None:
 def _readings(trend: Trend, key: str) -> None:
     last = len(trend.rows) - 1
 
-    def row_at(number: int) -> Row:
+    def row_at(number: int) -> TableRow:
         row = trend.rows.iloc[last - number]
         cells = [
             status_cell(row.status),
@@ -192,7 +192,7 @@ def _readings(trend: Trend, key: str) -> None:
             _number(row.peak_g),
             text_cell(row.reason),
         ]
-        return Row(f"{row.name} {row.file}", trend.when(last - number), cells)
+        return TableRow(f"{row.name} {row.file}", trend.when(last - number), cells)
 
     def open_reading(number: int) -> None:
         st.session_state[f"reading-{key}"], st.session_state["view"] = last - number, "Levels"

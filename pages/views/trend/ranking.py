@@ -45,7 +45,7 @@ def show(project: Project, trends: Sequence[Trend]) -> Trend:
     return trends[opened]
 
 
-def _row(trend: Trend) -> rows.Row:
+def _row(trend: Trend) -> rows.TableRow:
     chart = f"data:image/svg+xml,{quote(sparkline(trend, 150, 32))}"
     cells = [
         rows.status_cell(trend.status),
@@ -54,7 +54,7 @@ def _row(trend: Trend) -> rows.Row:
         rows.text_cell(change_words(trend)),
         f'<img src="{chart}" alt="">',
     ]
-    return rows.Row(trend.machine, trend.machine, cells)
+    return rows.TableRow(trend.machine, trend.machine, cells)
 
 
 def _downloads(project: Project, trends: Sequence[Trend]) -> None:

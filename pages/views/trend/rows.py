@@ -16,7 +16,7 @@ _ROW_PX, _MOST_SHOWN = 40, 6
 _NAME_PX, _LETTER_PX = (150, 400), 8
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """`cells` are HTML. `id` tells rows of one name apart."""
 
     id: str
@@ -38,7 +38,7 @@ def show_rows(
     kind: str,
     headings: Sequence[str],
     count: int,
-    row_at: Callable[[int], Row],
+    row_at: Callable[[int], TableRow],
     on_open: Callable[[int], None],
     opened: int | None = None,
 ) -> None:

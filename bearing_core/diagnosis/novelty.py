@@ -9,8 +9,8 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.metrics.pairwise import euclidean_distances
 
 from bearing_core.arrays import Floats, Ints, Mask
-from bearing_core.diagnosis.novelty.levels import level_names, levels_by_file
-from bearing_core.features import FeatureTable
+from bearing_core.errors import DataError
+from bearing_core.features import Feature, FeatureTable
 from bearing_core.features.selection.compensation import (
     Compensation,
     between_matches,
@@ -32,6 +32,7 @@ _AT_ANY_SPEED = {"resonance_": 0.6, "floor_": 0.2, "bursts_": 0.1, "time_rms": 0
 _LEAST_VARIANCE_DB = 0.5
 # Without labels, a recording this many times further from its nearest than usual is alone.
 _ALONE = 2.0
+SILENCE_DB = -760.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,25 @@ class NoveltyReference:
             distances[file] = blocks.distance(gaps, self.window_variance, self.reach)
         distance = pd.Series(distances).rename_axis("file")
         return pd.DataFrame({"distance_db": distance, "novel": distance > self.threshold_db})
+
+
+def level_names(features: Sequence[Feature]) -> tuple[str, ...]:
+    """All features that grow with the signal, not the few that tell known states apart."""
+    names = tuple(feature.name for feature in features if feature.amplitude)
+    if not names:
+        raise DataError(
+            "Novelty compares vibration levels, and this table has none. "
+            "Load the recordings themselves."
+        )
+    return names
+
+
+def levels_by_file(table: FeatureTable, names: Sequence[str]) -> Iterator[tuple[str, Floats]]:
+    """Each recording's name, and 20 log₁₀ of the named features: (n_windows, n_features)."""
+    columns = table.columns_of(names)
+    for file, rows in table.windows.groupby("file", sort=False).indices.items():
+        values = table.values[np.ix_(rows, columns)].astype(np.float64)
+        yield str(file), 20 * np.log10(np.maximum(values, 10 ** (SILENCE_DB / 20)))
 
 
 def _levels(

@@ -1,1 +1,0 @@
-"""Whether a recording is like any that an analysis was trained on."""
