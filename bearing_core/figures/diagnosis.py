@@ -70,12 +70,12 @@ def envelope_figure(
             figure.add_shape(type="line", x0=hz, x1=hz, y0=0, y1=0.9 * ceiling, line=line)
             place = {"x": hz, "y": 0.9 * ceiling, "xanchor": "left", "yanchor": "top"}
             figure.add_annotation(text=literal(name), showarrow=False, **place)
-    # A line of no known part gets no name: an analyst would read 1× as the shaft's.
+    # No line is marked 1× or 2×, which an analyst would read as orders of the shaft.
     first = "".join(f"{name} · " for part, name in ABBREVIATIONS.items() if part == evidence.fault)
     for number, hz in enumerate(evidence.harmonics_hz, start=1):
         if number > 1 and 8 * evidence.harmonics_hz[0] < top_hz:
             break
-        text = f"{first}{hz:,.1f} Hz" if number == 1 else f"{number}×"
+        text = f"{first}{hz:,.1f} Hz" if number == 1 else f"{hz:,.0f} Hz"
         figure.add_annotation(x=hz, y=ceiling, text=text, showarrow=False, yanchor="bottom")
     figure.add_scatter(
         x=spectrum.frequencies[shown],
