@@ -12,8 +12,8 @@ from bearing_core.jobs.threads import one_thread
 from bearing_core.server.lifetime import serving
 from bearing_core.server.middleware import Guard
 from bearing_core.server.routes import ROUTES
-from bearing_core.session.plant import readings_of, title_of
 from bearing_core.storage import ASSETS
+from bearing_core.workflows.plant import readings_of, title_of
 from pages.views import current, export_menu, frame, notices, plugin_notices, project_menu, tab
 
 PAGES = (

@@ -2,8 +2,8 @@
 
 from bearing_core.analysis import Settings
 from bearing_core.projects.recording_set import RecordingSet
-from bearing_core.session import intake
 from bearing_core.session.project import MAIN, Project
+from bearing_core.workflows import intake
 
 
 def use(session, data, settings=None, title="Test"):

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from bearing_core.session.plant import readings_of, trends_of
 from bearing_core.storage import ASSETS
+from bearing_core.workflows.plant import readings_of, trends_of
 from pages.views import current, frame
 from pages.views.recordings.saved_signals import ask_for_files
 from pages.views.trend import machine, ranking

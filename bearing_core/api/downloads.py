@@ -13,8 +13,8 @@ from bearing_core.export.tables import TABLES, paper_table
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import Recording
 from bearing_core.session.cluster_names import named
-from bearing_core.session.diagnoses import diagnosis_of
 from bearing_core.session.view import View
+from bearing_core.workflows.diagnoses import diagnosis_of
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,11 @@ from bearing_core.projects.home import Home
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.store import ProjectStore
 from bearing_core.recordings import Recording
-from bearing_core.session.project_records import Access, Opener
+from bearing_core.session.access import EVERYTHING, NOTHING, Access, Withheld
+from bearing_core.session.project_records import Opener
 from bearing_core.session.revisions import Revisions
 from bearing_core.session.rig import rig_files
 from bearing_core.session.session import Session
-from bearing_core.session.withholding import EVERYTHING, NOTHING, Withheld
 from bearing_core.storage import OWNER
 
 LABS = "labs"

@@ -13,8 +13,8 @@ from bearing_core.lab.student_work import Clusters, Step, clusters_in, steps_of
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.projects.home import StorageError
 from bearing_core.recordings import Recording
-from bearing_core.session.progress import Progress
 from bearing_core.session.session import Session
+from bearing_core.session.task_progress import TaskProgress
 
 NO_NAME = "(no name yet)"
 MATCH = "Match (ARI)"
@@ -59,7 +59,7 @@ def class_rows(
             session.finish_pending(waiting)
             clusters = clusters_in(session.lab, waiting)
         except StorageError as error:  # One damaged project must not cost the whole table.
-            progress, clusters = Progress(), Clusters.failed(Settings(), error)
+            progress, clusters = TaskProgress(), Clusters.failed(Settings(), error)
         steps = steps_of(progress, lessons)
         rows.append(Row(visitor, progress.name, steps, clusters, clusters.against(truth)))
     return sorted(rows, key=lambda row: (not row.name, row.name.casefold(), row.visitor))

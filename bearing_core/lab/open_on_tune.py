@@ -7,9 +7,9 @@ from bearing_core.analysis.labels.window_labels import as_window_labels
 from bearing_core.analysis.pipeline import Report
 from bearing_core.errors import BearingLensError
 from bearing_core.projects.recording_set import RecordingSet
+from bearing_core.session.access import NO_LABELLED_DATA, WithheldError
 from bearing_core.session.project import Project
 from bearing_core.session.session import Session
-from bearing_core.session.withholding import NO_LABELLED_DATA, WithheldError
 
 _ABOUT = "opening the student's settings"
 _EDITABLE = ("fs", "rpm", "orders")

@@ -9,7 +9,7 @@ import msgspec
 
 from bearing_core.projects.home import explained, make_private, synced_path
 from bearing_core.recordings import Recording
-from bearing_core.session.withholding import EVERYTHING, Withheld
+from bearing_core.session.access import EVERYTHING, Withheld
 
 
 class Register(msgspec.Struct):

@@ -17,8 +17,8 @@ from bearing_core.features import FeatureTable
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.recordings.sheet import printable
-from bearing_core.session.progress import Entry, Progress
 from bearing_core.session.project import Project
+from bearing_core.session.task_progress import TaskProgress, TaskRecord
 
 LONGEST_NAME = 80
 
@@ -30,7 +30,7 @@ class Step(NamedTuple):
     number: str
     do: str
     asks: bool
-    entry: Entry
+    entry: TaskRecord
 
     @property
     def done(self) -> bool:
@@ -50,7 +50,7 @@ def set_lessons(lessons: Iterable[Lesson]) -> list[Lesson]:
     return [each for each in every if each.own] or every
 
 
-def steps_of(progress: Progress, lessons: Iterable[Lesson]) -> list[Step]:
+def steps_of(progress: TaskProgress, lessons: Iterable[Lesson]) -> list[Step]:
     return [
         Step(
             lesson.title,
@@ -64,7 +64,7 @@ def steps_of(progress: Progress, lessons: Iterable[Lesson]) -> list[Step]:
     ]
 
 
-def give_name(progress: Progress, name: str) -> None:
+def give_name(progress: TaskProgress, name: str) -> None:
     progress.rename(printable(" ".join(name.split()))[:LONGEST_NAME])
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from bearing_core.projects.database import connected, rows
-from bearing_core.projects.figures import stored_files_of
 from bearing_core.projects.records import FilesRecord, Kind, ProjectRecord, TuningRecord
+from bearing_core.projects.report_figures import stored_files_of
 
 _STATE = {"revision": int, "selected": str, "given": str | None, "preferences": dict}
 # As bytes, so that what is not valid text is found out, and not replaced.

@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 from bearing_core.jobs.cache import DiskCache, trim
 from bearing_core.projects import project_tables as tables
 from bearing_core.projects.database import BACKUPS, rows, transaction
-from bearing_core.projects.figures import is_figure, stored_files_of
 from bearing_core.projects.home import (
     DamagedDatabaseError,
     DiskFullError,
@@ -21,6 +20,7 @@ from bearing_core.projects.home import (
 )
 from bearing_core.projects.records import FileRecord, Kind, ProjectRecord
 from bearing_core.projects.repair import UNSYNCED, repair
+from bearing_core.projects.report_figures import is_figure, stored_files_of
 from bearing_core.projects.stored_files import FileStore
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bearing_core.server.users import OWNER, Users
-from bearing_core.session.withholding import Withheld
+from bearing_core.session.access import Withheld
 
 
 @contextmanager

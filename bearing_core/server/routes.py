@@ -19,11 +19,11 @@ from bearing_core.errors import BearingLensError
 from bearing_core.lessons import frames, student_tasks
 from bearing_core.server.request_shapes import SHAPES, Learn, Live
 from bearing_core.server.users import Users
-from bearing_core.session.intake import look_in_folders
 from bearing_core.session.revisions import Tab, acting
 from bearing_core.session.session import Session
 from bearing_core.session.tuning import Abandoned
 from bearing_core.storage import ASSETS
+from bearing_core.workflows.intake import look_in_folders
 
 MOST_REQUEST_BYTES = 1_000_000
 # What each live view may ask, at /lens/live/VIEW/ACTION.

@@ -20,10 +20,9 @@ from bearing_core.projects.home import claim
 from bearing_core.projects.store import ProjectStore
 from bearing_core.server.arrivals import Arrivals
 from bearing_core.server.config import SHARE_OF_A_VISITOR, Config
-from bearing_core.session.project_records import Access
+from bearing_core.session.access import Access, Withheld
 from bearing_core.session.revisions import Tab
 from bearing_core.session.session import Session
-from bearing_core.session.withholding import Withheld
 from bearing_core.storage import OWNER
 
 COOKIE = "bearing_lens_workspace"

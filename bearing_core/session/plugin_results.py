@@ -13,9 +13,9 @@ from bearing_core.errors import BearingLensError, FileError
 from bearing_core.plugins import registry
 from bearing_core.plugins.declaration import Declaration
 from bearing_core.projects.records import FileRecord, ResultRecord
+from bearing_core.projects.settings_transfer import points_of
 from bearing_core.projects.stored_files import FileStore, StoredFile
 from bearing_core.recordings.sources import blamed_on
-from bearing_core.session.settings_transfer import points_of
 from bearing_core.session.tuning import TuningSession
 
 _NAME = f"plugin-result{SUFFIX}"

@@ -17,20 +17,20 @@ from bearing_core.projects.folder_watch import FolderWatch
 from bearing_core.projects.machine_records import Machine
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.records import Kind
+from bearing_core.projects.row_labels import with_marks_carried
+from bearing_core.projects.settings_transfer import carried, still_valid
 from bearing_core.projects.store import ProjectStore
 from bearing_core.projects.stored_files import FileStore, StoredFile
 from bearing_core.recordings import Recording
 from bearing_core.recordings.sheet import printable
+from bearing_core.session.access import Withheld
 from bearing_core.session.history import History
 from bearing_core.session.plugin_results import PluginResult, latest_result
 from bearing_core.session.preferences import Preferences
-from bearing_core.session.progress import Progress
 from bearing_core.session.revisions import Revisions
 from bearing_core.session.rig import rig_files
-from bearing_core.session.row_marks import with_marks_carried
-from bearing_core.session.settings_transfer import carried, still_valid
+from bearing_core.session.task_progress import TaskProgress
 from bearing_core.session.tuning import TuningSession
-from bearing_core.session.withholding import Withheld
 
 # Roles of sets: what is analysed, and the user's files where that is the rig or a saved analysis.
 MAIN, SIGNALS = "main", "signals"
@@ -81,7 +81,7 @@ class Project:
         self.watch = FolderWatch()
         self.history = History(revisions)
         self.preferences = Preferences(revisions)
-        self.progress = Progress(on_change=revisions.on_change)
+        self.progress = TaskProgress(on_change=revisions.on_change)
         self.kept: dict[str, Any] = {}
         pipeline = pipeline or results.pipeline_for(self.files.data or [])
         self.tuning = TuningSession(pipeline, history=self.history)
@@ -139,6 +139,16 @@ class Project:
     @property
     def all_recordings(self) -> list[Recording]:
         return [*self.recordings.values(), *self.new_recordings]
+
+    @property
+    def readings(self) -> dict[str, Recording]:
+        """The user's own recordings by name, with the held-out ones that are not copies."""
+        own = {} if self.kind == "rig" else dict(self.recordings)
+        known = {each.digest for each in own.values()}
+        for each in self.new_recordings:
+            if each.digest not in known:
+                own.setdefault(each.name, each)
+        return own
 
     @property
     def saved_names(self) -> set[str]:

@@ -1,10 +1,8 @@
 """From an open project to its record on disk, and back."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import TypeVar, cast
 
 import msgspec
@@ -16,6 +14,9 @@ from bearing_core.analysis.saved import OpenedPipeline, from_bytes
 from bearing_core.analysis.saved.file import MOST_BYTES
 from bearing_core.features.extract import Measured
 from bearing_core.jobs.cache import DiskCache
+from bearing_core.projects.format_1 import migration
+from bearing_core.projects.format_1.encodings import with_encodings_kept
+from bearing_core.projects.format_1.table_roles import with_roles_kept, with_rows_renumbered
 from bearing_core.projects.given_files import Given
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.records import (
@@ -36,66 +37,16 @@ from bearing_core.projects.set_records import (
 from bearing_core.projects.store import ProjectStore
 from bearing_core.projects.stored_files import StoredFile
 from bearing_core.recordings.sources import blamed_on
-from bearing_core.session import migration
-from bearing_core.session.first_encodings import with_encodings_kept
-from bearing_core.session.first_roles import with_roles_kept, with_rows_renumbered
-from bearing_core.session.plant import readings_of, simulated_plant
+from bearing_core.session.access import Access, Withheld
 from bearing_core.session.plugin_results import PluginResult
 from bearing_core.session.preferences import Preferences
-from bearing_core.session.progress import Progress
 from bearing_core.session.project import MAIN, NEW, Project
 from bearing_core.session.revisions import Revisions
-from bearing_core.session.rig import RIG, rig_files, rig_pipeline
+from bearing_core.session.rig import rig_files, rig_pipeline, simulated_plant
+from bearing_core.session.task_progress import TaskProgress
 from bearing_core.session.tuning import TuningSession
-from bearing_core.session.withholding import NOTHING, Withheld
-from bearing_core.storage import cache_folder
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Access:
-    """What a user starts from, and may use.
-
-    Only the `owner` reopens files anywhere on this computer. `memory_bytes` bounds the samples
-    that one set of uploads gives, and `quota_bytes` all uploads on disk. The `pipelines` are
-    shared among users.
-
-    A student in a blind lab is `given` neutral copies, and has no rig. Once the truth is out, the
-    same copies are on offer `with_truth`, as they are to the owner. `name_shown` gives this user's
-    name for one of the lecturer's recordings.
-    """
-
-    owner: bool = True
-    given: Given | None = None
-    pipelines: tuple[Pipeline, ...] = field(default=(), repr=False)
-    memory_bytes: int = 2**62
-    quota_bytes: int | None = None
-    has_rig: bool = True
-    withheld: Withheld = NOTHING
-    with_truth: Given | None = None
-    name_shown: Callable[[str], str] = str
-
-    @property
-    def first_project(self) -> str:
-        """The id of the project that everybody starts from."""
-        return self.given.id if self.given else RIG
-
-    @property
-    def fallback_project(self) -> str:
-        """The id of the project that is on show while the selected one has no recordings."""
-        return RIG if self.has_rig else self.first_project
-
-    def given_as(self, id: str) -> Given | None:
-        return next((each for each in self._offered if each.id == id), None)
-
-    @property
-    def _offered(self) -> list[Given]:
-        return [*filter(None, (self.given, self.with_truth))]
-
-    def may_read(self, path: Path) -> bool:
-        offered = any(path in each.paths for each in self._offered)
-        return self.owner or offered or path.is_relative_to(cache_folder())
 
 
 def record_of(project: Project) -> ProjectRecord:
@@ -160,7 +111,7 @@ class Opener:
         project.arriving = {role: self._stored(files) for role, files in saved.arriving.items()}
         if self.access.owner:
             project.watch.folders = given.folders if given else list(map(path_from, saved.folders))
-        project.progress = Progress(record.tuning.progress, self.revisions.on_change)
+        project.progress = TaskProgress(record.tuning.progress, self.revisions.on_change)
         self._tune(project, record.tuning)
         if any(each.files and not each.basis for each in saved.sets.values()) or (
             migration.TREND in project.preferences or NEW in sets
@@ -183,7 +134,7 @@ class Opener:
         preferences = dict(tuned.preferences)
         if upkeep := preferences.pop(migration.TREND, None):
             readings = [
-                *readings_of(project).values(),
+                *project.readings.values(),
                 *(simulated_plant() if project.kind == "rig" else ()),
             ]
             own = migration.with_upkeep(project.own_files, list(dict.fromkeys(readings)), upkeep)

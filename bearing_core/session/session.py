@@ -15,14 +15,15 @@ from bearing_core.analysis import Settings
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.errors import BearingLensError, DataError, SettingError
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.projects import figures
+from bearing_core.projects import report_figures
 from bearing_core.projects.records import FilesRecord, ProjectRecord, TuningRecord
 from bearing_core.projects.store import DamagedProjectError, ProjectStore, Summary
 from bearing_core.recordings.sheet import printable
+from bearing_core.session.access import Access
 from bearing_core.session.autosave import Autosave
 from bearing_core.session.preferences import Preferences
 from bearing_core.session.project import MAIN, Project
-from bearing_core.session.project_records import Access, Opener, record_of
+from bearing_core.session.project_records import Opener, record_of
 from bearing_core.session.revisions import Revisions, Tab, acting
 from bearing_core.session.rig import RIG, RIG_TITLE
 from bearing_core.session.tuning import Abandoned
@@ -244,11 +245,15 @@ class Session:
         """Those that Undo could bring back are still in use."""
         needed: set[str | None] = set()
         for project in (each for each in self.open_projects if each.id != but):
-            needed.update(file.checksum for file in figures.stored_files_of(record_of(project)))
+            needed.update(
+                file.checksum for file in report_figures.stored_files_of(record_of(project))
+            )
             for step in project.history:
                 for files in step.sets.values():
                     needed.update(file.checksum for file in files.uploads.values())
-                needed.update(file.checksum for file in figures.figure_files(step.preferences))
+                needed.update(
+                    file.checksum for file in report_figures.figure_files(step.preferences)
+                )
         return {*filter(None, needed)}
 
     def _opened(self, id: str, report: Report) -> Project:
@@ -271,7 +276,7 @@ class Session:
         raise DataError("That project has been deleted.")
 
     def _project_of(self, id: str, record: ProjectRecord, report: Report) -> Project:
-        return self.opener.open(id, figures.with_files(record, self.store.files), report)
+        return self.opener.open(id, report_figures.with_files(record, self.store.files), report)
 
     def _open_record(self, id: str, record: ProjectRecord, report: Report) -> Project:
         project = self._project_of(id, record, report)

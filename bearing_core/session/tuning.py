@@ -18,9 +18,9 @@ from bearing_core.diagnosis import Verdict
 from bearing_core.errors import BearingLensError
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.plugins import registry
-from bearing_core.session.branches import Branches
-from bearing_core.session.branches import Shown as Shown
 from bearing_core.session.history import History, Step
+from bearing_core.session.tree_colours import Branches
+from bearing_core.session.tree_colours import Shown as Shown
 
 
 class Abandoned(Exception):

@@ -15,8 +15,8 @@ from bearing_core.analysis.pipeline import Data, Report
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.figures.captions import Subject, about
+from bearing_core.session.access import WithheldError
 from bearing_core.session.tuning import Shown
-from bearing_core.session.withholding import WithheldError
 from pages.views import current, figure_saving
 from pages.views.bound import key_showing
 from pages.views.text import counted, plain

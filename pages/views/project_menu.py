@@ -7,9 +7,9 @@ import streamlit as st
 
 from bearing_core.projects.project_file import SUFFIX
 from bearing_core.projects.store import Summary
-from bearing_core.session import intake
 from bearing_core.session.rig import RIG
 from bearing_core.session.session import LONGEST_TITLE, Session
+from bearing_core.workflows import intake
 from pages.views import current
 from pages.views.notices import noticed
 from pages.views.recordings.uploads import saved_uploader

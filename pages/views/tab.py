@@ -8,8 +8,8 @@ import streamlit as st
 
 from bearing_core.analysis.links import from_query, to_query
 from bearing_core.errors import BearingLensError
-from bearing_core.session import intake
 from bearing_core.storage import ASSETS
+from bearing_core.workflows import intake
 from pages.views import current, frame, uploader
 
 _KEY, _LINK_DONE = "tab-watch", "link followed"

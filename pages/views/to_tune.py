@@ -12,8 +12,8 @@ from bearing_core.analysis import Settings, analyze
 from bearing_core.analysis.saved import SUFFIX, to_bytes
 from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison.cases import Case
-from bearing_core.session import intake
 from bearing_core.session.session import Work
+from bearing_core.workflows import intake
 from pages.views import current, notices
 
 Opener = Callable[[Settings], None]

@@ -17,8 +17,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
 from bearing_core.errors import BearingLensError, DataError
-from bearing_core.session import intake
 from bearing_core.session.session import Session
+from bearing_core.workflows import intake
 from pages.views import current
 
 # Gets the names and contents of one batch. It must not touch `st.session_state`.

@@ -9,7 +9,7 @@ from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.pipeline import silent
 from bearing_core.comparison import result, runs
 from bearing_core.comparison.studies import Rerun, Study
-from bearing_core.session import intake
+from bearing_core.workflows import intake
 from harness.data import ROOT
 from harness.sessions import use
 from tests.comparison.made_up import CENTRES, table_of, three_states

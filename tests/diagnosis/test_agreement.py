@@ -17,9 +17,9 @@ from bearing_core.api.signal.actions import ACTIONS
 from bearing_core.cli import main
 from bearing_core.datasets.simulator import FS, ORDERS, simulate_recording
 from bearing_core.export.spreadsheets import csv_bytes
-from bearing_core.session import diagnoses, plant
 from bearing_core.session.project import NEW
 from bearing_core.session.view import View
+from bearing_core.workflows import diagnoses, plant
 from harness.sessions import upload
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*Used as a labels file")

@@ -11,7 +11,7 @@ from bearing_core.api.signal.actions import ACTIONS as SIGNAL
 from bearing_core.api.tune.actions import ACTIONS as TUNE
 from bearing_core.datasets.simulator import ORDERS, simulate_recording
 from bearing_core.recordings.metadata.orders import in_cell
-from bearing_core.session import intake
+from bearing_core.workflows import intake
 
 FAULTS = [(), ("inner",), ("outer",)] * 3
 LABELS = ["Secret-sound", "Secret-pitted", "Secret-spalled"] * 3

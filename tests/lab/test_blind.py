@@ -21,10 +21,10 @@ from bearing_core.export.tables import TABLES
 from bearing_core.lab.answer_sheet import sheet_html
 from bearing_core.lab.open_on_tune import open_with_truth
 from bearing_core.projects.home import claim
-from bearing_core.session import diagnoses, intake, plant
+from bearing_core.session.access import EVERYTHING, NOTHING, WithheldError
 from bearing_core.session.view import View
-from bearing_core.session.withholding import EVERYTHING, NOTHING, WithheldError
 from bearing_core.storage import APP_FOLDER
+from bearing_core.workflows import diagnoses, intake, plant
 from harness.sessions import upload
 from tests.lab.classroom import LESSONS, SIGNAL, TUNE, look, reveal, tune, visit, write_set
 
@@ -74,7 +74,7 @@ def page(name, session, monkeypatch):
     monkeypatch.setattr("pages.views.current.session", lambda: session)
     script = (
         "import runpy, streamlit as st\n"
-        "from bearing_core.session.withholding import WithheldError\n"
+        "from bearing_core.session.access import WithheldError\n"
         "st.page_link = lambda *_, **__: None\n"
         f"try: runpy.run_path({str(APP_FOLDER / 'pages' / f'{name}.py')!r})\n"
         "except WithheldError as error: st.info(str(error))"

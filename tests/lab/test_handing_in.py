@@ -15,7 +15,7 @@ from bearing_core.lab.answer_sheet import sheet_html
 from bearing_core.lab.class_table import MATCH, NO_NAME, class_frame, class_rows
 from bearing_core.lab.open_on_tune import open_settings, open_with_truth
 from bearing_core.lab.student_work import give_name
-from bearing_core.session import intake
+from bearing_core.workflows import intake
 from tests.lab.classroom import LESSONS, reveal, tune, visit
 
 AWKWARD = ["=SUM(A1:A9)", "<img src=x onerror=alert(1)>", "**b** $x^2$ {{ 7*7 }}", '@a,"b"\n-c']

@@ -17,9 +17,9 @@ from bearing_core.errors import PluginError
 from bearing_core.export.report import report_html
 from bearing_core.plugins import registry
 from bearing_core.projects.store import ProjectStore
-from bearing_core.session import intake
 from bearing_core.session.session import Session
 from bearing_core.session.view import View
+from bearing_core.workflows import intake
 from harness import plugins
 
 

@@ -10,8 +10,8 @@ from bearing_core.analysis import Settings
 from bearing_core.server import users as users_module
 from bearing_core.server.arrivals import Arrivals
 from bearing_core.server.users import COOKIE, OWNER, cookie_for, new_token
-from bearing_core.session.intake import NoRoomError
 from bearing_core.session.rig import rig_pipeline
+from bearing_core.workflows.intake import NoRoomError
 from harness.sessions import upload
 from tests.projects.files import two_classes, wav, zipped
 

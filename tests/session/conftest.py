@@ -2,8 +2,8 @@ import pytest
 
 from bearing_core.analysis import Settings
 from bearing_core.projects.store import ProjectStore
-from bearing_core.session import intake
 from bearing_core.session.session import Session
+from bearing_core.workflows import intake
 from harness.sessions import upload
 from tests.projects.files import two_classes
 

@@ -7,9 +7,9 @@ import pytest
 
 import bearing_core as bc
 from bearing_core.projects.column_roles import with_roles, with_rows_independent
-from bearing_core.session import intake
 from bearing_core.session.cluster_names import rename
-from bearing_core.session.labelling import give_label
+from bearing_core.workflows import intake
+from bearing_core.workflows.labelling import give_label
 from harness.sessions import upload
 from tests.tables.made_up import FEATURES, as_csv, study
 

@@ -29,10 +29,10 @@ from bearing_core.projects.home import StorageError
 from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.projects.store import ProjectStore
 from bearing_core.projects.stored_files import DAMAGED, GONE
-from bearing_core.session import intake, recovery
 from bearing_core.session.rig import RIG
 from bearing_core.session.session import Session
 from bearing_core.session.view import View
+from bearing_core.workflows import intake, recovery
 from harness.data import ROOT
 from harness.sessions import upload
 from tests.projects.files import npy, two_classes, wav, zipped

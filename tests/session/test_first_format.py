@@ -11,10 +11,10 @@ import pytest
 from bearing_core.analysis.pipeline import silent
 from bearing_core.bearings import FaultOrders, OtherFrequency
 from bearing_core.projects.store import ProjectStore
-from bearing_core.session import plant
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.project import NEW
 from bearing_core.session.session import Session
+from bearing_core.workflows import plant
 from harness.sessions import upload
 
 FOLDER = Path(__file__).with_name("version-1")

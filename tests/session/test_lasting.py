@@ -23,13 +23,13 @@ from bearing_core.projects.home import StorageError
 from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.projects.store import ProjectStore
 from bearing_core.recordings import Layout, ReadOptions, read_paths
-from bearing_core.session import intake
+from bearing_core.session.access import Access
 from bearing_core.session.cluster_names import cluster_names, rename
 from bearing_core.session.project import NEW
-from bearing_core.session.project_records import Access
 from bearing_core.session.rig import RIG
 from bearing_core.session.session import Session
 from bearing_core.session.view import View
+from bearing_core.workflows import intake
 from harness.sessions import upload
 from tests.projects.files import npy, two_classes, wav, write, zipped
 

@@ -15,10 +15,10 @@ from bearing_core.projects.proposals import proposed_edits
 from bearing_core.projects.store import ProjectStore
 from bearing_core.recordings import Layout, ReadOptions, read_paths
 from bearing_core.recordings.sources import from_bytes
-from bearing_core.session import intake
+from bearing_core.session.access import Access
 from bearing_core.session.project import NEW
-from bearing_core.session.project_records import Access
 from bearing_core.session.session import Session
+from bearing_core.workflows import intake
 from harness.sessions import upload
 from tests.projects.files import added, csv, npy, tone, two_classes, wav, write, zipped
 

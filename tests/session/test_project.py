@@ -8,10 +8,10 @@ from bearing_core.analysis import Settings
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import SettingError
 from bearing_core.projects.edits import AS_READ
-from bearing_core.session import intake
 from bearing_core.session.cluster_names import rename
 from bearing_core.session.revisions import Tab, acting
 from bearing_core.session.rig import RIG, rig_pipeline
+from bearing_core.workflows import intake
 from harness.sessions import upload
 from tests.projects.files import wav
 

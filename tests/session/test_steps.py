@@ -10,9 +10,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from bearing_core.bearings import FaultOrders
 from bearing_core.projects.store import ProjectStore
-from bearing_core.session import intake
 from bearing_core.session.project import MAIN, NEW
 from bearing_core.session.session import Session
+from bearing_core.workflows import intake
 from harness.sessions import upload
 from tests.projects.files import csv, wav, zipped
 

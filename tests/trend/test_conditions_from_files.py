@@ -16,7 +16,7 @@ from bearing_core.analysis.pipeline import silent
 from bearing_core.cli import main
 from bearing_core.datasets import simulator
 from bearing_core.export.trend_report import headline
-from bearing_core.session import plant
+from bearing_core.workflows import plant
 from harness.data import ROOT
 from harness.sessions import upload
 

@@ -12,9 +12,9 @@ from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import ReadyTable
-from bearing_core.session import plant
-from bearing_core.session.life_states import life_states
 from bearing_core.trend import history
+from bearing_core.workflows import plant
+from bearing_core.workflows.life_states import life_states
 from harness.data import ROOT
 from harness.sessions import use
 

@@ -8,8 +8,8 @@ import msgspec
 from bearing_core.datasets.examples import unseen_recordings
 from bearing_core.errors import DataError
 from bearing_core.recordings import Recording
-from bearing_core.session.plant import simulated_plant
 from bearing_core.session.project import Project
+from bearing_core.session.rig import simulated_plant
 from bearing_core.signal.excerpt import Excerpt
 from bearing_core.signal.spectra import Window
 

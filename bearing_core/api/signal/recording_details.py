@@ -23,14 +23,14 @@ from bearing_core.figures.signals import FAULT_SLOTS
 from bearing_core.figures.style import NEUTRAL, colour
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import Recording
-from bearing_core.session.diagnoses import as_diagnosed
+from bearing_core.session.access import NO_DIAGNOSIS
 from bearing_core.session.project import NEW, Project
-from bearing_core.session.result_caches import verdict_cache
-from bearing_core.session.withholding import NO_DIAGNOSIS
 from bearing_core.signal.quality import quality_of
 from bearing_core.signal.speed import SpeedProfile
 from bearing_core.signal.tracking import speed_profile
 from bearing_core.signal.velocity import has_velocity
+from bearing_core.workflows.diagnoses import as_diagnosed
+from bearing_core.workflows.result_caches import verdict_cache
 
 # With more samples than this, the search for faults takes long enough to be waited for.
 LONG = 2**21

@@ -4,7 +4,7 @@ import msgspec
 
 from bearing_core.api.signal.query import BEHIND
 from bearing_core.errors import DataError
-from bearing_core.projects.figures import KEY, MOST_FIGURES, Figure, Image, Title, figures_in
+from bearing_core.projects.report_figures import KEY, MOST_FIGURES, Figure, Image, Title, figures_in
 from bearing_core.session.project import Project
 
 

@@ -14,9 +14,9 @@ from bearing_core.arrays import digest_of
 from bearing_core.errors import SettingError
 from bearing_core.recordings.sheet import printable
 from bearing_core.session.cluster_names import cluster_names, rename
-from bearing_core.session.labelling import give_label
 from bearing_core.session.project import Project
 from bearing_core.session.tuning import Shown, TuningSession
+from bearing_core.workflows.labelling import give_label
 
 LONGEST_TEXT = 60
 

@@ -9,9 +9,9 @@ from bearing_core.analysis.explain.profiles import followed_metadata
 from bearing_core.analysis.labels.semi_supervised import is_steered, label_weight
 from bearing_core.analysis.links import to_query
 from bearing_core.features.nouns import Nouns
+from bearing_core.session.access import NO_SUGGESTIONS
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.tuning import Shown, TuningSession
-from bearing_core.session.withholding import NO_SUGGESTIONS
 from bearing_core.stability import Stability
 
 MOST_TABULATED = 40

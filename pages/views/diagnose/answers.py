@@ -7,10 +7,10 @@ import streamlit as st
 from bearing_core.analysis.diagnosing import Diagnosis, doubt_words, velocity_words
 from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.figures.status import LOOKS
-from bearing_core.session import diagnoses, plant
 from bearing_core.session.project import Project
 from bearing_core.storage import ASSETS
 from bearing_core.trend import Standing
+from bearing_core.workflows import diagnoses, plant
 from pages.views import frame
 from pages.views.diagnose import bearing, evidence, place
 from pages.views.live_view import live_view

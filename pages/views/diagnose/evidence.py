@@ -5,7 +5,7 @@ import streamlit as st
 from bearing_core.diagnosis import Evidence, Verdict
 from bearing_core.figures.diagnosis import band_figure, envelope_figure, orders_figure, other_marks
 from bearing_core.recordings import Recording
-from bearing_core.session import diagnoses
+from bearing_core.workflows import diagnoses
 from pages.views import frame, signal_link
 from pages.views.text import plain
 

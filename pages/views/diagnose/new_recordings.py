@@ -19,9 +19,9 @@ from bearing_core.diagnosis import Verdict
 from bearing_core.features import FeatureTable
 from bearing_core.figures.diagnosis import add_placements, map_figure
 from bearing_core.recordings import Recording
-from bearing_core.session import diagnoses
 from bearing_core.session.cluster_names import named
 from bearing_core.session.project import NEW, Project
+from bearing_core.workflows import diagnoses
 from pages.views import current, frame, signal_link
 from pages.views.diagnose import bearing, evidence, renaming
 from pages.views.diagnose.picking import chosen_row

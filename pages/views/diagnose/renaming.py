@@ -8,9 +8,9 @@ from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.api.tune.labels_and_names import naming_of
 from bearing_core.features import FeatureTable
 from bearing_core.jobs.scheduler import TURNS
-from bearing_core.session import diagnoses
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.tuning import Abandoned, Shown, TuningSession
+from bearing_core.workflows import diagnoses
 from pages.views import current
 from pages.views.live_view import live_view
 from pages.views.text import counted

@@ -8,7 +8,7 @@ from bearing_core.features import FeatureTable
 from bearing_core.projects.column_roles import with_roles, with_rows_independent
 from bearing_core.recordings import ReadyTable
 from bearing_core.recordings.recording import ROLES, Role
-from bearing_core.session.intake import Change, queue_reading
+from bearing_core.workflows.intake import Change, queue_reading
 from pages.views import current
 from pages.views.text import counted, plain
 

@@ -4,9 +4,9 @@ import streamlit as st
 
 from bearing_core.features import FeatureTable
 from bearing_core.features.windows.plan import Planned
+from bearing_core.projects.settings_transfer import labels_in
 from bearing_core.recordings import NO_COLUMN, Recording, audit
 from bearing_core.session.project import MAIN
-from bearing_core.session.settings_transfer import labels_in
 from pages.views import current
 from pages.views.recordings import (
     columns,

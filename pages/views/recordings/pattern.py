@@ -7,7 +7,7 @@ import streamlit as st
 
 from bearing_core.errors import SettingError
 from bearing_core.recordings.metadata.patterns import Pattern, previewed
-from bearing_core.session.intake import queue_reading
+from bearing_core.workflows.intake import queue_reading
 from pages.views import current
 from pages.views.text import counted, plain
 

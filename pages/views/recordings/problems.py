@@ -11,7 +11,7 @@ from bearing_core.errors import FileError
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.sheet import listed
-from bearing_core.session.intake import queue_reading
+from bearing_core.workflows.intake import queue_reading
 from pages.views import current
 from pages.views.recordings.encoding import choose_encoding
 from pages.views.text import counted, plain

@@ -17,7 +17,7 @@ from bearing_core.recordings import (
 from bearing_core.recordings.metadata.provenance import ANSWER, EDIT, source_of
 from bearing_core.recordings.options import ROLE_FIELDS
 from bearing_core.recordings.sheet import listed
-from bearing_core.session.intake import queue_reading
+from bearing_core.workflows.intake import queue_reading
 from pages.views import current
 from pages.views.notices import noticed
 from pages.views.recordings.encoding import choose_encoding

@@ -11,8 +11,8 @@ from bearing_core.errors import BearingLensError
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.sources import from_path
-from bearing_core.session import intake
 from bearing_core.session.project import MAIN
+from bearing_core.workflows import intake
 from pages.views import current, frame
 from pages.views.recordings import uploads
 from pages.views.text import plain

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from bearing_core.session import intake
 from bearing_core.session.project import MAIN
+from bearing_core.workflows import intake
 from pages.views import current
 from pages.views.uploader import show
 

@@ -11,9 +11,9 @@ from bearing_core.analysis.tables import plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.features.windows.plan import SHORTEST_WINDOW, Planned
+from bearing_core.projects.settings_transfer import labels_in
 from bearing_core.recordings import Recording, guess_healthy
-from bearing_core.session.feature_choices import change_windows
-from bearing_core.session.settings_transfer import labels_in
+from bearing_core.workflows.feature_choices import change_windows
 from pages.views import current, frame
 from pages.views.bound import key_showing
 from pages.views.notices import noticed

@@ -14,10 +14,10 @@ from bearing_core.figures.trend import (
     memberships_figure,
     waterfall_figure,
 )
-from bearing_core.session.life_states import life_states
 from bearing_core.session.project import Project
 from bearing_core.trend import Trend
 from bearing_core.trend.series import Series
+from bearing_core.workflows.life_states import life_states
 from pages.views import frame, signal_link
 from pages.views.text import plain
 from pages.views.trend import upkeep

@@ -14,9 +14,9 @@ from bearing_core.export.trend_report import (
     readings_table,
 )
 from bearing_core.figures.status import sparkline
-from bearing_core.session.plant import title_of
 from bearing_core.session.project import Project
 from bearing_core.trend import Trend
+from bearing_core.workflows.plant import title_of
 from pages.views.text import plain
 from pages.views.trend import rows
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from bearing_core.errors import DataError
-from bearing_core.session import plant
 from bearing_core.session.project import Project
 from bearing_core.trend import MACHINE_CLASSES, Trend
+from bearing_core.workflows import plant
 from pages.views.text import plain
 
 

@@ -13,8 +13,8 @@ from bearing_core.lessons.page_tasks import View
 from bearing_core.lessons.starter_lab import LAB
 from bearing_core.lessons.student_tasks import Desk, Request
 from bearing_core.projects.store import ProjectStore
+from bearing_core.session.access import Access
 from bearing_core.session.cluster_names import rename
-from bearing_core.session.project_records import Access
 from bearing_core.session.rig import RIG, rig_files
 from bearing_core.session.session import Session
 from tests.pages.learn.test_own_lessons import ON_PAGES, WITH_EXHIBIT, write

@@ -11,10 +11,10 @@ from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.diagnosis import Verdict, cached_verdict, judge_together, verdict_key, verdict_on
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import Recording
-from bearing_core.session import plant
 from bearing_core.session.project import Project
-from bearing_core.session.result_caches import disk_cache, verdict_cache
 from bearing_core.trend import Indicators, Trend, judge_machines
+from bearing_core.workflows import plant
+from bearing_core.workflows.result_caches import disk_cache, verdict_cache
 
 FIRST_FEW = 10
 # The keys of the last diagnosis. A file that could not be read is among them, and in no cache.

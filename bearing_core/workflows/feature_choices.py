@@ -8,8 +8,8 @@ from bearing_core.analysis.tables import plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.features.selection.picks import Pick, picked, pinned
+from bearing_core.projects.settings_transfer import fitted_to
 from bearing_core.session.project import Project
-from bearing_core.session.settings_transfer import fitted_to
 from bearing_core.session.tuning import TuningSession
 
 _UNCHOSEN = {"selection": "auto", "features": (), "families": ()}

@@ -11,7 +11,7 @@ import msgspec
 from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.saved import SUFFIX, OpenedPipeline
 from bearing_core.errors import DataError
-from bearing_core.projects import figures, project_file
+from bearing_core.projects import project_file, report_figures
 from bearing_core.projects.folder_watch import with_news
 from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.projects.recording_set import RecordingSet
@@ -160,7 +160,7 @@ def project_bytes(project: Project) -> bytes:
     project.keep_plugin_result()
     result = project.plugin_result.file(project.stored_files) if project.plugin_result else None
     sources += filter(None, [project.analysis_file, result])
-    record = figures.with_images(record_of(project), project.stored_files)
+    record = report_figures.with_images(record_of(project), project.stored_files)
     return project_file.pack(record, {file_record(each): each for each in sources})
 
 

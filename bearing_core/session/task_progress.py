@@ -14,7 +14,7 @@ from bearing_core.errors import SettingError
 LONGEST_ANSWER = 5000
 
 
-class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+class TaskRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     """What was done about one task. It was `shown` if Show me did it, and `at` is a Unix time."""
 
     ticked: bool = False
@@ -23,7 +23,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     at: float = 0.0
 
 
-class Progress:
+class TaskProgress:
     """Entries go by the lesson's key and the task's id, so they outlast edits of a lesson.
 
     Each change concerns one task. No tab is therefore too stale to make one, and it raises no
@@ -35,14 +35,14 @@ class Progress:
     ) -> None:
         saved = saved or {}
         self.name = name if isinstance(name := saved.get("name"), str) else ""
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, TaskRecord] = {}
         for key, entry in tasks.items() if isinstance(tasks := saved.get("tasks"), dict) else ():
             with suppress(msgspec.ValidationError):  # Damage to one answer costs no other.
-                self._entries[key] = msgspec.convert(entry, Entry)
+                self._entries[key] = msgspec.convert(entry, TaskRecord)
         self._on_change, self._lock = on_change, threading.Lock()
 
-    def entry(self, lesson: str, task: str) -> Entry:
-        return self._entries.get(f"{lesson}/{task}", Entry())
+    def entry(self, lesson: str, task: str) -> TaskRecord:
+        return self._entries.get(f"{lesson}/{task}", TaskRecord())
 
     def rename(self, name: str) -> None:
         self.name = name

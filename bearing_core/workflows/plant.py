@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from operator import is_
 
 from bearing_core.analysis.pipeline import Report
-from bearing_core.datasets.plant import simulate_plant
 from bearing_core.errors import DataError
 from bearing_core.jobs.workers import FEW_JOBS, in_parallel
 from bearing_core.projects.machine_records import Machine
-from bearing_core.projects.stored_metadata import id_for, identified
+from bearing_core.projects.stored_metadata import id_for
 from bearing_core.recordings import Recording
 from bearing_core.session.project import Project
-from bearing_core.session.result_caches import disk_cache, verdict_cache
+from bearing_core.session.rig import simulated_plant
 from bearing_core.trend import (
     Indicators,
     MachineHistory,
@@ -23,21 +22,12 @@ from bearing_core.trend import (
     measure_histories,
     ranked,
 )
-
-
-@cache
-def simulated_plant() -> list[Recording]:
-    return identified(simulate_plant())
+from bearing_core.workflows.result_caches import disk_cache, verdict_cache
 
 
 def readings_of(project: Project) -> dict[str, Recording]:
-    """The project's recordings and its new ones; or, in place of the rig, the simulated plant."""
-    own = {} if project.kind == "rig" else dict(project.recordings)
-    known = {each.digest for each in own.values()}
-    for each in project.new_recordings:
-        if each.digest not in known:
-            own.setdefault(each.name, each)
-    if own or project.kind != "rig":
+    """The project's readings by name. The rig has no history, so the simulated plant stands in."""
+    if (own := project.readings) or project.kind != "rig":
         return own
     return {each.name: each for each in simulated_plant()}
 
