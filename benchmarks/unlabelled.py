@@ -21,7 +21,7 @@ from bearing_core.clustering.suggest import ward_tree
 from bearing_core.comparison import held_out
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import Measured
-from bearing_core.features.selection import balance
+from bearing_core.features.selection import block_weights
 from harness import rigs
 from harness.data import FAN_END
 from harness.generalising import applied
@@ -68,11 +68,14 @@ class Scorer:
 def with_other_constants(tables: Tables) -> Iterator[pd.DataFrame]:
     for resonance, level in product(RESONANCE_WEIGHTS, LEVEL_WEIGHTS):
         weights = {"resonance_": resonance, "time_rms": level}
-        blocks = [b._replace(weight=weights.get(b.prefix, b.weight)) for b in balance.BLOCKS]
+        blocks = [b._replace(weight=weights.get(b.prefix, b.weight)) for b in block_weights.BLOCKS]
         scorers = {key: Scorer(table) for key, table in tables.items()}
         for values in product(*TREE_CONSTANTS.values()):
             constants: dict[str, Any] = dict(zip(TREE_CONSTANTS, values, strict=True))
-            with patch.object(balance, "BLOCKS", blocks), patch.multiple(ward_tree, **constants):
+            with (
+                patch.object(block_weights, "BLOCKS", blocks),
+                patch.multiple(ward_tree, **constants),
+            ):
                 scores = {key: each.scores() for key, each in scorers.items()}
             yield pd.DataFrame(scores).T
 

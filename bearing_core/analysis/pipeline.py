@@ -11,10 +11,10 @@ import pandas as pd
 from bearing_core.analysis.labels.semi_supervised import drafted, fitted
 from bearing_core.analysis.labels.window_labels import labelled
 from bearing_core.analysis.levels import count_by_labels
+from bearing_core.analysis.recipe_choice import table_for, table_key
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.tables import table_for, table_key
 from bearing_core.clustering import Suggestion
 from bearing_core.errors import FileError
 from bearing_core.features import FeatureTable

@@ -12,13 +12,13 @@ from sklearn.pipeline import Pipeline
 
 from bearing_core.analysis.apply.new_recordings import NO_CLUSTER, Applied
 from bearing_core.analysis.diagnosing import diagnose
-from bearing_core.analysis.estimator import pipeline_of
 from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.labels.window_labels import base_of
 from bearing_core.analysis.lens_file import archive
 from bearing_core.analysis.lens_file.contents import saved_contents
 from bearing_core.analysis.names import WindowNames, state_names
 from bearing_core.analysis.next_labels import next_labels
+from bearing_core.analysis.sklearn_pipeline import pipeline_of
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import FileError
 from bearing_core.features import FeatureTable

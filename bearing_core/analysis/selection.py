@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bearing_core.analysis.contest import Shortlist, has_resonances, mostly_labelled, shortlist
 from bearing_core.analysis.settings import PUBLISHED_SELECTIONS, SELECTIONS, Settings
-from bearing_core.analysis.shortlist import Shortlist, has_resonances, mostly_labelled, shortlist
 from bearing_core.arrays import Floats, Ints
 from bearing_core.errors import DataError, SettingError
 from bearing_core.features import (
@@ -18,7 +18,7 @@ from bearing_core.features import (
     SeparationSelector,
 )
 from bearing_core.features.feature import suits_logarithm
-from bearing_core.features.selection.balance import (
+from bearing_core.features.selection.block_weights import (
     agreement_weights,
     block_of,
     block_weights,

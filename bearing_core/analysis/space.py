@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from bearing_core.analysis.contest import mostly_labelled
 from bearing_core.analysis.metadata_groups import grouped, varying_metadata
 from bearing_core.analysis.selection import Selection, fit_selection
 from bearing_core.analysis.settings import Settings
-from bearing_core.analysis.shortlist import mostly_labelled
 from bearing_core.arrays import Floats, Ints, digest_of
 from bearing_core.clustering import Problem
 from bearing_core.diagnosis import NoveltyReference, fit_novelty

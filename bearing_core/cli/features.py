@@ -7,7 +7,7 @@ import click
 import pandas as pd
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.tables import plan_for_faults, usual_families
+from bearing_core.analysis.recipe_choice import plan_for_faults, usual_families
 from bearing_core.cli.bulk import Bulk, bulk_options, recordings_of, tell_about
 from bearing_core.cli.inputs import Inputs, no_labels_option, reading_options
 from bearing_core.cli.outputs import out_file

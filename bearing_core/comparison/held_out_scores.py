@@ -11,7 +11,7 @@ import pandas as pd
 from bearing_core.analysis import Analysis, Pipeline, Settings, Space
 from bearing_core.analysis.apply.new_recordings import NEW_LOAD, NEW_SPEED, NOVEL, Applier
 from bearing_core.analysis.pipeline import Data, Report, pipeline_on, silent
-from bearing_core.analysis.tables import table_for
+from bearing_core.analysis.recipe_choice import table_for
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.indices import overlap_table
 from bearing_core.comparison.cases import for_share

@@ -18,7 +18,7 @@ from bearing_core.bearings import FaultOrders
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.features.feature import DEFINITIONS_VERSION, Feature
 from bearing_core.features.nouns import Nouns
-from bearing_core.features.ready import by_file, notes_on, own_features, rows_of, tags_of
+from bearing_core.features.ready_tables import by_file, notes_on, own_features, rows_of, tags_of
 from bearing_core.features.windows.plan import WindowPlan
 from bearing_core.recordings import NO_COLUMN, Layout, ReadyTable, guess_healthy
 from bearing_core.recordings.columns.table_kinds import names_a_file

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bearing_core.analysis import Settings
 from bearing_core.analysis.metadata_groups import UNKNOWN
 from bearing_core.analysis.pipeline import Data
-from bearing_core.analysis.tables import families_for, plan_of
+from bearing_core.analysis.recipe_choice import families_for, plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.features.extract import describe, every_family

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.tables import plan_of
+from bearing_core.analysis.recipe_choice import plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.features.selection.picks import Pick, picked, pinned

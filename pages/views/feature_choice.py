@@ -7,8 +7,8 @@ import streamlit as st
 
 from bearing_core.analysis import Space
 from bearing_core.analysis.explain.plugin_features import parts_played
+from bearing_core.analysis.recipe_choice import families_for
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
-from bearing_core.analysis.tables import families_for
 from bearing_core.features import Feature, FeatureTable
 from bearing_core.features.extract import family_title
 from bearing_core.features.selection.picks import picked, pinned

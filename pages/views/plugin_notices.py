@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from bearing_core.analysis.recipe_choice import LEFT_OUT
 from bearing_core.analysis.saved import OpenedPipeline
-from bearing_core.analysis.tables import LEFT_OUT
 from bearing_core.plugins import registry
 from bearing_core.recordings.sheet import listed
 from bearing_core.session.plugin_results import missing

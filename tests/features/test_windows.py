@@ -185,7 +185,7 @@ def test_a_long_recording_gives_the_same_windows_a_stretch_at_a_time(fs, monkeyp
     whole = resample_poly(centred, 12_000, fs, axis=1)[:, :36_000].reshape(2, 18, 2000)
     usable = np.flatnonzero(np.isfinite(whole).all(axis=(0, 2)))
 
-    monkeypatch.setattr(resampling, "STRETCH_VALUES", 20_000)
+    monkeypatch.setattr(resampling, "CHUNK_VALUES", 20_000)
     between, asked = Recording.between, []
     monkeypatch.setattr(
         Recording, "between", lambda self, *ends: asked.append(ends) or between(self, *ends)

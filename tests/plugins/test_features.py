@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 import bearing_core as bc
 from bearing_core.analysis import Pipeline
 from bearing_core.analysis.explain.plugin_features import parts_played
-from bearing_core.analysis.tables import LEFT_OUT
+from bearing_core.analysis.recipe_choice import LEFT_OUT
 from bearing_core.errors import PluginError
 from bearing_core.plugins import registry
 from harness import plugins

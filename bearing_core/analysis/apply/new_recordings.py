@@ -10,9 +10,9 @@ import pandas as pd
 from sklearn.metrics import pairwise_distances_argmin_min
 
 from bearing_core.analysis.apply.loads import load_text, outside_span, trained_loads
+from bearing_core.analysis.estimated_speeds import ESTIMATED, with_speed
 from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.names import state_names
-from bearing_core.analysis.speeds import ESTIMATED, with_speed
 from bearing_core.arrays import Floats, digest_of
 from bearing_core.errors import DataError, FileError
 from bearing_core.features import FeatureTable

@@ -9,7 +9,7 @@ from bearing_core.analysis.explain.contrasts import NOTICEABLE_DB
 from bearing_core.analysis.space import Space
 from bearing_core.arrays import Floats, Ints
 from bearing_core.features import Feature
-from bearing_core.features.selection.balance import block_of
+from bearing_core.features.selection.block_weights import block_of
 from bearing_core.recordings.sheet import listed
 
 # Less of a side than this has only strayed there.

@@ -16,7 +16,7 @@ from scipy.spatial.distance import cdist
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.features.feature import Feature
-from bearing_core.features.selection.balance import block_of, blocks_in
+from bearing_core.features.selection.block_weights import block_of, blocks_in
 from bearing_core.features.table import FeatureTable
 from bearing_core.recordings.conditions import quantity, same_speeds
 

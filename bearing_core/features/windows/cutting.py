@@ -8,7 +8,7 @@ import numpy as np
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.features.windows.plan import WindowPlan
-from bearing_core.features.windows.resampling import Conformed
+from bearing_core.features.windows.resampling import Resampled
 from bearing_core.recordings.recording import Recording
 
 # A window is clipped when this share of its samples sits at the recording's extremes.
@@ -19,7 +19,7 @@ CLIPPED_SHARE = 0.01
 class Windows:
     """`numbers` are the usable ones among the windows of `signal`."""
 
-    signal: Conformed
+    signal: Resampled
     numbers: Ints
     clipped: Mask
     n_unusable: int
@@ -30,7 +30,7 @@ class Windows:
             first, last = np.searchsorted(self.numbers, [span.start, span.stop])
             places = self.numbers[first:last] - span.start
             for start in range(0, len(places), size):
-                block = self.signal.stretch(span).windows[:, places[start : start + size]]
+                block = self.signal.chunk(span).windows[:, places[start : start + size]]
                 block -= block.mean(axis=2, keepdims=True)
                 yield block
 
@@ -46,16 +46,16 @@ class _Extremes(NamedTuple):
 
 def cut_windows(recording: Recording, plan: WindowPlan) -> Windows:
     """Windows that don't overlap. Those that are flat or hold a gap are counted and left out."""
-    signal = Conformed(recording, plan)
+    signal = Resampled(recording, plan)
     if not signal.spans:
         return Windows(signal, np.zeros(0, int), np.zeros(0, bool), 0)
     finite, extremes = [], []
     for span in signal.spans:
-        stretch = signal.stretch(span)
-        finite.append(np.isfinite(stretch.windows).all(axis=(0, 2)))
+        chunk = signal.chunk(span)
+        finite.append(np.isfinite(chunk.windows).all(axis=(0, 2)))
         # Judged before resampling, whose filter would hide both flatness and clipping.
         edges = signal.edges[span.start : span.stop + 1]
-        extremes.append(_extremes(stretch.original, edges - edges[0]))
+        extremes.append(_extremes(chunk.original, edges - edges[0]))
     high, low, n_high, n_low = map(np.hstack, zip(*extremes, strict=True))
     counts = n_high * (high == np.fmax.reduce(high, axis=1, keepdims=True))
     counts += n_low * (low == np.fmin.reduce(low, axis=1, keepdims=True))

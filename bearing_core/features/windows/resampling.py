@@ -11,12 +11,12 @@ from bearing_core.errors import FileError
 from bearing_core.features.windows.plan import WindowPlan, rate_of, same_rate
 from bearing_core.recordings.recording import METRES_PER_S2, Recording
 
-STRETCH_VALUES = 2**22
+CHUNK_VALUES = 2**22
 # How far resample_poly's filter reaches to each side, in samples at the lower rate.
 _FILTER_REACH = 10
 
 
-class Stretch(NamedTuple):
+class _Chunk(NamedTuple):
     """`windows` is (n_channels, n_windows, length), and `original` the same before resampling.
 
     Both may be views of the recording, so they are never written to.
@@ -26,7 +26,7 @@ class Stretch(NamedTuple):
     original: Floats
 
 
-class Conformed:
+class Resampled:
     """`spans` number each stretch's windows. `edges` are the windows', in the original samples."""
 
     def __init__(self, recording: Recording, plan: WindowPlan) -> None:
@@ -38,21 +38,21 @@ class Conformed:
         n_resampled = -(-n_samples * self._up // self._down)
         n_windows, step = n_resampled // plan.length, plan.length * n_samples / max(n_resampled, 1)
         self.edges = np.round(np.arange(n_windows + 1) * step).astype(int)
-        most = max(1, STRETCH_VALUES // len(recording.channels) // int(max(step, plan.length)))
+        most = max(1, CHUNK_VALUES // len(recording.channels) // int(max(step, plan.length)))
         self.spans = [range(at, min(at + most, n_windows)) for at in range(0, n_windows, most)]
-        self._latest: tuple[range, Stretch] | None = None
+        self._latest: tuple[range, _Chunk] | None = None
 
-    def stretch(self, span: range) -> Stretch:
+    def chunk(self, span: range) -> _Chunk:
         if self._latest is None or self._latest[0] != span:
             self._latest = span, self._read(span)
         return self._latest[1]
 
-    def _read(self, span: range) -> Stretch:
+    def _read(self, span: range) -> _Chunk:
         first, last = self.edges[[span.start, span.stop]].tolist()
         shape = len(self._rows), len(span), self._length
         if self._up == self._down:
             original = self._between(first, last)
-            return Stretch(original.reshape(shape), original)
+            return _Chunk(original.reshape(shape), original)
         from scipy.signal import resample_poly  # slow to import, and most sets have one rate
 
         # With margins, and from a sample that both rates share, it is as if resampled whole.
@@ -63,13 +63,13 @@ class Conformed:
         resampled = resample_poly(wider - self._offsets, self._up, self._down, axis=1)
         windows = resampled[:, span.start * self._length - shared * self._up :]
         original = wider[:, first - start : last - start]
-        return Stretch(windows[:, : len(span) * self._length].reshape(shape), original)
+        return _Chunk(windows[:, : len(span) * self._length].reshape(shape), original)
 
     @cached_property
     def _offsets(self) -> Floats:
         """The filter's ripple would turn a sensor's offset into a tone."""
         sums, counts = np.zeros((2, len(self._rows), 1))
-        step = STRETCH_VALUES // len(self._recording.channels)
+        step = CHUNK_VALUES // len(self._recording.channels)
         for start in range(0, self._recording.n_samples, step):
             finite = np.isfinite(samples := self._between(start, start + step))
             sums += samples.sum(axis=1, where=finite, keepdims=True)

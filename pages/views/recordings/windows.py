@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bearing_core.analysis.tables import plan_of
+from bearing_core.analysis.recipe_choice import plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.features.windows.plan import SHORTEST_WINDOW, Planned

@@ -15,7 +15,7 @@ from bearing_core.features import Feature, FeatureTable, SeparationSelector
 from bearing_core.features.extract import STANDARD_FAMILIES
 from bearing_core.features.families.impacts import names_the_part
 from bearing_core.features.families.known_names import subject_of
-from bearing_core.features.selection.balance import block_of
+from bearing_core.features.selection.block_weights import block_of
 from bearing_core.features.selection.compensation import varying_terms
 from bearing_core.features.selection.generalisation import held_out_score
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from bearing_core import remedies
+from bearing_core.analysis.contest import ENOUGH_LABELLED, MARGIN, holding_best
+from bearing_core.analysis.estimated_speeds import ESTIMATED, with_speeds
 from bearing_core.analysis.settings import PUBLISHED_SELECTIONS, Settings
-from bearing_core.analysis.shortlist import ENOUGH_LABELLED, MARGIN, holding_best
-from bearing_core.analysis.speeds import ESTIMATED, with_speeds
 from bearing_core.errors import PluginError, SettingError
 from bearing_core.features import FeatureTable, plan_windows
 from bearing_core.features.extract import FAMILIES, STANDARD_FAMILIES
