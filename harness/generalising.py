@@ -14,12 +14,8 @@ from bearing_core.analysis.pipeline import Data
 from bearing_core.analysis.scores import Agreement
 from bearing_core.clustering.indices import overlap_table
 from bearing_core.features import FeatureTable, plan_windows
-from bearing_core.features.extract import (
-    PUBLISHED_FAMILIES,
-    Measured,
-    extract_like,
-    extract_planned,
-)
+from bearing_core.features.extract import Measured, extract_like, extract_planned
+from bearing_core.features.families.catalogue import PUBLISHED_FAMILIES
 from bearing_core.recordings import Recording, read
 from harness.data import DRIVE_END
 from harness.rigs import Folds, Recordings

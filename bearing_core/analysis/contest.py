@@ -12,7 +12,7 @@ from bearing_core.clustering import FCM
 from bearing_core.clustering.indices import overlap_table
 from bearing_core.errors import CollapseWarning
 from bearing_core.features import Feature, FeatureTable, SeparationSelector
-from bearing_core.features.extract import STANDARD_FAMILIES
+from bearing_core.features.families.catalogue import STANDARD_FAMILIES
 from bearing_core.features.families.impacts import names_the_part
 from bearing_core.features.families.known_names import subject_of
 from bearing_core.features.selection.block_weights import block_of

@@ -13,7 +13,7 @@ from bearing_core.analysis.labels.semi_supervised import fitted, is_steered
 from bearing_core.analysis.labels.window_labels import base_of
 from bearing_core.analysis.scores import IN_SAMPLE, Agreement, internal_indices
 from bearing_core.analysis.settings import Settings
-from bearing_core.analysis.space import Space, weighs_classes
+from bearing_core.analysis.space import Space
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering import Clusterer, Problem, Suggestion
 from bearing_core.clustering.algorithm import Progress
@@ -133,7 +133,7 @@ class FittedAnalysis:
         """How the labels shaped this result, to be said beside any score against them."""
         weighted = self.settings.balance and self.settings.method.weighted
         uses = [self.space.table.nouns(IN_SAMPLE)] if self.space.selection.used_labels else []
-        if weighted and weighs_classes(base_of(self.space).table):
+        if weighted and base_of(self.space).table.mostly_labelled:
             uses.append("Classes are weighted equally, which uses the labels.")
         if is_steered(self.space, self.settings, self.model):
             uses.append("The labels steered these clusters, so a score against them is optimistic.")

@@ -10,7 +10,7 @@ from bearing_core.analysis.estimated_speeds import ESTIMATED, with_speeds
 from bearing_core.analysis.settings import PUBLISHED_SELECTIONS, Settings
 from bearing_core.errors import PluginError, SettingError
 from bearing_core.features import FeatureTable, plan_windows
-from bearing_core.features.extract import FAMILIES, STANDARD_FAMILIES
+from bearing_core.features.families.catalogue import FAMILIES, STANDARD_FAMILIES
 from bearing_core.features.families.impacts import signature_top_hz
 from bearing_core.features.families.plugin import (
     feature_name,

@@ -10,7 +10,7 @@ import numpy as np
 from bearing_core.clustering import ALGORITHMS, Algorithm, Parameter
 from bearing_core.clustering.plugin_algorithm import algorithm_of
 from bearing_core.errors import SettingError
-from bearing_core.features.extract import require_families
+from bearing_core.features.families.catalogue import require_families
 from bearing_core.plugins.declaration import Declaration
 
 PURPOSES = {

@@ -16,7 +16,7 @@ from bearing_core.bearings import FaultOrders
 from bearing_core.clustering.estimators.classifier import ClusterClassifier
 from bearing_core.errors import SettingError
 from bearing_core.features import FeatureExtractor
-from bearing_core.features.extract import families_of
+from bearing_core.features.families.catalogue import families_of
 from bearing_core.features.selection.compensation import steady_rpm
 
 

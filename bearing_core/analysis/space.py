@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from bearing_core.analysis.contest import mostly_labelled
 from bearing_core.analysis.metadata_groups import grouped, varying_metadata
 from bearing_core.analysis.selection import Selection, fit_selection
 from bearing_core.analysis.settings import Settings
@@ -109,18 +108,14 @@ class Space:
         return self.plane.lift(places)
 
 
-def weighs_classes(table: FeatureTable) -> bool:
-    """A few labels say nothing of the classes' sizes, and would sway the suggested count."""
-    return mostly_labelled(table)
-
-
 def balanced_weights(table: FeatureTable) -> Floats:
     """Equal totals for the classes, and for the runs that have none. The mean is 1.
 
     Copies of a window share its weight.
     """
     canonical, places = table.canonical()
-    labelled = (canonical.class_codes >= 0) & weighs_classes(table)
+    # A few labels say nothing of the classes' sizes, and would sway the suggested count.
+    labelled = (canonical.class_codes >= 0) & table.mostly_labelled
     weights = np.empty(len(labelled))
     for rows, groups in ((labelled, canonical.class_codes), (~labelled, canonical.run_codes)):
         weights[rows] = _equal_shares(groups[rows])

@@ -17,7 +17,8 @@ from bearing_core.export.atomic_files import writing_slowly
 from bearing_core.export.spreadsheets import STREAMS
 from bearing_core.export.tables import features_table
 from bearing_core.features import FeatureTable, plan_windows
-from bearing_core.features.extract import PUBLISHED_FAMILIES, STANDARD_FAMILIES, Measured
+from bearing_core.features.extract import Measured
+from bearing_core.features.families.catalogue import PUBLISHED_FAMILIES, STANDARD_FAMILIES
 from bearing_core.features.families.plugin import plugin_families
 from bearing_core.features.streaming import extract_in_pieces
 

@@ -10,7 +10,7 @@ from bearing_core.analysis import Settings
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS, parse_values
 from bearing_core.cli.plugin_options import Offered, slider_texts
 from bearing_core.clustering import ALGORITHMS, BUILT_IN, Parameter
-from bearing_core.features.extract import every_family
+from bearing_core.features.families.catalogue import every_family
 
 Command = Callable[..., Any]
 _METAVARS = {"number": "X", "integer": "N", "place": "mean|maxima|X,Y", "each": "X,X,..."}

@@ -18,7 +18,8 @@ from bearing_core.comparison.cases import for_share
 from bearing_core.comparison.folds import folds_of, noun_for
 from bearing_core.errors import CollapseWarning, DataError
 from bearing_core.features import FeatureTable
-from bearing_core.features.extract import extract_planned, families_of, in_order
+from bearing_core.features.extract import extract_planned
+from bearing_core.features.families.catalogue import families_of, in_order
 from bearing_core.features.nouns import Nouns
 from bearing_core.features.windows.plan import Planned, WindowPlan
 from bearing_core.features.windows.planning import plan_like

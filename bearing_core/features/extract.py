@@ -1,6 +1,6 @@
 """From recordings to a feature table."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -10,22 +10,22 @@ import pandas as pd
 
 from bearing_core import remedies
 from bearing_core.arrays import Floats, Ints, Mask, digest_of
-from bearing_core.errors import FileError, SettingError
-from bearing_core.features.families.impacts import IMPACTS, SIGNATURE
-from bearing_core.features.families.noise_floor import BAND_KURTOSIS, NOISE_FLOOR, RESONANCES
+from bearing_core.errors import FileError
+from bearing_core.features.families.catalogue import (
+    FAMILIES,
+    PUBLISHED_FAMILIES,
+    describe,
+    families_of,
+    family_named,
+    require_families,
+    split_plugins,
+)
 from bearing_core.features.families.plugin import (
-    feature_name,
-    is_plugin,
     plugin_families,
     plugin_family,
     plugin_of,
     require_unchanged,
 )
-from bearing_core.features.families.shaft_orders import LOW_LINE, SHAFT
-from bearing_core.features.families.shape import ORDER_BANDS, SHAPE
-from bearing_core.features.families.spectrum import SPECTRUM
-from bearing_core.features.families.time_domain import POWER, TIME
-from bearing_core.features.families.wavelets import WAVELET
 from bearing_core.features.feature import DEFINITIONS_VERSION, Family, Feature
 from bearing_core.features.table import FeatureTable, Origin
 from bearing_core.features.windows.cutting import cut_windows
@@ -37,39 +37,6 @@ from bearing_core.recordings.recording import Recording, as_recordings
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle
 from bearing_core.signal.tracking import given_profile, speed_profile
 
-FAMILIES = {
-    "time": TIME,
-    "spectrum": SPECTRUM,
-    "wavelet": WAVELET,
-    "power": POWER,
-    "floor": NOISE_FLOOR,
-    "resonance": RESONANCES,
-    "bursts": BAND_KURTOSIS,
-    "shaft": SHAFT,
-    "line": LOW_LINE,
-    "shape": SHAPE,
-    "orders": ORDER_BANDS,
-    "impacts": IMPACTS,
-    "signature": SIGNATURE,
-}
-FAMILY_TITLES = {
-    "time": "Waveform statistics",
-    "spectrum": "Spectral bands",
-    "wavelet": "Wavelet packets",
-    "power": "Peak-to-average power",
-    "floor": "Noise floor",
-    "resonance": "Resonances",
-    "bursts": "Band kurtosis",
-    "shaft": "Shaft orders 1×–3×",
-    "line": "Strongest low line",
-    "shape": "Spectral shape",
-    "orders": "Order bands",
-    "impacts": "Impacts",
-    "signature": "Fault lines",
-}
-PUBLISHED_FAMILIES = ("time", "spectrum", "wavelet")
-# The features of Li et al. (2018), and the one that the EFDSE study adds.
-STANDARD_FAMILIES = (*PUBLISHED_FAMILIES, "power")
 _MISSING = {
     "rpm": NO_SPEED,
     "orders": (
@@ -116,31 +83,6 @@ def extract_features(
     return extract_planned(planned, families, progress=progress)
 
 
-def every_family() -> tuple[str, ...]:
-    return (*FAMILIES, *plugin_families())
-
-
-def family_named(family: str) -> Family:
-    return plugin_family(family) if is_plugin(family) else FAMILIES[family]
-
-
-def family_title(family: str) -> str:
-    return feature_name(family) if is_plugin(family) else FAMILY_TITLES[family]
-
-
-def require_families(families: Sequence[str]) -> None:
-    """A plugin's passes, so that settings stay whole where it is not loaded."""
-    if unknown := [each for each in families if each not in FAMILIES and not is_plugin(each)]:
-        raise SettingError(
-            f"A family must be one of {', '.join(every_family())}, not {unknown[0]}."
-        )
-
-
-def _parted(families: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Those that are built in, and the plugins', whose columns come after all the others."""
-    return [each for each in families if not is_plugin(each)], list(filter(is_plugin, families))
-
-
 def extract_like(
     recordings: Sequence[Recording],
     plan: WindowPlan,
@@ -154,15 +96,6 @@ def extract_like(
         require_unchanged(feature)
     planned = plan_like(recordings, plan)
     return extract_planned(planned, families_of(features), cache=cache, progress=progress)
-
-
-def families_of(features: Sequence[Feature]) -> tuple[str, ...]:
-    return in_order({feature.family for feature in features})
-
-
-def in_order(families: Collection[str]) -> tuple[str, ...]:
-    own = sorted(filter(is_plugin, families))
-    return (*(family for family in FAMILIES if family in families), *own)
 
 
 def extract_planned(
@@ -190,7 +123,7 @@ def measure_once(
     def cached(some: Sequence[str]) -> Measured:
         return once(cache, key_of(recording, plan, some), partial(measure, recording, plan, some))
 
-    built_in, own = _parted(families)
+    built_in, own = split_plugins(families)
     first, *others = [built_in, *([each] for each in own)] if built_in else [[each] for each in own]
     if not len((measured := cached(first)).values):
         cause = "It has no whole window that is free of gaps and varies on every channel."
@@ -232,26 +165,10 @@ def table_from(
     )
 
 
-def describe(plan: WindowPlan, families: Sequence[str]) -> tuple[Feature, ...]:
-    """Features for any machine belong to no channel: each is the highest among the channels."""
-    channels = [""] if plan.any_machine else [channel.name for channel in plan.channels]
-    built_in, own = _parted(families)
-    parts = [(family, channel) for channel in channels for family in built_in]
-    parts += [(family, channel) for family in own for channel in channels]
-    features: dict[str, Feature] = {}
-    for family, channel in parts:
-        for feature in family_named(family).describe(plan, channel):
-            if feature.plugin and feature.name in features:
-                with plugin_of(family).blamed():
-                    raise SettingError("A built-in feature has its name. Choose another.")
-            features[feature.name] = feature
-    return tuple(features.values())
-
-
 def key_of(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> str:
     """A digest of all that `measure` depends on."""
     content = recording.digest, recording.channels, recording.fs, plan.turns and recording.rpm
-    built_in, own = _parted(families)
+    built_in, own = split_plugins(families)
     metadata = [
         getattr(recording, attribute) for family in built_in for attribute in FAMILIES[family].needs
     ]
@@ -329,7 +246,7 @@ def features_of(
         ]
         return np.max(channels, axis=0) if strongest else np.hstack(channels)
 
-    built_in, own = _parted(families)
+    built_in, own = split_plugins(families)
     groups = [[FAMILIES[family] for family in built_in]]
     groups += [[plugin_family(family, metadata.get("name", ""))] for family in own]
     return np.hstack([columns(group) for group in groups if group])

@@ -12,13 +12,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from bearing_core.arrays import Floats
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import DataError, SettingError
-from bearing_core.features.extract import (
-    BLOCK_SAMPLES,
+from bearing_core.features.extract import BLOCK_SAMPLES, features_of
+from bearing_core.features.families.catalogue import (
     describe,
     every_family,
     families_of,
     family_named,
-    features_of,
     require_families,
 )
 from bearing_core.features.windows.plan import SHORTEST_WINDOW, WindowPlan

@@ -62,6 +62,7 @@ class Family(NamedTuple):
     `top_hz` gives, from the last two, the highest frequency that the recording must hold.
     """
 
+    title: str
     describe: Callable[[WindowPlan, str], list[Feature]]
     compute: Callable[..., Floats]
     needs: tuple[str, ...] = ()

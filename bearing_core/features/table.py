@@ -9,6 +9,7 @@ from typing import cast
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -30,6 +31,14 @@ from bearing_core.recordings.units import words
 
 _MOST_COMPARED = 400
 _OF_VIBRATION = {"rms", "kurtosis", "kurt", "crest", "impacts", "signature"}
+# With less of the data labelled, features chosen for the labels could hide the other states.
+ENOUGH_LABELLED = 0.75
+
+
+def mostly_labelled(labels: Iterable[str | None], sizes: ArrayLike | None = None) -> bool:
+    """Whether two classes or more cover enough of the data. `sizes` say how much each item is."""
+    codes, classes = pd.factorize(pd.Series([label or None for label in labels], dtype=object))
+    return len(classes) > 1 and bool(np.average(codes >= 0, weights=sizes) >= ENOUGH_LABELLED)
 
 
 @dataclass(frozen=True)
@@ -222,6 +231,11 @@ class FeatureTable:
     def class_codes(self) -> Ints:
         """Each window's place in `classes`, or -1 if it has no label."""
         return pd.Index(self.classes, dtype=object).get_indexer(self.windows["label"])
+
+    @cached_property
+    def mostly_labelled(self) -> bool:
+        """Whether the labels are enough to choose features, and to weigh the classes."""
+        return mostly_labelled(self.windows["label"])
 
     @cached_property
     def file_codes(self) -> Ints:

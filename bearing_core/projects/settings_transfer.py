@@ -8,7 +8,7 @@ from bearing_core.analysis.pipeline import Data
 from bearing_core.analysis.recipe_choice import families_for, plan_of
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
-from bearing_core.features.extract import describe, every_family
+from bearing_core.features.families.catalogue import describe, every_family
 from bearing_core.features.selection.picks import still_offered
 
 

@@ -10,7 +10,7 @@ from bearing_core.analysis.explain.plugin_features import parts_played
 from bearing_core.analysis.recipe_choice import families_for
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
 from bearing_core.features import Feature, FeatureTable
-from bearing_core.features.extract import family_title
+from bearing_core.features.families.catalogue import family_title
 from bearing_core.features.selection.picks import picked, pinned
 from bearing_core.features.windows.plan import SHORTEST_WINDOW
 from bearing_core.figures.features import MOST_FEATURES, leading_features

@@ -13,7 +13,7 @@ from bearing_core.analysis.links import from_query, to_query
 from bearing_core.datasets.simulator import simulate_rig
 from bearing_core.errors import SettingError
 from bearing_core.features import SeparationSelector
-from bearing_core.features.extract import STANDARD_FAMILIES
+from bearing_core.features.families.catalogue import STANDARD_FAMILIES
 from bearing_core.features.selection.compensation import speeds_vary
 from bearing_core.features.selection.generalisation import held_out_score
 from tests.features.machines import LARGE, SMALL, machine

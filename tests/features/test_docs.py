@@ -4,7 +4,7 @@ import re
 
 from bearing_core.analysis.settings import SCALINGS, SELECTIONS
 from bearing_core.features import WindowPlan
-from bearing_core.features.extract import FAMILIES, describe
+from bearing_core.features.families.catalogue import FAMILIES, describe
 from bearing_core.recordings import Channel
 from harness.data import ROOT
 

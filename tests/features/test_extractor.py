@@ -8,7 +8,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import bearing_core as bc
 from bearing_core.analysis.names import state_names
 from bearing_core.errors import SettingError
-from bearing_core.features.extract import PUBLISHED_FAMILIES
+from bearing_core.features.families.catalogue import PUBLISHED_FAMILIES
 from harness.rigs import hit_sm, speed_folds
 
 RIG = bc.simulate_rig()[::15]

@@ -5,7 +5,7 @@ import pytest
 
 from bearing_core.errors import FileError
 from bearing_core.features import extract_features
-from bearing_core.features.extract import FAMILIES, STANDARD_FAMILIES
+from bearing_core.features.families.catalogue import FAMILIES, STANDARD_FAMILIES
 from bearing_core.recordings import Channel, Recording, read
 from harness.plain_features import plain_features
 

@@ -8,7 +8,8 @@ from scipy.signal import resample_poly
 
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.features import extract_features, plan_windows
-from bearing_core.features.extract import PUBLISHED_FAMILIES, extract_like, extract_planned
+from bearing_core.features.extract import extract_like, extract_planned
+from bearing_core.features.families.catalogue import PUBLISHED_FAMILIES
 from bearing_core.features.windows import resampling
 from bearing_core.features.windows.cutting import cut_windows
 from bearing_core.recordings import Channel, Recording

@@ -16,7 +16,8 @@ from bearing_core.analysis.names import state_names
 from bearing_core.arrays import Floats, digest_of
 from bearing_core.errors import DataError, FileError
 from bearing_core.features import FeatureTable
-from bearing_core.features.extract import Cache, Progress, extract_like, families_of
+from bearing_core.features.extract import Cache, Progress, extract_like
+from bearing_core.features.families.catalogue import families_of
 from bearing_core.features.feature import DEFINITIONS_VERSION
 from bearing_core.features.selection.compensation import steady_rpm
 from bearing_core.features.windows.plan import NO_SPEED

@@ -171,9 +171,10 @@ def _impacts(windows: Floats, plan: WindowPlan) -> Floats:
 
 
 SIGNATURE = Family(
+    "Fault lines",
     _describe_signature,
     _signature,
     ("rpm", "orders"),
     lambda plan, **metadata: signature_top_hz(**metadata),
 )
-IMPACTS = Family(_describe_impacts, _impacts)
+IMPACTS = Family("Impacts", _describe_impacts, _impacts)

@@ -68,12 +68,15 @@ def _band_kurtosis(windows: Floats, plan: WindowPlan) -> Floats:
 
 
 NOISE_FLOOR = Family(
-    partial(_banded, "floor", Statistic("level", "noise floor"), FLOOR_BANDS), _floor
+    "Noise floor", partial(_banded, "floor", Statistic("level", "noise floor"), FLOOR_BANDS), _floor
 )
 RESONANCES = Family(
-    partial(_banded, "resonance", Statistic("level", "resonance"), RESONANCE_BANDS), _resonances
+    "Resonances",
+    partial(_banded, "resonance", Statistic("level", "resonance"), RESONANCE_BANDS),
+    _resonances,
 )
 BAND_KURTOSIS = Family(
+    "Band kurtosis",
     partial(_banded, "bursts", Statistic("kurtosis", "band kurtosis"), KURTOSIS_BANDS),
     _band_kurtosis,
 )

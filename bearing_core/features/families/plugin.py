@@ -52,7 +52,8 @@ def plugin_of(family: str) -> registry.Plugin:
 def plugin_family(family: str, recording: str = "") -> Family:
     """`recording` is named if the feature fails."""
     plugin = plugin_of(family)
-    return Family(partial(_describe, plugin.declared), partial(_compute, plugin, recording))
+    describe, compute = partial(_describe, plugin.declared), partial(_compute, plugin, recording)
+    return Family(plugin.declared.name, describe, compute)
 
 
 def require_unchanged(feature: Feature) -> None:

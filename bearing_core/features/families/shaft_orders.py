@@ -43,5 +43,5 @@ def _strongest_line(windows: Floats, plan: WindowPlan) -> Floats:
     return amplitudes[:, low : max(high, low + 1)].max(axis=1, keepdims=True)
 
 
-SHAFT = Family(_describe, _amplitudes, needs=("rpm",))
-LOW_LINE = Family(_describe_line, _strongest_line)
+SHAFT = Family("Shaft orders 1×–3×", _describe, _amplitudes, needs=("rpm",))
+LOW_LINE = Family("Strongest low line", _describe_line, _strongest_line)

@@ -56,5 +56,5 @@ def _compute_orders(windows: Floats, plan: WindowPlan, rpm: float) -> Floats:
     return relative_levels(windows, plan.fs, np.array(ORDER_EDGES) * rpm / 60)
 
 
-SHAPE = Family(_describe, _compute, top_hz=lambda plan: plan.top_hz)
-ORDER_BANDS = Family(_describe_orders, _compute_orders, needs=("rpm",))
+SHAPE = Family("Spectral shape", _describe, _compute, top_hz=lambda plan: plan.top_hz)
+ORDER_BANDS = Family("Order bands", _describe_orders, _compute_orders, needs=("rpm",))

@@ -144,4 +144,4 @@ def _moments(lines: Floats, edges: Ints) -> dict[str, Floats]:
     }
 
 
-SPECTRUM = Family(_describe, _compute)
+SPECTRUM = Family("Spectral bands", _describe, _compute)

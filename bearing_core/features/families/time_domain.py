@@ -47,5 +47,5 @@ def _compute_par(windows: Floats, plan: WindowPlan) -> Floats:
     return (peak**2 * plan.length / np.vecdot(windows, windows))[:, None]
 
 
-TIME = Family(_describe, _compute)
-POWER = Family(_describe_par, _compute_par)
+TIME = Family("Waveform statistics", _describe, _compute)
+POWER = Family("Peak-to-average power", _describe_par, _compute_par)

@@ -64,4 +64,4 @@ def _compute(windows: Floats, plan: WindowPlan) -> Floats:
     return by_wavelet[:, :, : _nodes_kept(plan)].reshape(len(windows), -1)
 
 
-WAVELET = Family(_describe, _compute)
+WAVELET = Family("Wavelet packets", _describe, _compute)
