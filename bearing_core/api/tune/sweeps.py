@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from bearing_core.analysis.sweeps.axes import Axis, axes_of, go_together
+from bearing_core.analysis.sweeps.axes import SweepAxis, axes_of, go_together
 from bearing_core.analysis.sweeps.parameter_map import (
     MEASURES,
     ParameterMap,
@@ -81,7 +81,7 @@ def _fill_for_a_while(chart: ParameterMap, step: Check, stability: bool) -> None
                 break
 
 
-def _declared(axis: Axis) -> dict[str, Any]:
+def _declared(axis: SweepAxis) -> dict[str, Any]:
     parameter = axis.parameter
     names = {"name": axis.name, "title": axis.title, "symbol": axis.symbol}
     return {**names, "parameter": parameter.name, "part": axis.part, "scale": parameter.scale}
