@@ -15,7 +15,9 @@ from bearing_core.api.encoding import to_json
 from bearing_core.api.signal import actions as signal_actions
 from bearing_core.api.tune import actions
 from bearing_core.api.tune.actions import Action, Answer
+from bearing_core.arrays import digest_of
 from bearing_core.errors import BearingLensError
+from bearing_core.export.bundling import bundled_module
 from bearing_core.lessons import frames, student_tasks
 from bearing_core.server.request_shapes import SHAPES, Learn, Live
 from bearing_core.server.users import Users
@@ -31,6 +33,7 @@ VIEWS: Mapping[str, Mapping[str, Action]] = {
     "tune": actions.ACTIONS,
     "signal": signal_actions.ACTIONS,
 }
+_SCRIPTS = {path.relative_to(ASSETS).as_posix() for path in ASSETS.glob("*/*.js")}
 NO_COOKIE = "Cookies are off, or were cleared. Allow them for this site, and reload the page."
 
 
@@ -144,6 +147,17 @@ def _response(answer: Answer, status: int = 200) -> Response:
     return Response(to_json(answer), status, media_type="application/json")
 
 
+async def _script(request: Request) -> Response:
+    """A module with all that it imports. Fetched one by one, they would delay every view."""
+    if (name := "{folder}/{module}.js".format(**request.path_params)) not in _SCRIPTS:
+        return Response(status_code=404)
+    script = bundled_module(name)
+    version = {"ETag": f'"{digest_of(script)}"'}
+    if version["ETag"] in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=version)
+    return Response(script, headers=version, media_type="text/javascript")
+
+
 def _to_landing_page(request: Request) -> RedirectResponse:
     """Streamlit serves its default page only at the root."""
     return RedirectResponse(f"./?{request.url.query}".rstrip("?"))
@@ -155,6 +169,7 @@ ROUTES = (
     Route("/lens/learn", _learn, methods=["POST"]),
     Route("/lens/tasks", _tasks, methods=["POST"]),
     Route("/tune", _to_landing_page),
+    Route("/lens/assets/{folder}/{module}.js", _script),
     Mount("/lens/assets", StaticFiles(directory=ASSETS)),
 )
 

@@ -1,0 +1,12 @@
+// Imports each script in turn, and tells what it exports and which modules it ran.
+import { readFileSync } from "node:fs";
+
+const found = [];
+for (const script of JSON.parse(readFileSync(0, "utf8")).scripts) {
+  const before = { ...globalThis.lensModules };
+  const module = await import(`data:text/javascript,${encodeURIComponent(script)}`);
+  const now = globalThis.lensModules;
+  const ran = Object.keys(now).filter((name) => now[name] !== before[name]);
+  found.push({ exports: Object.keys(module), ran });
+}
+console.log(JSON.stringify(found));
