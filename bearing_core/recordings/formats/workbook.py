@@ -15,7 +15,9 @@ _MOST_BYTES = 3 * 2**30
 
 def worksheets(stream: IO[bytes]) -> dict[str, Cells]:
     book = CalamineWorkbook.from_filelike(stream)
-    sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+    sheets = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+    }
     if sum(sheet.height * sheet.width for sheet in sheets.values()) > MOST_CELLS:
         raise ValueError(f"it spans more than the limit of {MOST_CELLS:,} cells")
     return {
