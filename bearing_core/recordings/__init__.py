@@ -23,7 +23,8 @@ from bearing_core.recordings.options import (
 )
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
 from bearing_core.recordings.sources import Source
-from bearing_core.recordings.speed.measured import SPEED_UNITS, MeasuredSpeed
+from bearing_core.recordings.speed.measured import MeasuredSpeed
+from bearing_core.recordings.units import SPEED_UNITS
 
 __all__ = [
     "DATE_ORDERS",

@@ -12,13 +12,12 @@ from functools import lru_cache
 import numpy as np
 
 from bearing_core.arrays import Floats, Mask
+from bearing_core.recordings.units import SURELY_RPM, duty_unit
 
 # An induction motor's slip, from no load to full load, lies within this share of its speed.
 SAME_SPEED = 0.05
 # Of the higher load. A process seldom holds its load more steadily.
 SAME_LOAD = 0.2
-# Few drives go beyond 400 Hz.
-_HIGHEST_SETTING = 400
 
 _WHICH = (
     r"(?:motor|shaft|rotor|spindle|engine|drive|pump|fan|machine|running|operating|actual|applied"
@@ -28,8 +27,6 @@ _WHICH = (
 _ENDS = r"(?:(?![a-z])|(?=(?:pct|percent|kw|hp|k?nm?|hz|rpm)$))"
 _LOAD = re.compile(rf"(?:{_WHICH})?load{_ENDS}(.*)", re.I)
 _SPEED = re.compile(rf"(?:(?:{_WHICH})?speed{_ENDS}|{_WHICH}(?=rpm$))(.*)", re.I)
-_UNIT = re.compile(r"%|[km]?w|hp|k?n[ .·]?m|k?n|kg|lbf?|a|t|bar|rpm|hz", re.I)
-_UNIT_NAMES = {"pct": "%", "percent": "%", "1/min": "rpm", "r/min": "rpm", "u/min": "rpm"}
 _GROUPED = r"[1-9]\d{0,2}(?:[\s'’]\d{3})+(?:[.,]\d+)?"
 _NUMBER = re.compile(rf"(?:^-)?(?:{_GROUPED}|\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?|(?<!\w)[.,]\d+)")
 # A thousand and more in English, and a decimal in German.
@@ -150,7 +147,7 @@ def are_rpm(speeds: Sequence[Quantity]) -> bool:
     units = {each.unit.casefold() for each in speeds}
     if not speeds or any(each.value is None for each in speeds) or units - {"", "rpm"}:
         return False
-    return "rpm" in units or max(each.value or 0 for each in speeds) > _HIGHEST_SETTING
+    return "rpm" in units or max(each.value or 0 for each in speeds) > SURELY_RPM
 
 
 @lru_cache(10_000)
@@ -172,7 +169,7 @@ def _heading(headings: Iterable[str], form: re.Pattern[str]) -> str | None:
     """`load` comes before `load_kw`, that before `fan load`, and that before `load zone`."""
 
     def rank(match: re.Match[str]) -> tuple[bool, int, bool]:
-        return bool(match[1]) and not _unit_in(match[1]), match.start(1), bool(match[1])
+        return bool(match[1]) and not duty_unit(match[1]), match.start(1), bool(match[1])
 
     best = min(filter(None, map(form.fullmatch, headings)), key=rank, default=None)
     return best and best[0]
@@ -181,10 +178,4 @@ def _heading(headings: Iterable[str], form: re.Pattern[str]) -> str | None:
 def _stated(tags: Mapping[str, str], heading: str | None, form: re.Pattern[str]) -> Quantity | None:
     if heading is None or not (text := str(tags[heading]).strip()):
         return None
-    return quantity(text, _unit_in(form.sub(r"\1", heading)))
-
-
-def _unit_in(ending: str) -> str:
-    unit = ending.strip(" _-/,()[]").removeprefix("in ")
-    unit = _UNIT_NAMES.get(unit.lower(), unit)
-    return unit if _UNIT.fullmatch(unit) else ""
+    return quantity(text, duty_unit(form.sub(r"\1", heading)))

@@ -13,8 +13,7 @@ from bearing_core.recordings.limits import MAX_TOTAL_VALUES
 from bearing_core.recordings.metadata.patterns import Pattern
 from bearing_core.recordings.recording import Role
 from bearing_core.recordings.sheet import Along, file_of, listed
-from bearing_core.recordings.speed.measured import SPEED_UNITS
-from bearing_core.recordings.units import SECONDS
+from bearing_core.recordings.units import SECONDS, SPEED_UNITS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -16,9 +16,6 @@ from bearing_core.recordings.conditions import Conditions
 from bearing_core.recordings.samples import Derived, load_between
 from bearing_core.recordings.speed.measured import MeasuredSpeed, Tachometer
 
-# Readers give acceleration in g or m/s². An analysis that version 0.1 saved may be in mg.
-METRES_PER_S2 = {"g": 9.80665, "m/s²": 1.0, "mg": 9.80665e-3}
-
 
 @dataclass(frozen=True)
 class Channel:

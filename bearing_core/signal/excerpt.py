@@ -10,7 +10,7 @@ from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import Recording
-from bearing_core.recordings.recording import METRES_PER_S2
+from bearing_core.recordings.units import METRES_PER_S2
 from bearing_core.signal.spectra import AmplitudeSpectrum, Window, amplitude_spectrum
 
 FEWEST_SAMPLES = 64

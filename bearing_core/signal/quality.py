@@ -11,7 +11,7 @@ from scipy import fft
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Recording
 from bearing_core.recordings.columns.wraparound import is_wrapped
-from bearing_core.recordings.recording import METRES_PER_S2
+from bearing_core.recordings.units import METRES_PER_S2
 
 Flaw = Literal["clipped", "wrapped", "ski-slope", "spikes", "dead"]
 FLAWS: tuple[Flaw, ...] = get_args(Flaw)

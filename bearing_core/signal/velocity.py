@@ -6,7 +6,7 @@ import numpy as np
 from scipy import fft
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings.recording import METRES_PER_S2
+from bearing_core.recordings.units import METRES_PER_S2
 from bearing_core.signal.spectra import AmplitudeSpectrum, centred
 
 # The band of ISO 20816. Below it, integration turns a sensor's drift into a ski slope.

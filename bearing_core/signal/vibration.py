@@ -8,7 +8,7 @@ from scipy import fft
 
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Channel, Recording
-from bearing_core.recordings.recording import METRES_PER_S2
+from bearing_core.recordings.units import METRES_PER_S2
 from bearing_core.signal.quality import without_spikes
 from bearing_core.signal.spectra import AmplitudeSpectrum, amplitude_spectrum, band_sums, centred
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle

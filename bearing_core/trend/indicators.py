@@ -11,7 +11,7 @@ from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
 from bearing_core.recordings import Recording
 from bearing_core.recordings.conditions import SAME_SPEED
-from bearing_core.recordings.recording import METRES_PER_S2
+from bearing_core.recordings.units import METRES_PER_S2
 from bearing_core.signal.envelope import POINTS_PER_LINE, Spectrum, envelope_spectrum
 from bearing_core.signal.spectra import AmplitudeSpectrum, amplitude_spectrum, centred
 from bearing_core.trend.limits import (

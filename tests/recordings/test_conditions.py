@@ -4,7 +4,7 @@ import pytest
 
 from bearing_core.recordings import Conditions, ReadOptions, read_uploads
 from bearing_core.recordings.conditions import quantity
-from bearing_core.recordings.dates import readings
+from bearing_core.recordings.dates import times_in
 from tests.projects.files import wav
 
 
@@ -108,11 +108,11 @@ def test_times_are_ordered_with_their_offsets():
     ],
 )
 def test_offsets_in_their_usual_forms(text, hour):
-    assert readings(text)["year-first"] == datetime(2024, 4, 1, hour, 30, tzinfo=UTC)
+    assert times_in(text)["year-first"] == datetime(2024, 4, 1, hour, 30, tzinfo=UTC)
 
 
 def test_a_counter_after_a_time_is_no_offset():
-    assert readings("20240401-0930-0100.wav")["year-first"].tzinfo is None
+    assert times_in("20240401-0930-0100.wav")["year-first"].tzinfo is None
 
 
 def test_a_speed_after_a_date_is_no_time_of_day():

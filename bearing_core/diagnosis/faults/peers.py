@@ -15,7 +15,7 @@ from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.conditions import Conditions
 from bearing_core.recordings.metadata.names import guess_healthy
 from bearing_core.recordings.metadata.provenance import INFERRED, source_of
-from bearing_core.recordings.recording import METRES_PER_S2
+from bearing_core.recordings.units import METRES_PER_S2
 from bearing_core.signal.vibration import Vibration
 
 # More would not move a percentile, and a plant has thousands.

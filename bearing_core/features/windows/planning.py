@@ -17,7 +17,8 @@ from bearing_core.features.windows.plan import (
     rate_of,
     same_rate,
 )
-from bearing_core.recordings.recording import METRES_PER_S2, Channel, Recording
+from bearing_core.recordings.recording import Channel, Recording
+from bearing_core.recordings.units import METRES_PER_S2
 
 PUBLISHED_LENGTH = 2000
 SHAFT_TURNS = 5

@@ -9,7 +9,8 @@ import numpy as np
 from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
 from bearing_core.features.windows.plan import WindowPlan, rate_of, same_rate
-from bearing_core.recordings.recording import METRES_PER_S2, Recording
+from bearing_core.recordings.recording import Recording
+from bearing_core.recordings.units import METRES_PER_S2
 
 CHUNK_VALUES = 2**22
 # How far resample_poly's filter reaches to each side, in samples at the lower rate.

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from bearing_core.recordings.units import SECONDS, spell_unit, split_unit, words
+from bearing_core.recordings.units import HERTZ, SECONDS, spell_unit, split_unit, words
 
 _RATE = re.compile(
     r"fs|sr|fsamp|srate|sfreq|(sampl(e|es|ing)?|samp|scan|acquisition|data)(rate|freq|frequency)"
@@ -15,8 +15,6 @@ _INTERVAL = re.compile(
     r"|sampl(e|ing)(interval|period)"
 )
 _SPEED = re.compile(r"(shaft|motor|rotation|rotational|rotating)?(speed|rpm)|drehzahl|转速")
-_HERTZ = {None: 1.0, "hz": 1.0, "s/s": 1.0, "sa/s": 1.0, "sps": 1.0, "samples/s": 1.0}
-_HERTZ |= {"khz": 1e3, "ks/s": 1e3, "ksa/s": 1e3, "ksps": 1e3, "k": 1e3, "mhz": 1e6, "ms/s": 1e6}
 _QUANTITY = re.compile(
     r"(\d{1,3}(?:[ ,.']\d{3})+(?![\d.,])|\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*([^\d\s]\S*|)"
 )
@@ -64,7 +62,7 @@ def rate_and_speed(
     for name, written in pairs:
         key, key_unit = _key(name)
         value, unit = _quantity(written, key_unit)
-        hertz = value * _HERTZ.get(unit and unit.lower(), math.nan)
+        hertz = value * HERTZ.get((unit or "hz").lower(), math.nan)
         if _RATE.fullmatch(key) or (key == "rate" and hertz >= _FASTEST_SHAFT_HZ):
             rates.append(hertz)
         elif _INTERVAL.fullmatch(key) and value > 0:

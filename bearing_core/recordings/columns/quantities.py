@@ -8,8 +8,7 @@ from bearing_core.arrays import Floats
 from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.axes import called_time, key_of
 from bearing_core.recordings.sheet import Column
-from bearing_core.recordings.speed.measured import SPEED_UNITS
-from bearing_core.recordings.units import MOTION_UNITS, words
+from bearing_core.recordings.units import MOTION_UNITS, SPEED_UNITS, words
 
 SPEED, TACHOMETER = "speed", "tachometer"
 # For each quantity: the words that name it, and its units in lower case.

@@ -13,8 +13,8 @@ from bearing_core.recordings.columns.quantities import is_level
 from bearing_core.recordings.options import Layout
 from bearing_core.recordings.sheet import Column, Sheet, printable
 from bearing_core.recordings.speed import pulses
-from bearing_core.recordings.speed.measured import SPEED_UNITS, SpeedKind, Tachometer
-from bearing_core.recordings.units import SECONDS, words
+from bearing_core.recordings.speed.measured import SpeedKind, Tachometer
+from bearing_core.recordings.units import MILLIVOLTS, SECONDS, SPEED_UNITS, words
 
 _UNIT_IN_NAME = {"rpm": "rpm", "rad": "rad/s", "rads": "rad/s"}
 _UNIT_IN_NAME |= dict.fromkeys(("hz", "rps", "freq", "frequency"), "Hz")
@@ -93,7 +93,7 @@ def speed_channel(
         rows = np.flatnonzero(np.isfinite(values))[:: max(1, len(known) // _MOST_COUNT_POINTS)]
         per_turn = layout.pulses or _A_TURN.get(column.unit or "")
         return SpeedChannel(column, "pulses", per_turn, row_of(rows * 1.0), counts=values[rows])
-    if column.unit in {"V", "mV"} or not is_level(known) or not np.median(known):
+    if column.unit in MILLIVOLTS or not is_level(known) or not np.median(known):
         return None
     middles, speeds = _block_means(values)
     if len(speeds) < 2 or (unit is None and np.median(speeds) < 10):  # Volts of an idle sensor.

@@ -6,9 +6,8 @@ import numpy as np
 
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.recordings.columns.named_values import plausible_in_seconds, roundest
+from bearing_core.recordings.dates import EPOCH_SECONDS, SPREADSHEET_DAYS
 
-_EPOCH_SECONDS = (6e8, 4e9)
-_SPREADSHEET_DAYS = (30_000, 60_000)
 _SOME_REPEAT = 0.02
 
 
@@ -123,16 +122,16 @@ def evident_unit(times: Floats, step: float) -> str | None:
     """The unit of a time column that states none, where its values leave no doubt."""
     start = float(np.nanmin(times))
     for unit, per_second in (("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)):
-        if _EPOCH_SECONDS[0] < start / per_second < _EPOCH_SECONDS[1] and step < per_second:
+        if EPOCH_SECONDS[0] < start / per_second < EPOCH_SECONDS[1] and step < per_second:
             return unit if unit != "s" or step < 0.5 else None
-    if _SPREADSHEET_DAYS[0] < start < _SPREADSHEET_DAYS[1] and step < 1e-6:
+    if SPREADSHEET_DAYS[0] < start < SPREADSHEET_DAYS[1] and step < 1e-6:
         return "d"
     return "s" if plausible_in_seconds(step) else None
 
 
 def could_be_milliseconds(times: Floats, step: float) -> bool:
     """Whether what passes for seconds would also give a likely rate, under 1 MHz, in ms."""
-    from_epoch = np.nanmin(times) > _EPOCH_SECONDS[0]
+    from_epoch = np.nanmin(times) > EPOCH_SECONDS[0]
     return step > 0.00101 and plausible_in_seconds(step) and not from_epoch
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from bearing_core.arrays import Floats
 from bearing_core.recordings import limits
 from bearing_core.recordings.columns.named_values import rate_and_speed
-from bearing_core.recordings.dates import readings
 from bearing_core.recordings.metadata.labels import standard_heading
 from bearing_core.recordings.sheet import Column, Sheet, as_label
 from bearing_core.recordings.units import split_unit
@@ -44,11 +43,10 @@ def sheets_of_rows(rows: Iterable[list[str]], source: str) -> list[Sheet]:
 def sheet_of_capture(
     number: int, signals: Mapping[str, Floats], others: Mapping[str, str], source: str
 ) -> Sheet:
-    """The row's other cells give its rate, speed, label and time, or else tags."""
+    """One row's sheet. Its `others` give its rate, speed and label, or else tags, such as time."""
     limits.check_columns(number)
     fs, rpm = rate_and_speed(others.items())
     said = {standard_heading(name): cell for name, cell in others.items() if cell}
-    times = set(readings(said.get("time") or said.get("date", "")).values())
     return Sheet(
         [Column(split_unit(name)[0], row, split_unit(name)[1]) for name, row in signals.items()],
         source,
@@ -56,7 +54,6 @@ def sheet_of_capture(
         fs=fs,
         rpm=rpm,
         label=as_label(said.get("label", "")),
-        recorded_at=times.pop() if len(times) == 1 else None,
         tags={key: cell for key, cell in said.items() if key not in {"fs", "rpm", "label"}},
     )
 

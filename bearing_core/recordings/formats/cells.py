@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bearing_core.arrays import Floats, Mask
+from bearing_core.recordings.dates import is_stamp, seconds_of_day
 from bearing_core.recordings.units import is_unit
 
 if TYPE_CHECKING:
@@ -28,12 +29,6 @@ class Cell(Enum):
 
 _MISSING = r"[-+]?(nan|inf|infinity|∞)|na|n/a|n\.a\.|null|#[a-z/0]+[!?]?|-{1,3}|[?–—]"
 _SPACES = "[ '’\u00a0\u202f\u2009]"
-_CLOCK = r"(?P<minus>^-)?(?:(?P<h>\d{1,2}):)?(?P<m>\d{1,2}):(?P<s>\d\d)(?:[.,:](?P<f>\d+))?"
-_CLOCK += r"\s*(?P<half>[ap]m)?"
-_DATE = r"\d{1,4}[-/. ]+(\d{1,2}|[a-z]{3,9})[-/. ,]+\d{2,4}|[a-z]{3,9} \d{1,2},? \d{4}"
-_STAMP = re.compile(rf"(({_DATE})[t _,]+|-?\d+ days?,? \+?)?{_CLOCK}\s*(z|utc|[-+]\d\d:?\d\d)?")
-# As a number, a stamp such as 20240501235959123 would lose its last digits.
-_DIGITS = r"^(?:19|20)\d\d[01]\d[0-3]\d[t_]?([012]\d)([0-5]\d)([0-5]\d)\.?((?:\d{3})*)$"
 
 
 def _number_pattern(decimal: str) -> str:
@@ -53,13 +48,11 @@ def kind_of(cell: str, decimal: str) -> Cell:
         return Cell.BLANK
     if len(cell) > 64:
         return Cell.TEXT
-    if re.match(_DIGITS, cell):
+    if is_stamp(cell):
         return Cell.STAMP
     if _NUMBERS[decimal].fullmatch(cell):
         return Cell.NUMBER
-    if re.fullmatch(_MISSING, cell):
-        return Cell.MISSING
-    return Cell.STAMP if _STAMP.fullmatch(cell) else Cell.TEXT
+    return Cell.MISSING if re.fullmatch(_MISSING, cell) else Cell.TEXT
 
 
 def _without_unit(cell: str) -> tuple[str, str]:
@@ -120,22 +113,10 @@ def to_numbers(cells: "pd.Series", style: Style) -> tuple[Floats, Mask]:
 
 
 def to_seconds(cells: "pd.Series") -> tuple[Floats, Mask]:
-    """Seconds since midnight. The date is passed over, so the order of day and month is moot."""
+    """A column of stamps as seconds since midnight, and which cells hold other words."""
     import pandas as pd
     import pyarrow as pa
 
     text = as_text(cells).str.lower().astype(pd.ArrowDtype(pa.string()))
-    # At midnight, spreadsheets write only the date.
-    for written, meant in ((_DIGITS, r"\1:\2:\3.\4"), (f"^(?:{_DATE})$", "0:00:00")):
-        text = text.str.replace(written, meant, regex=True)
-    parts = text.str.extract(_CLOCK).fillna("")
-
-    def part(name: str, prefix: str = "0") -> Floats:
-        return (prefix + parts[name]).astype("float64[pyarrow]").to_numpy(np.float64)
-
-    half = parts["half"].to_numpy(str)
-    hours = np.where(half == "", part("h"), part("h") % 12 + 12 * (half == "pm"))
-    found = (parts["s"] != "").to_numpy(bool)
-    seconds = 3600 * hours + 60 * part("m") + part("s") + part("f", "0.")
-    seconds[(parts["minus"] == "-").to_numpy(bool)] *= -1
-    return np.where(found, seconds, np.nan), ~found & _not_missing(text)
+    seconds = seconds_of_day(text)
+    return seconds, np.isnan(seconds) & _not_missing(text)

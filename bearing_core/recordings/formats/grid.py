@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain, islice, zip_longest
@@ -16,6 +15,7 @@ from bearing_core.arrays import Mask
 from bearing_core.recordings import limits
 from bearing_core.recordings.columns.named_values import rate_and_speed
 from bearing_core.recordings.columns.timing import unwrap
+from bearing_core.recordings.dates import start_time
 from bearing_core.recordings.formats.cells import (
     Cell,
     Style,
@@ -131,9 +131,8 @@ class _Body:
             return np.asarray(texts, dtype=object)[codes], np.zeros(len(cells), bool)
         if kind is not Cell.STAMP:
             return to_numbers(cells, style)
-        if self.began is None and len(cells) and "-" in (first := str(cells.iloc[0]).strip()):
-            with suppress(ValueError):
-                self.began = datetime.fromisoformat(first).replace(tzinfo=None)
+        if self.began is None and len(cells):
+            self.began = start_time(str(cells.iloc[0]).strip())
         return to_seconds(cells)
 
     def _rows_kept(self) -> Mask:

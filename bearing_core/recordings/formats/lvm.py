@@ -11,6 +11,7 @@ import lvm_read
 import numpy as np
 
 from bearing_core.recordings.columns.named_values import rate_of_step
+from bearing_core.recordings.dates import start_time
 from bearing_core.recordings.formats import Hints, text
 from bearing_core.recordings.limits import UnreadableError, check_values
 from bearing_core.recordings.sheet import Column, Sheet
@@ -101,7 +102,6 @@ def _sheet(segments: list[Segment], part: str) -> Sheet:
 
 
 def _began(segment: Segment) -> datetime | None:
-    with suppress(KeyError, IndexError, ValueError):
-        written = f"{segment['Date'][0]} {segment['Time'][0][:8]}"
-        return datetime.strptime(written, "%Y/%m/%d %H:%M:%S")
+    with suppress(KeyError, IndexError):
+        return start_time(f"{segment['Date'][0]} {segment['Time'][0][:8]}".replace("/", "-"))
     return None

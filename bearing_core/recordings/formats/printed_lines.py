@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-_VALUE = re.compile(r"(?<![\w.])(\d\d?:\d\d:\d\d(?:\.\d+)?|[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)")
+from bearing_core.recordings.dates import PRINTED_CLOCK
+
+_VALUE = re.compile(rf"(?<![\w.])({PRINTED_CLOCK}|[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)")
 _NAME = re.compile(r"([^\W\d]\w{0,30})[\"']?[:=]$")
 _FRAME = re.compile(r"[\[(]|->")
 _LONGEST_LINE = 400

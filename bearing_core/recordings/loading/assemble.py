@@ -22,8 +22,13 @@ from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
 from bearing_core.recordings.samples import as_measured
 from bearing_core.recordings.sheet import Column, Sheet, as_label, listed, printable
-from bearing_core.recordings.speed.measured import SPEED_UNITS, Tachometer
-from bearing_core.recordings.units import CONVERTED, SECONDS, time_unit_in
+from bearing_core.recordings.speed.measured import Tachometer
+from bearing_core.recordings.units import (
+    CONVERTED,
+    SECONDS,
+    speed_unit_of,
+    time_unit_in,
+)
 
 _MOST_STRETCHES = 1000
 _STUCK = "A run of one value at the start or end of a capture was excluded, as it is no signal."
@@ -153,9 +158,8 @@ def _tell_of_roles(roles: Roles, result: Assembled) -> None:
     if speed := roles.speed:
         source = "" if speed.kind == "speed" else f"the {speed.kind} in "
         said.append(f"The shaft speed is from {source}“{speed.column.name}”.")
-        units = (unit for unit, meaning in SPEED_UNITS.items() if meaning == speed.per_turn)
         if speed.kind == "speed":
-            result.layout = replace(result.layout, speed_unit=next(units, None))
+            result.layout = replace(result.layout, speed_unit=speed_unit_of(speed.per_turn))
     result.notes += said
     result.remarks += said
 

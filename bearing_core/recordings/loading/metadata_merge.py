@@ -9,7 +9,7 @@ from typing import Any
 
 from bearing_core.errors import FileError
 from bearing_core.recordings.conditions import same_speed
-from bearing_core.recordings.dates import read_dates, readings
+from bearing_core.recordings.dates import read_dates, times_in
 from bearing_core.recordings.metadata import cwru, provenance
 from bearing_core.recordings.metadata.folders import folder_labels, folder_run
 from bearing_core.recordings.metadata.labels import LabelsFile
@@ -18,9 +18,9 @@ from bearing_core.recordings.metadata.names import accept_proposals, spelled_ali
 from bearing_core.recordings.metadata.patterns import Match, Pattern
 from bearing_core.recordings.options import Layout, ReadOptions
 from bearing_core.recordings.questions import Shapes
-from bearing_core.recordings.recording import METRES_PER_S2, Recording
+from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sheet import distinct
-from bearing_core.recordings.units import MILLIVOLTS
+from bearing_core.recordings.units import METRES_PER_S2, MILLIVOLTS
 
 
 @dataclass
@@ -204,7 +204,7 @@ class Annotator:
         for entry in self.entries:
             tags = dict(entry.recording.tags)
             text = " ".join(filter(None, (tags.pop(key, "") for key in ("date", "time"))))
-            if readings(text):
+            if times_in(text):
                 entry.update(tags=tags)
                 stated.append((entry, text))
                 continue
@@ -215,7 +215,7 @@ class Annotator:
         for group in (stated, unstated):
             orders = [self._layout(entry).dates for entry, _ in group]
             dated = read_dates(
-                [readings(text, is_name=group is unstated) for _, text in group], orders
+                [times_in(text, is_name=group is unstated) for _, text in group], orders
             )
             for (entry, _), time in zip(group, dated.times, strict=True):
                 said_by = provenance.source_of(entry.recording, "tags")

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from bearing_core.recordings.recording import METRES_PER_S2, Recording
+from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sheet import listed
+from bearing_core.recordings.units import METRES_PER_S2
 
 
 def _rate(recording: Recording) -> str | None:

@@ -11,7 +11,7 @@ from bearing_core.recordings.dates import is_period, without_dates
 from bearing_core.recordings.metadata.provenance import FOLDER, FROM_NAMES, source_of, stating
 from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sheet import listed
-from bearing_core.recordings.units import words
+from bearing_core.recordings.units import FASTEST_RPM, SLOWEST_RPM, words
 
 _HEALTHY = {
     "healthy",
@@ -39,7 +39,6 @@ _NOT_A_CLASS = re.compile(
 # `run2`, or a speed and a run, as in `2000_1`.
 RUN = re.compile(r"(run|rep|repeat|trial|take)\W?_?\d+|[1-9]\d{1,3}0(rpm)?[_-]\d\d?", re.IGNORECASE)
 _RPM = re.compile(r"(\d+(?:\.\d+)?)[ _-]?rpm|rpm[ _=-]?(\d+)", re.IGNORECASE)
-_LIKELY_RPM = (100, 30_000)
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,7 @@ def _label(tokens: list[str], speed: str | None) -> str:
 
 def _speeds(tokens: list[list[str]]) -> list[str | None]:
     """A bare number is a speed if it is in range, round, and shared by several files."""
-    low, high = _LIKELY_RPM
+    low, high = SLOWEST_RPM, FASTEST_RPM
     candidates = [
         [t for t in own[1:] if re.fullmatch(r"[1-9][0-9]{2,4}", t) and low <= int(t) <= high]
         for own in tokens

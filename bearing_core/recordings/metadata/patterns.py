@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from bearing_core.errors import SettingError
 from bearing_core.recordings.dates import STAMP
+from bearing_core.recordings.units import SLOWEST_RPM
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +28,6 @@ _FORMS = {
 _NAMES = {"label", "machine"}
 _EXTENSIONS = r"(?:\.[a-z]\w{0,7})*"
 _MOST_FIELDS, _MOST_WILDCARDS = 20, 3
-_SLOWEST_LIKELY_RPM = 100
 _EXAMPLE = "Write it like {label}_{rpm}_{run}."
 
 
@@ -174,4 +174,4 @@ def _number(text: str, unit: str, factor: float) -> float | None:
 
 def _is_likely(match: Match | None) -> bool:
     """`{label}_{rpm}` also fits `piece_7`."""
-    return match is not None and (not match.rpm or match.rpm >= _SLOWEST_LIKELY_RPM)
+    return match is not None and (not match.rpm or match.rpm >= SLOWEST_RPM)

@@ -7,16 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats, digest_of
+from bearing_core.recordings.units import FASTEST_RPM, SPEED_UNITS, SURELY_RPM, speed_unit_of
 
 SpeedKind = Literal["pulses", "pulse times", "speed"]
-# Each unit's reading at one turn a second.
-SPEED_UNITS = {"rpm": 60.0, "Hz": 1.0, "rad/s": 2 * np.pi, "°/s": 360.0}
 _USUAL_PULSES = (*range(1, 9), 10, 12, 16, 20, 24, 30, 32, 36, 48, 50, 60, 64, 100, 120, 128, 200)
 _USUAL_PULSES += (250, 256, 360, 400, 500, 512, 600, 720, 1000, 1024, 2000, 2048, 2500, 3600, 4096)
 _STATED_WITHIN = 0.13
-_FASTEST_RPM = 30_000
-# In any other unit, a reading above this would be a very fast shaft.
-_SURELY_RPM = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +68,7 @@ class Tachometer:
     def scale(self) -> str:
         """`in rpm`, or `at 2 pulses a turn`."""
         if self.kind == "speed":
-            units = (unit for unit, meaning in SPEED_UNITS.items() if meaning == self.per_turn)
-            return f"in {next(units, 'rpm')}"
+            return f"in {speed_unit_of(self.per_turn) or 'rpm'}"
         count = self.per_turn or 1
         return f"at {count:,g} pulse{'s' * (count != 1)} a turn"
 
@@ -88,8 +83,8 @@ class Tachometer:
         if self.per_turn:
             return float(f"{60 * rate / self.per_turn:.6g}")
         if self.kind == "speed":
-            return float(f"{rate:.6g}") if rate > _SURELY_RPM else None
-        return float(f"{60 * rate:.6g}") if 60 * rate < _FASTEST_RPM else None
+            return float(f"{rate:.6g}") if rate > SURELY_RPM else None
+        return float(f"{60 * rate:.6g}") if 60 * rate < FASTEST_RPM else None
 
     def calibrated(self, fs: float | None, n_samples: int, stated_rpm: float) -> "Tachometer":
         """With the usual pulse count or unit that agrees with a stated speed, if there is one."""
