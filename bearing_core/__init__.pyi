@@ -40,7 +40,7 @@ from .features import SeparationSelector as SeparationSelector
 from .features import extract_features as extract_features
 from .features import register_feature as register_feature
 from .figures.captions import caption_of as caption_of
-from .jobs.workers import in_parallel as in_parallel
+from .jobs.pool import in_parallel as in_parallel
 from .plugins.loading import load_plugin as load_plugin
 from .projection import sammon as sammon
 from .recordings import Layout as Layout

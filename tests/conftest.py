@@ -38,3 +38,15 @@ def data():
     if not (DATA / "cwru").is_dir():
         unavailable("the real recordings are not in ../shared/data")
     return DATA
+
+
+@pytest.fixture
+def one_process(monkeypatch):
+    """No work is worth starting workers for, whose imports would only cost processor time."""
+    monkeypatch.setattr("bearing_core.jobs.pool.Workers.are_worth", lambda *_: False)
+
+
+@pytest.fixture
+def eager_workers(monkeypatch):
+    """Any work is worth starting workers for, and waits until they are ready."""
+    monkeypatch.setattr("bearing_core.jobs.pool.WORTH_WORKERS_S", -1)

@@ -88,8 +88,8 @@ class Pipeline:
 
         # Two tabs, or a whole class, often ask for the same features at once.
         key = table_key(settings)
-        with self._tables.turn(key, partial(report, "Computing features", 0, 1)):
-            return _stage(self._tables, key, lambda: table_for(recordings, settings, extract))
+        waiting = partial(report, "Computing features", 0, 1)
+        return _stage(self._tables, key, lambda: table_for(recordings, settings, extract), waiting)
 
     def space(self, settings: Settings, report: Report = silent) -> Space:
         def choose() -> Space:
@@ -180,9 +180,14 @@ def analyze(data: Data | Recording | pd.DataFrame, settings: Settings | None = N
     return pipeline_on(data).run(settings or Settings())
 
 
-def _stage(answers: MemoryCache[T], key: Hashable, compute: Callable[[], T]) -> T:
+def _stage(
+    answers: MemoryCache[T],
+    key: Hashable,
+    compute: Callable[[], T],
+    waiting: Callable[[], object] | None = None,
+) -> T:
     def computed() -> T:
         with one_thread():
             return compute()
 
-    return answers.once((key, registry.digests()), computed)
+    return answers.once((key, registry.digests()), computed, waiting)

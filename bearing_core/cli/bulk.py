@@ -16,7 +16,7 @@ from bearing_core.cli.inputs import Command, Inputs, tell
 from bearing_core.cli.progress import Bars
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.jobs.cache import DiskCache, code_digest, trim
-from bearing_core.jobs.workers import in_parallel
+from bearing_core.jobs.pool import in_parallel
 from bearing_core.recordings import Recording
 from bearing_core.recordings.loading.file_scan import Outline
 from bearing_core.recordings.sheet import listed
@@ -54,7 +54,6 @@ class Bulk:
     """`folder` holds the cache, unless that is turned off."""
 
     folder: Path | None
-    jobs: int | None = None
     report: Bars = field(default_factory=Bars)
 
     def cache(self, kind: type[T]) -> DiskCache[T] | None:
@@ -75,7 +74,7 @@ def bulk_options(command: Command) -> Command:
     def in_bulk(
         inputs: Inputs, jobs: int | None, scheduler: str | None, no_cache: bool, **given: Any
     ) -> None:
-        bulk = Bulk(None if no_cache else (cache_folder() / "results").absolute(), jobs)
+        bulk = Bulk(None if no_cache else (cache_folder() / "results").absolute())
         started = time.time()
         with _tidy_on_termination(), _workers(jobs, scheduler, inputs.paths), closing(bulk.report):
             command(inputs=inputs, bulk=bulk, **given)

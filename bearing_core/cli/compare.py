@@ -29,7 +29,7 @@ from bearing_core.comparison.studies.study import AS_PUBLISHED, suffix_of
 from bearing_core.export import publication
 from bearing_core.export.figure_style import FigureStyle
 from bearing_core.export.spreadsheets import write_table
-from bearing_core.jobs.workers import in_parallel
+from bearing_core.jobs.pool import FEW_JOBS, in_parallel
 from bearing_core.version import VERSION
 
 
@@ -79,7 +79,8 @@ def compare(
     ways: tuple[str, ...],
     over: Over | None,
     style: FigureStyle | None,
-    **effort: Any,
+    n_runs: int,
+    jobs: int | None,
 ) -> None:
     """Run the algorithms on the same samples of recordings, and test whether they differ.
 
@@ -92,14 +93,14 @@ def compare(
       bearing-lens compare --study two-bearing --out results
     """
     context = click.get_current_context()
-    context.with_resource(in_parallel(effort["jobs"]))
-    effort["report"] = context.with_resource(closing(Bars()))
+    context.with_resource(in_parallel(jobs or FEW_JOBS))
+    report = context.with_resource(closing(Bars()))
     if study is None:
         if not inputs.paths:
             raise click.UsageError("Give a PATH to compare on, or --study two-bearing.")
         entries = comparison.entries_for(settings, algorithms or ALGORITHMS, values)
         entries = [_parsed(entry, values) for entry in entries]
-        _on_data(inputs, entries, ways, out, style, {**effort, "over": over or "recordings"})
+        _on_data(inputs, entries, ways, out, style, n_runs, over or "recordings", report)
     elif values or algorithms or ways or over or settings != Settings(seed=settings.seed):
         raise click.UsageError(
             "A study has its own settings. Only --seed, --runs, --jobs and the figures' apply."
@@ -107,7 +108,7 @@ def compare(
     elif inputs.paths and not STUDIES[study].records:
         raise click.UsageError(f"The {study} study is simulated. Leave out the PATH.")
     else:
-        _rerun(STUDIES[study], inputs, settings.seed, out, style or FigureStyle(), effort)
+        _rerun(STUDIES[study], inputs, settings.seed, out, style or FigureStyle(), n_runs, report)
     click.echo(f"Results are in {out}.")
 
 
@@ -123,15 +124,16 @@ def _on_data(
     ways: Sequence[str],
     out: Path,
     style: FigureStyle | None,
-    effort: dict[str, Any],
+    n_runs: int,
+    over: Over,
+    report: Bars,
 ) -> None:
     pipeline = Pipeline(data_of(inputs.read()))
-    report: Bars = effort["report"]
     table = pipeline.space(entries[0], report).table
     tell_about(table)
     for way in ways:  # refused now, and not after the runs
         folds_of(table, way)
-    cases = comparison.compare(pipeline, entries, **effort)
+    cases = comparison.compare(pipeline, entries, n_runs=n_runs, over=over, report=report)
     states, summary = cases[0], {"simulated": table.simulated, **_summary(cases)}
     report.close()
     click.echo(f"{summary['quotation']}\n")
@@ -172,10 +174,17 @@ def _held_out(
 
 
 def _rerun(
-    study: Study, inputs: Inputs, seed: int, out: Path, style: FigureStyle, effort: dict[str, Any]
+    study: Study,
+    inputs: Inputs,
+    seed: int,
+    out: Path,
+    style: FigureStyle,
+    n_runs: int,
+    report: Bars,
 ) -> None:
-    found = study.rerun(inputs.read().recordings if inputs.paths else (), seed=seed, **effort)
-    effort["report"].close()
+    loaded = inputs.read().recordings if inputs.paths else ()
+    found = study.rerun(loaded, seed=seed, n_runs=n_runs, report=report)
+    report.close()
     summary = {
         "version": VERSION,
         "study": study.key,

@@ -20,6 +20,7 @@ from bearing_core.export.figure_style import FigureStyle
 from bearing_core.export.parameter_map import parameter_map_html
 from bearing_core.export.spreadsheets import write_table
 from bearing_core.features.extract import Measured
+from bearing_core.jobs.workers import unchecked
 
 
 @click.command()
@@ -65,9 +66,9 @@ def sweep(
     with warnings.catch_warnings(action="ignore", category=CollapseWarning):  # told below
         analysis = pipeline.run(settings, bulk.report)
     named = [axis_named(analysis, name) if name else None for name in (x, y)]
-    chart = ParameterMap(analysis, *axes_for(analysis, *named), steps=steps, jobs=bulk.jobs)
+    chart = ParameterMap(analysis, *axes_for(analysis, *named), steps=steps)
     total = chart.shape[0] * chart.shape[1]
-    for left in chart.filling(lambda *_: None, stability=True):
+    for left in chart.filling(unchecked, stability=True):
         bulk.report("Sweeping", total - left, total)
     table = chart.to_frame()
     for place, (axis, name) in enumerate(zip(chart.axes, (x, y), strict=False)):
@@ -94,7 +95,7 @@ def _headlines(chart: ParameterMap, n_same: int) -> list[str]:
         f"{n_same} of {len(chart.known())} settings, in {sample}{n_windows:,} {noun}s{simulated}."
     ]
     for axis in chart.axes:
-        low, high = plateau_of(analysis, axis, lambda *_: None)
+        low, high = plateau_of(analysis, axis, unchecked)
         where = f"from {low:.6g} to {high:.6g}" if low < high else f"only at {low:.6g}"
         lines.append(f"Moving {axis.symbol} alone, they hold {where}.")
     return lines

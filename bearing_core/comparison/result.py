@@ -1,6 +1,7 @@
 """One case's comparison: its runs, their tests, and its tables."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Literal, get_args
@@ -9,6 +10,7 @@ import pandas as pd
 
 from bearing_core.analysis import Analysis, Pipeline, Settings
 from bearing_core.analysis.pipeline import Data, Report, pipeline_on, silent
+from bearing_core.analysis.sweeps.shared_jobs import quickest_first
 from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.clustering import ALGORITHMS, Suggestion
@@ -20,11 +22,12 @@ from bearing_core.comparison.cases import (
     entries_for,
     why_no_detection,
 )
-from bearing_core.comparison.runs import SCORES, Memory, Runs, run_all
+from bearing_core.comparison.runs import SCORES, Memory, Runs, jobs_of_runs
 from bearing_core.comparison.samples import HalfSamples
 from bearing_core.comparison.statistics import Tests, tests_over_samples, tests_over_starts
 from bearing_core.errors import DataError, SettingError
 from bearing_core.jobs.cache import MemoryCache
+from bearing_core.jobs.pool import in_parallel
 
 N_RUNS = 30
 Over = Literal["recordings", "starts"]
@@ -132,19 +135,21 @@ def compare(
 
     `data` are recordings or a table of features. `algorithms` are names, by default all, which
     share the features of `settings`; or `Settings` for each, on the same features. Runs are `over`
-    samples of the `recordings`, or over random `starts` on all of them.
+    samples of the `recordings`, or over random `starts` on all of them. `jobs` is the most
+    processes to use: by default those of `in_parallel`, or up to four.
     """
     given = [algorithms] if isinstance(algorithms, str) else algorithms or ALGORITHMS
     entries = [
         each if isinstance(each, Settings) else entries_for(settings or Settings(), [each])[0]
         for each in given
     ]
-    space = pipeline_on(data).space(entries[0], report)
-    run = partial(compare_case, n_runs=n_runs, over=over, jobs=jobs, report=report)
-    states = run(Case(STATES, space), entries)
-    if not why_no_detection(space):
-        case = detection_case(space, entries[0])
-        return [states, run(case, [case.carried(entry) for entry in entries])]
+    run = partial(compare_case, n_runs=n_runs, over=over, report=report)
+    with in_parallel(jobs) if jobs else nullcontext():
+        space = pipeline_on(data).space(entries[0], report)
+        states = run(Case(STATES, space), entries)
+        if not why_no_detection(space):
+            case = detection_case(space, entries[0])
+            return [states, run(case, [case.carried(entry) for entry in entries])]
     if states.case.labelled and space.table.healthy is not None:
         return [states, replace(states, case=Case(DETECTION, space))]
     return [states]
@@ -156,7 +161,6 @@ def compare_case(
     *,
     n_runs: int = N_RUNS,
     over: Over = "recordings",
-    jobs: int | None = None,
     report: Report = silent,
     memory: Memory | None = None,
     so_far: Callable[[Comparison], object] | None = None,
@@ -173,7 +177,7 @@ def compare_case(
     resampled = samples is not None and samples.are_enough
     seeds = tuple((entries[0].seed + run) % 2**32 for run in range(n_runs))
     requests = [case.aimed(entry) for entry in entries]
-    memory = memory or MemoryCache(len(requests))
+    jobs = jobs_of_runs(case.space, seeds, resampled, memory or MemoryCache(len(requests)))
     found: dict[Settings, Runs | str] = {}
 
     def gathered() -> Comparison:
@@ -182,10 +186,14 @@ def compare_case(
         left_out = {title: each for title, each in titled.items() if isinstance(each, str)}
         return Comparison(case, runs, left_out, "ari" if case.labelled else "silhouette", samples)
 
-    for request, runs in run_all(case, requests, seeds, resampled, jobs, report, memory):
-        found[request] = runs
-        if so_far and isinstance(runs, Runs):
-            so_far(gathered())
+    def check(*_: int) -> None:
+        report(f"{case.title}: running the algorithms", len(found), len(requests))
+
+    with closing(jobs.results(quickest_first(requests), check)) as results:
+        for request, runs in results:
+            found[request] = runs
+            if so_far and isinstance(runs, Runs):
+                so_far(gathered())
     if not (whole := gathered()).runs:
         raise DataError(str(found[requests[0]]))
     return whole

@@ -1,8 +1,6 @@
 """Each algorithm from the same seeds: one start a run, and the same recordings in each."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.analysis import Analysis, Settings, Space
-from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.scores import Agreement
-from bearing_core.analysis.sweeps.shared_jobs import Check, Errands
+from bearing_core.analysis.sweeps.shared_jobs import jobs_on
 from bearing_core.arrays import Ints, digest_of
 from bearing_core.clustering import Clusterer, Suggestion
 from bearing_core.clustering.algorithm import Problem
 from bearing_core.clustering.suggest.partition_choice import comparison_score
-from bearing_core.comparison.cases import Case, for_share
+from bearing_core.comparison.cases import for_share
 from bearing_core.comparison.samples import HalfSamples
 from bearing_core.errors import BearingLensError
 from bearing_core.jobs.cache import MemoryCache
+from bearing_core.jobs.workers import Check, SharedJobs
 
 Memory = MemoryCache[Any]
 SCORES = {"ari": "ARI", "rand": "Rand index", "silhouette": "silhouette"}
@@ -46,28 +44,12 @@ class Runs:
         return self.settings.method.title
 
 
-def run_all(
-    case: Case,
-    requests: Sequence[Settings],
-    seeds: tuple[int, ...],
-    resampled: bool,
-    jobs: int | None,
-    report: Report,
-    memory: Memory,
-) -> Iterator[tuple[Settings, Runs | str]]:
-    """Each request with its runs, or with why it has none. What `memory` holds comes first."""
-    space, done = case.space, 0
-
-    def check(*_: int) -> None:
-        report(f"{case.title}: running the algorithms", done, len(requests))
-
-    seconds = _SECONDS * len(space.X) * len(seeds)
-    work = partial(_runs, seeds, resampled)
-    errands = Errands(work, space, memory, ("runs", seeds, resampled), seconds, jobs)
-    with closing(errands.results(requests, check)) as found:
-        for result in found:
-            done += 1
-            yield result
+def jobs_of_runs(
+    space: Space, seeds: tuple[int, ...], resampled: bool, memory: Memory
+) -> SharedJobs[Settings, Runs | str]:
+    """A job for each algorithm's settings. It gives their runs, or the reason for having none."""
+    work, seconds = partial(_runs, seeds, resampled), _SECONDS * len(space.X) * len(seeds)
+    return jobs_on(space, work, memory, ("runs", seeds, resampled), seconds)
 
 
 def _runs(

@@ -10,6 +10,7 @@ from bearing_core.analysis import Analysis, Settings, Space
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
 from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.comparison import Comparison, wording
+from bearing_core.jobs.scheduler import give_way
 from bearing_core.recordings import Recording
 from bearing_core.trend import Trend
 
@@ -47,6 +48,7 @@ def about(figure: go.Figure) -> About:
 
 def described(figure: go.Figure, name: str, shows: str, **more: Any) -> go.Figure:
     """Each function that makes a figure says what it shows. It is plain text."""
+    give_way()  # A report or a set of downloads is long work, a figure at a time.
     return _with(figure, name=name, shows=shows, **more)
 
 

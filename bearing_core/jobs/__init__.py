@@ -1,1 +1,1 @@
-"""The caches, and the one way to run long work."""
+"""Long work: its results (`cache`), when it runs (`scheduler`), and where (`workers`)."""

@@ -3,8 +3,8 @@
 import os
 import threading
 import zlib
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from copy import copy
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from bearing_core.arrays import digest_of
+from bearing_core.jobs.scheduler import give_way
 from bearing_core.storage import atomic_path
 
 T = TypeVar("T")
@@ -23,7 +24,7 @@ Other = TypeVar("Other")
 
 
 class Store(Protocol[T]):
-    """A `MemoryCache`, a `DiskCache`, or any mapping."""
+    """Values by key: a `MemoryCache`, a `DiskCache`, or any mapping."""
 
     def get(self, key: str, /) -> T | None: ...
 
@@ -31,10 +32,13 @@ class Store(Protocol[T]):
 
 
 def once(store: Store[T] | None, key: str, compute: Callable[[], T]) -> T:
-    if store is None:
-        return compute()
-    if (value := store.get(key)) is None:
-        value = store[key] = compute()
+    """The stored value, or else a new one, which is stored if there is a store."""
+    if store is not None and (known := store.get(key)) is not None:
+        return known
+    give_way()
+    value = compute()
+    if store is not None:
+        store[key] = value
     return value
 
 
@@ -47,7 +51,7 @@ class MemoryCache(Generic[T]):
     def __init__(self, most: int, weigh: Callable[[T], int] = lambda value: 1) -> None:
         self._values: LRUCache[Hashable, T] = LRUCache(most, lambda value: min(weigh(value), most))
         self._lock = threading.Lock()
-        self._turns: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
+        self._claims: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
 
     def get(self, key: Hashable, /) -> T | None:
         with self._lock:
@@ -57,54 +61,45 @@ class MemoryCache(Generic[T]):
         with self._lock:
             self._values[key] = value
 
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Work is done outside the lock, so it holds nobody up. The first answer stands."""
+    def once(
+        self, key: Hashable, compute: Callable[[], T], waiting: Callable[[], object] | None = None
+    ) -> T:
+        """The value for this key, computed if it is not known. The first answer stands.
+
+        With `waiting`, only one thread computes it. The others call that until it is done, and may
+        raise from it to give up. Without, no thread is ever held up by another.
+        """
         if (known := self.get(key)) is not None:
             return known
-        value = compute()
+        if waiting is None:
+            give_way()
+            value = compute()
+            with self._lock:
+                return self._values.setdefault(key, value)
         with self._lock:
-            return self._values.setdefault(key, value)
-
-    @contextmanager
-    def turn(self, key: Hashable, waiting: Callable[[], object]) -> Iterator[None]:
-        """One thread at a time for each key, so that the next finds the first one's work done.
-
-        `waiting` is called until the turn comes, and may raise to give up.
-        """
-        turn = self._turn_for(key)
-        while not turn.acquire(timeout=0.1):
+            claim = self._claims.setdefault(key, threading.Semaphore())
+        claimed = claim.acquire(blocking=False)
+        while not claimed:
             waiting()
-        try:
-            yield
-        finally:
-            turn.release()
-
-    def unless_begun(self, key: Hashable, compute: Callable[[], T]) -> T | None:
-        """As `once`, but `None` straight away if it is another thread's turn."""
-        if not (turn := self._turn_for(key)).acquire(blocking=False):
-            return None
+            claimed = claim.acquire(timeout=0.1)
         try:
             return self.once(key, compute)
         finally:
-            turn.release()
-
-    def _turn_for(self, key: Hashable) -> threading.Semaphore:
-        with self._lock:
-            return self._turns.setdefault(key, threading.Semaphore())
+            claim.release()
 
 
 @cache
 def code_digest() -> str:
-    """Identifies the code that computes, so that no result outlives a change to it."""
+    """A digest of this package's source, so that no cached result outlives a change to it."""
     package = Path(__file__).parents[1]
     files = [file for file in package.rglob("*") if file.suffix in {".py", ".csv"}]
     return digest_of(*sorted(digest_of(file.read_text(encoding="utf-8")) for file in files))
 
 
 class DiskCache(Generic[T]):
-    """Values of one `kind`: dataclasses, arrays and plain types. Processes may share a folder.
+    """Values of one `kind` in a folder: dataclasses, arrays and plain types.
 
-    An entry that is damaged or cannot be written only costs time.
+    Processes may share the folder. An entry that is damaged or cannot be written only costs time.
     """
 
     def __init__(self, folder: Path, kind: type[T]) -> None:

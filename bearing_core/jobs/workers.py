@@ -1,73 +1,43 @@
-"""The same work on many items: in this process, on all cores, or on a Dask cluster."""
+"""The same work on many items, divided between this thread and the worker processes.
 
-import os
+`spread` streams many small results in order. `SharedJobs` keeps a few large ones for all visitors.
+"""
+
 import statistics
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import closing, contextmanager, suppress
-from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
-
-import psutil
-from joblib.externals import loky
+from typing import Any, Generic, NoReturn, TypeVar
 
 from bearing_core.errors import FileError
+from bearing_core.jobs import pool
+from bearing_core.jobs.cache import MemoryCache
+from bearing_core.jobs.pool import Workers
+from bearing_core.jobs.scheduler import LOOK_AGAIN_S
 from bearing_core.jobs.threads import one_thread
-from bearing_core.plugins import pickles, registry
+from bearing_core.plugins.pickles import NotSentError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Results = Generator[Result | FileError, None, None]
+# Called between steps, with any arguments. Raising from it abandons the work.
+Check = Callable[..., None]
 
-# For work that a page waits on. Each further process costs 150 MB.
-FEW_JOBS = min(loky.cpu_count(), 4)
-# A new process spends a second or two on imports, so less CPU time than this is quicker alone.
-WORTH_WORKERS_S = 3.0
-_WORTH_RUNNING_WORKERS_S = 0.5
-_WORKER_IDLE_S = 60
-_NICENESS = 3
 _TIMED_ITEMS = 16
 _BATCH_S, _LARGEST_BATCH = 0.1, 8
 # In batches: what each worker has been sent, and how far each process may be ahead of the caller.
 _QUEUED, _AHEAD = 2, 4
+# By the size of the pool. A job waits for a free worker, so until then any visitor may take it.
+_free_workers: dict[int, threading.Semaphore] = {}
 
 
-@dataclass(frozen=True)
-class _Workers:
-    """The processes besides this one. A `cluster` does all the work, and local ones share it."""
-
-    count: int
-    cluster: Executor | None = None
-
-
-_workers: ContextVar[_Workers | None] = ContextVar("workers", default=None)
-# By size. Every thread shares them, so that many visitors start no more processes than one.
-_pools: dict[int, loky.ProcessPoolExecutor] = {}
-_pools_lock = threading.Lock()
-_free: dict[int, threading.Semaphore] = {}
-
-
-@contextmanager
-def in_parallel(jobs: int | None = None, *, client: Any = None) -> Iterator[None]:
-    """Read and measure many files in `jobs` processes (one a core), or through a Dask `client`."""
-    if client:
-        workers = _Workers(max(1, sum(client.nthreads().values())), client.get_executor(pure=False))
-    else:
-        workers = _Workers((jobs or loky.cpu_count()) - 1)
-    token = _workers.set(workers)
-    try:
-        yield
-    except (KeyboardInterrupt, SystemExit):
-        if pool := _pools.pop(workers.count, None):
-            pool.shutdown(wait=False, kill_workers=True)
-        raise
-    finally:
-        _workers.reset(token)
+def unchecked(*progress: object) -> None:
+    """The `Check` of work that is never abandoned."""
 
 
 def spread(
@@ -80,51 +50,33 @@ def spread(
     Inside `in_parallel`, workers join in once the first items show that they pay.
     Closing the generator, or raising from `progress`, abandons the rest.
     """
-    results = _results(work, items, _workers.get() or _Workers(0))
-    return _reported(results, len(items), progress)
+    results = _alone_at_first(work, items, pool.chosen_workers())
+
+    def reported() -> Results[Result]:
+        with closing(results):
+            for done, result in enumerate(results, start=1):
+                if progress:
+                    progress(done, len(items))
+                yield result
+
+    return reported()
 
 
-def worth_workers(count: int, seconds: float) -> bool:
-    """Whether so much work is sooner done with `count` workers, which may have to be started."""
-    running = count in _pools and seconds > _WORTH_RUNNING_WORKERS_S
-    return count > 0 and (running or seconds > WORTH_WORKERS_S)
-
-
-@contextmanager
-def ready_worker(work: Callable[[Item], Result], count: int) -> Iterator[Callable[[Item], Any]]:
-    """Wait for one of `count` workers to be free and to have imported the work, and hold it."""
-    workers = _Workers(count)
-    with _free.setdefault(count, threading.Semaphore(count)):
-        _send(work, [], workers).result()
-        yield lambda item: _send(partial(_giving_way, work), [item], workers).result()[0]
-
-
-def _reported(
-    results: Results[Result], total: int, progress: Callable[[int, int], object] | None
+def _alone_at_first(
+    work: Callable[[Item], Result], items: Sequence[Item], workers: Workers
 ) -> Results[Result]:
-    with closing(results):
-        for done, result in enumerate(results, start=1):
-            if progress:
-                progress(done, total)
-            yield result
-
-
-def _results(
-    work: Callable[[Item], Result], items: Sequence[Item], workers: _Workers
-) -> Results[Result]:
-    """This process works alone until a worker is ready, so a slow start costs nothing."""
+    """Work alone until the workers are ready, so that their slow start costs nothing."""
     if workers.cluster and len(items) > 1:
         yield from _by_workers(work, items, workers, _LARGEST_BATCH)
         return
     timed: deque[float] = deque(maxlen=_TIMED_ITEMS)
-    starting: list[Future[Any]] = []
+    starting: list[Future[object]] = []
     for place, item in enumerate(items):
         if timed and (left := len(items) - place) > 1:
             each = statistics.fmean(timed)
-            if not starting and worth_workers(workers.count, each * left):
-                # An empty batch has a worker import what the work needs.
-                starting = [_send(work, [], workers) for _ in range(workers.count)]
-            if starting and not wait(starting, None if each > WORTH_WORKERS_S else 0).not_done:
+            if not starting and workers.are_worth(each * left):
+                starting = [workers.prepare(work) for _ in range(workers.count)]
+            if starting and not wait(starting, None if each > pool.WORTH_WORKERS_S else 0).not_done:
                 size = int(_BATCH_S / max(each, _BATCH_S / _LARGEST_BATCH))
                 yield from _by_workers(work, items[place:], workers, size)
                 return
@@ -136,9 +88,9 @@ def _results(
 
 
 def _by_workers(
-    work: Callable[[Item], Result], items: Sequence[Item], workers: _Workers, size: int
+    work: Callable[[Item], Result], items: Sequence[Item], workers: Workers, size: int
 ) -> Results[Result]:
-    """While the next result is not in, this process takes a batch too."""
+    """Send batches to the workers. While the next result is not in, this process takes one too."""
     most_ahead, most_sent = _AHEAD * (workers.count + 1), _QUEUED * workers.count
     size = max(1, min(size, len(items) // most_ahead))
     line: deque[tuple[Sequence[Item], Future[list[Result | FileError]]]] = deque()
@@ -150,21 +102,19 @@ def _by_workers(
             sent = sum(not future.done() for _, future in line)
             last = taken + size >= len(items)
             if room and sent < most_sent and (workers.cluster or not last):
-                line.append((batch, _send(work, batch, workers)))
+                line.append((batch, workers.run(partial(_attempt_each, work, batch))))
             elif room and not workers.cluster and not (line and line[0][1].done()):
                 here: Future[Any] = Future()
-                here.set_result(_run(work, batch))
+                here.set_result(_attempt_each(work, batch))
                 line.append((batch, here))
             else:
                 oldest, future = line.popleft()
                 try:
                     results = future.result()
-                except BrokenExecutor:  # Most often for lack of memory, so go on alone.
-                    most_sent, results = 0, _run(work, oldest)
-                except pickles.NotSentError:
+                except (BrokenExecutor, NotSentError):  # A worker most often dies of memory.
                     if workers.cluster:
                         raise
-                    most_sent, results = 0, _run(work, oldest)
+                    most_sent, results = 0, _attempt_each(work, oldest)
                 yield from results
                 continue
             taken += size
@@ -173,39 +123,9 @@ def _by_workers(
             future.cancel()
 
 
-def _send(work: Callable[[Item], Result], batch: Sequence[Item], workers: _Workers) -> Future[Any]:
-    try:
-        job = partial(_run_with, pickles.packed(), work)
-    except pickles.NotSentError as error:
-        failed: Future[Any] = Future()
-        failed.set_exception(error)
-        return failed
-    if workers.cluster:
-        return workers.cluster.submit(job, batch)
-    with _pools_lock:
-        try:
-            return _pool(workers.count).submit(job, batch)
-        except BrokenExecutor:
-            del _pools[workers.count]
-            return _pool(workers.count).submit(job, batch)
-
-
-def _pool(count: int) -> loky.ProcessPoolExecutor:
-    if count not in _pools:
-        _pools[count] = loky.ProcessPoolExecutor(
-            count, timeout=_WORKER_IDLE_S, initializer=_end_with, initargs=(os.getpid(),)
-        )
-    return _pools[count]
-
-
-def _run_with(
-    plugins: pickles.Packed, work: Callable[[Item], Result], batch: Sequence[Item]
+def _attempt_each(
+    work: Callable[[Item], Result], batch: Sequence[Item]
 ) -> list[Result | FileError]:
-    with registry.using(pickles.unpacked(plugins)):
-        return _run(work, batch)
-
-
-def _run(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result | FileError]:
     return [_attempt(work, item) for item in batch]
 
 
@@ -218,21 +138,89 @@ def _attempt(work: Callable[[Item], Result], item: Item) -> Result | FileError:
         return FileError(error.file, error.cause, error.remedy)
 
 
-def _giving_way(work: Callable[[Item], Result], item: Item) -> Result:
-    """Below the app and the browser in priority. Imports are not, or the help would come late."""
-    with suppress(psutil.AccessDenied):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
-    return work(item)
+@dataclass(frozen=True, eq=False)
+class SharedJobs(Generic[Item, Result]):
+    """Jobs that are each done once, by the first visitor or worker to come to them.
+
+    Results are kept in `memory`, under `kind` and the item. Items are given from the quickest to
+    the slowest: the caller begins at one end, and the workers at the other. `seconds_each` is a
+    rough guess, which only decides whether workers are started.
+    """
+
+    work: Callable[[Item, Check], Result]
+    memory: MemoryCache[Any]
+    kind: Hashable
+    seconds_each: float
+
+    def key(self, item: Item) -> Hashable:
+        return self.kind, item
+
+    def known(self, item: Item) -> Result | None:
+        return self.memory.get(self.key(item))
+
+    def results(
+        self, items: Sequence[Item], check: Check
+    ) -> Generator[tuple[Item, Result], None, None]:
+        """Each item with its result, as they come. Close it to call off the workers."""
+        left = list(dict.fromkeys(items))
+        with self.begun(left):
+            while left:
+                if done := self._next(left, check):
+                    left.remove(done[0])
+                    yield done
+                else:
+                    time.sleep(LOOK_AGAIN_S)
+
+    @contextmanager
+    def begun(self, items: Sequence[Item]) -> Iterator[None]:
+        """Have the workers start on items that are wanted later, for as long as the block lasts."""
+        left = [item for item in reversed(items) if self.known(item) is None]
+        workers, over = pool.local_workers(), threading.Event()
+        if len(left) > 1 and workers.are_worth(self.seconds_each * len(left)):
+            for _ in range(workers.count):
+                feed = partial(self._feed_a_worker, left, workers, over)
+                threading.Thread(target=feed, daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+
+    def _next(self, left: Sequence[Item], check: Check) -> tuple[Item, Result] | None:
+        """A result that is known, or else that of the first item that nobody is working on."""
+        for item in left:
+            if (known := self.known(item)) is not None:
+                return item, known
+        check()
+        for item in left:
+            with suppress(_Taken):
+                return item, self._claim(item, partial(_do, self.work, item, check))
+        return None
+
+    def _feed_a_worker(self, items: list[Item], workers: Workers, over: threading.Event) -> None:
+        def in_worker(item: Item) -> Result:
+            return workers.run(partial(_do, self.work, item, unchecked)).result()
+
+        free = _free_workers.setdefault(workers.count, threading.Semaphore(workers.count))
+        # What a worker fails at is left to the caller, who will meet any error of the work itself.
+        with suppress(Exception), free:
+            workers.prepare(self.work).result()
+            for item in items:
+                if over.is_set():
+                    return
+                with suppress(_Taken):
+                    self._claim(item, partial(in_worker, item))
+
+    def _claim(self, item: Item, compute: Callable[[], Result]) -> Result:
+        def taken() -> NoReturn:
+            raise _Taken
+
+        return self.memory.once(self.key(item), compute, waiting=taken)
 
 
-def _end_with(parent: int) -> None:
-    """Make this worker end when the process that it works for does, even if that is killed."""
+class _Taken(Exception):
+    """Another thread is working on this item."""
 
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
-        os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+def _do(work: Callable[[Item, Check], Result], item: Item, check: Check) -> Result:
+    with one_thread():
+        return work(item, check)

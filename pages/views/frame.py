@@ -15,6 +15,7 @@ from bearing_core.analysis.pipeline import Data, Report
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.figures.captions import Subject, about
+from bearing_core.jobs.scheduler import give_way
 from bearing_core.session.access import WithheldError
 from bearing_core.session.tuning import Shown
 from pages.views import current, figure_saving
@@ -51,6 +52,7 @@ def progress() -> Iterator[Report]:
         nonlocal due
         # Any look at the state lets Streamlit stop a run whose widgets have changed.
         st.session_state.get("progress")
+        give_way()
         if time.monotonic() >= due:
             due = time.monotonic() + SECONDS_BETWEEN_UPDATES
             slot.progress(min(done / max(total, 1), 1.0), f"{plain(stage)}…")

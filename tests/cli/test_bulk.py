@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import time
@@ -126,8 +127,7 @@ def test_the_cache_goes_by_content(tmp_path, monkeypatch):
     assert out.read_bytes() == (tmp_path / "fresh.csv").read_bytes()
 
 
-def test_two_workers_give_the_same_bytes(folder, alone, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+def test_two_workers_give_the_same_bytes(folder, alone, tmp_path, eager_workers, monkeypatch):
     by_workers = watch(monkeypatch, workers, "_by_workers")
     assert everything(folder, tmp_path / "out", "--jobs", 2, "--no-cache") == alone
     assert by_workers.call_count >= 8
@@ -143,6 +143,9 @@ def test_a_dask_cluster_gives_the_same_bytes(folder, alone, tmp_path, monkeypatc
         options = "--scheduler", cluster.scheduler_address, "--no-cache"
         assert everything(folder, tmp_path / "out", *options) == alone
         assert not measure.called
+        monkeypatch.setattr(bulk, "code_digest", lambda: os.getpid())
+        refused = run("trend", folder, *options, "--out", tmp_path / "other", succeeds=False)
+        assert "Not every worker has this version" in refused
 
 
 def test_a_scheduler_that_is_not_there_is_explained(folder, tmp_path, monkeypatch):

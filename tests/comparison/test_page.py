@@ -16,9 +16,9 @@ from tests.comparison.made_up import CENTRES, table_of, three_states
 
 
 @pytest.fixture(autouse=True)
-def few_runs(monkeypatch):
+def few_runs(one_process, monkeypatch):
     monkeypatch.setattr(st, "page_link", lambda *args, **options: None)  # needs the navigation
-    few = partial(result.compare_case, n_runs=6, jobs=1)
+    few = partial(result.compare_case, n_runs=6)
     monkeypatch.setattr("pages.views.compare.loaded.compare_case", few)
 
 

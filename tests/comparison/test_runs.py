@@ -12,7 +12,6 @@ from bearing_core.comparison import compare, entries_for, quotation, wording
 from bearing_core.comparison.cases import STATES, Case
 from bearing_core.comparison.result import compare_case, stability_of
 from bearing_core.errors import SettingError
-from bearing_core.jobs import workers
 from bearing_core.jobs.cache import MemoryCache
 from tests.comparison.made_up import CENTRES, table_of, three_states
 
@@ -125,13 +124,11 @@ def test_the_sentence_and_the_grid_give_the_same_lead():
     assert all(f"{mean:.3f}" in wording.finding(states) for mean in means)
 
 
-def test_the_number_of_jobs_changes_no_result(monkeypatch):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+def test_the_number_of_jobs_changes_no_result(eager_workers):
     pipeline, entries = (
         Pipeline(three_states(spread=2)),
         entries_for(Settings(n_clusters=7), ["fcm", "gk", "fcmfp", "clara"]),
     )
-    monkeypatch.setattr("bearing_core.comparison.runs._SECONDS", 1.0)
     alone, shared = (
         compare(pipeline, entries, n_runs=3, jobs=jobs)[0].to_frame() for jobs in (1, 2)
     )

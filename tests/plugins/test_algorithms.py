@@ -38,7 +38,7 @@ def test_it_has_contours_stability_a_tree_and_a_map(mine, blobs, key):
     assert field.min() < 0.6 < field.max()
     assert analysis.efdse(3).jaccard.min() > 0.9
     assert 3 in [cut.n_clusters for cut in cuts_of(analysis)]
-    chart = ParameterMap(analysis, *axes_for(analysis), steps=3, jobs=1)
+    chart = ParameterMap(analysis, *axes_for(analysis), steps=3)
     list(chart.filling(lambda *_: None, stability=False))
     assert chart.to_frame()["n_clusters"].notna().all()
     assert from_query(parse_qs(to_query(analysis.settings))) == analysis.settings

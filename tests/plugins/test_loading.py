@@ -14,7 +14,6 @@ from distributed import Client
 import bearing_core as bc
 from bearing_core.cli import COMMANDS, main
 from bearing_core.errors import PluginError
-from bearing_core.jobs import workers
 from bearing_core.plugins import registry
 from harness import plugins
 from harness.data import ROOT
@@ -108,12 +107,7 @@ def measured_by(count=6):
     return set(table.values[:, 0])
 
 
-@pytest.fixture
-def eager(monkeypatch):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
-
-
-def test_workers_get_the_plugin_as_it_was_loaded(eager, tmp_path):
+def test_workers_get_the_plugin_as_it_was_loaded(eager_workers, tmp_path):
     plugins.write(tmp_path, "import os\ndef process(window, fs): return os.getpid()", "pid.py")
     text = "import bearing_core, pid\nbearing_core.register_feature('process', pid.process)"
     bc.load_plugin(file := plugins.write(tmp_path, text))
@@ -130,7 +124,7 @@ NOTEBOOK = """
 import os
 import bearing_core as bc
 from sklearn.cluster import KMeans
-from bearing_core.jobs import workers
+from bearing_core.jobs import pool
 from harness import plugins
 
 class Mine(KMeans):
@@ -141,12 +135,12 @@ class Mine(KMeans):
 bc.register_algorithm("mine", Mine(), clusters="n_clusters")
 bc.register_feature("process", lambda window, fs: os.getpid())
 
-def fitted(recordings):
+def fitted():
+    recordings = plugins.ramps(count=2)
     analysis = bc.analyze(recordings, bc.Settings(algorithm="mine", n_clusters=2))
     return analysis.model._fitted.estimator.process_, analysis.space.table.values[0, -1]
 
-with workers.ready_worker(fitted, 1) as run:
-    there = run(plugins.ramps(count=2))
+there = pool.Workers(1).run(fitted).result()
 assert there[0] == there[1] != os.getpid()
 """
 

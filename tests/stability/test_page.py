@@ -21,7 +21,7 @@ RESULTS = MemoryCache(1000)
 
 
 @pytest.fixture
-def visit(session, monkeypatch):
+def visit(session, one_process, monkeypatch):
     monkeypatch.setattr("pages.views.stability.sweeps.RESULTS", RESULTS)
     # Fewer repeats and steps: the numbers are tested with the sweeps.
     monkeypatch.setattr("bearing_core.analysis.fitted.efdse", partial(efdse, n_repeats=2))

@@ -18,6 +18,8 @@ from bearing_core.stability import efdse, pictures_of, redrawn
 from harness.data import DRIVE_END, FAN_END
 from tests.stability.tables import table_of, three_blobs
 
+pytestmark = pytest.mark.usefixtures("one_process")
+
 PLAIN = Settings(selection="all", scaling="linear")
 BLOBS = Pipeline(three_blobs())
 MEMORY = MemoryCache(1000)

@@ -13,12 +13,13 @@ from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.analysis.sweeps.axes import SweepAxis, axes_of, go_together, moved, slider_values
-from bearing_core.analysis.sweeps.shared_jobs import Check, Errands
+from bearing_core.analysis.sweeps.shared_jobs import jobs_on
 from bearing_core.analysis.sweeps.trials import Trial, trial, tried_rows
 from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS
 from bearing_core.clustering.suggest.plateaus import ari_between, same_clusters
 from bearing_core.errors import SettingError
 from bearing_core.jobs.cache import MemoryCache
+from bearing_core.jobs.workers import Check, SharedJobs
 
 
 class Measure(NamedTuple):
@@ -63,7 +64,6 @@ class ParameterMap:
     y: SweepAxis | None = None
     memory: MemoryCache[list[Trial]] = field(default_factory=trial_memory)
     steps: int | None = None
-    jobs: int | None = None
 
     def __post_init__(self) -> None:
         if self.y and not go_together(self.x, self.y):
@@ -113,9 +113,9 @@ class ParameterMap:
         """The cells worked out so far, each with whether its stability was."""
         cells: dict[Place, tuple[Trial, bool]] = {}
         for stability in (False, True):
-            errands = self._errands(stability)
+            jobs = self._jobs(stability)
             for batch, places in self._batches.items():
-                found = self.memory.get(errands.key(batch)) or []
+                found = jobs.known(batch) or []
                 cells |= {at: (each, stability) for at, each in zip(places, found, strict=False)}
         return cells
 
@@ -124,7 +124,7 @@ class ParameterMap:
         done = {at for at, (_, scored) in self.known().items() if scored or not stability}
         missing = [batch for batch, places in self._batches.items() if places[0] not in done]
         left = sum(map(len, missing))
-        with closing(self._errands(stability).results(missing, check)) as results:
+        with closing(self._jobs(stability).results(missing, check)) as results:
             for batch, _ in results:
                 left -= len(batch)
                 yield left
@@ -174,11 +174,10 @@ class ParameterMap:
         groups = [places[start : start + _BATCH] for start in range(0, len(places), _BATCH)]
         return {tuple(map(self.settings_at, group)): group for group in groups}
 
-    def _errands(self, stability: bool) -> Errands[Batch, list[Trial]]:
+    def _jobs(self, stability: bool) -> SharedJobs[Batch, list[Trial]]:
         space, n_subsets = self.analysis.space, SUBSETS * stability
         seconds = _SECONDS * len(tried_rows(space)) * _BATCH * (1 + n_subsets)
-        work, kind = partial(_trials, n_subsets), ("map", n_subsets)
-        return Errands(work, space, self.memory, kind, seconds, self.jobs)
+        return jobs_on(space, partial(_trials, n_subsets), self.memory, ("map", n_subsets), seconds)
 
 
 def axes_for(

@@ -14,7 +14,7 @@ from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
-from bearing_core.analysis.sweeps.shared_jobs import Check, Errands
+from bearing_core.analysis.sweeps.shared_jobs import jobs_on, quickest_first
 from bearing_core.analysis.sweeps.stability_results import (
     Ranking,
     Scores,
@@ -27,6 +27,7 @@ from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS, N_CLUSTERS
 from bearing_core.errors import BearingLensError
 from bearing_core.jobs.cache import MemoryCache
+from bearing_core.jobs.workers import Check, SharedJobs
 from bearing_core.stability import redrawn
 from bearing_core.stability.scoring import CLIP, IMAGE_SIZE
 
@@ -85,8 +86,7 @@ class Sweeps:
 
     def ranking_begun(self) -> AbstractContextManager[None]:
         """It takes longest, so other cores may start on it while the rest is worked out."""
-        present = self.analysis.settings
-        return self._errands.begun([each for each in self._each_algorithm() if each != present])
+        return self._jobs.begun(self._others(self._each_algorithm()))
 
     def sensitivity(self, report: Report = silent) -> Sensitivity:
         """The present subsets, outlined at half and twice the image size and clipping distance."""
@@ -103,7 +103,7 @@ class Sweeps:
             points = analysis.space.plane.points
             return Scores.of(redrawn(result, points, image_size=size, clip=clip, progress=progress))
 
-        key = self._errands.key(analysis.settings)
+        key = self._jobs.key(analysis.settings)
         scores = tuple(
             self.memory.once((key, image), partial(scored, step, *image))
             for step, image in enumerate(images)
@@ -162,7 +162,7 @@ class Sweeps:
     def _points(
         self, requests: Sequence[Settings], names: Sequence[str], report: Report
     ) -> tuple[SweepPoint, ...]:
-        errands, present = self._errands, self.analysis.settings
+        jobs, present = self._jobs, self.analysis.settings
         found: dict[Settings, SweepPoint] = {}
 
         def check(*_: int) -> None:
@@ -173,17 +173,21 @@ class Sweeps:
 
         if present in requests:
             own = partial(SweepPoint.of, self.analysis, self.by_recording, check)
-            found[present] = self.memory.once(errands.key(present), own)
-        with closing(errands.results([each for each in requests if each != present], check)) as new:
+            found[present] = self.memory.once(jobs.key(present), own, check)
+        with closing(jobs.results(self._others(requests), check)) as new:
             for request, point in new:
                 found[request] = point
         return tuple(found[request] for request in requests)
 
+    def _others(self, requests: Sequence[Settings]) -> list[Settings]:
+        """The requests besides the present settings, which need no new fit."""
+        return quickest_first(each for each in requests if each != self.analysis.settings)
+
     @property
-    def _errands(self) -> Errands[Settings, SweepPoint]:
+    def _jobs(self) -> SharedJobs[Settings, SweepPoint]:
         space, work = self.analysis.space, partial(_point, self.by_recording)
         kind = "stability", self.by_recording
-        return Errands(work, space, self.memory, kind, _SECONDS * len(space.X))
+        return jobs_on(space, work, self.memory, kind, _SECONDS * len(space.X))
 
 
 def _point(by_recording: bool, space: Space, request: Settings, check: Check) -> SweepPoint:

@@ -13,7 +13,6 @@ from bearing_core.analysis.scores import Agreement
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.analysis.sweeps.axes import SweepAxis, moved, slider_values
-from bearing_core.analysis.sweeps.shared_jobs import Check
 from bearing_core.arrays import Ints, content_order, digest_of
 from bearing_core.clustering import Clusterer
 from bearing_core.clustering.indices import Separation, sample_rows
@@ -21,6 +20,7 @@ from bearing_core.clustering.suggest.plateaus import plateau, same_clusters
 from bearing_core.errors import BearingLensError, CollapseWarning, DataError
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.jobs.threads import one_thread
+from bearing_core.jobs.workers import Check
 from bearing_core.stability import efdse
 from bearing_core.stability.subsets import absent_from
 

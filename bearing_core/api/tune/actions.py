@@ -21,10 +21,10 @@ from bearing_core.api.tune.scene import colouring_of, scene_of
 from bearing_core.api.tune.sweeps import plateau, sweep
 from bearing_core.api.tune.tree import tree, tree_stability
 from bearing_core.errors import BearingLensError, SettingError
-from bearing_core.jobs.scheduler import TURNS
+from bearing_core.jobs.scheduler import dragging, queued
 from bearing_core.session.project import Project
-from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Shown, TuningSession
+from bearing_core.workflows.shared_results import RESULTS
 
 Request = Mapping[str, Any]
 Answer = dict[str, Any]
@@ -35,7 +35,7 @@ _DRAWN: WeakKeyDictionary[Analysis, tuple[Answer, Answer]] = WeakKeyDictionary()
 
 def frame(project: Project, request: Request) -> Answer:
     """Apply a change and draw the result. A change that fails is taken back."""
-    with TURNS.dragging() if request.get("draft") else nullcontext():
+    with dragging() if request.get("draft") else nullcontext():
         return _frame(project, request)
 
 
@@ -144,13 +144,12 @@ def stability(project: Project, request: Request) -> Answer:
     analysis = tuning.settled(check).analysis
 
     def scored() -> Answer:
-        with TURNS.background(lambda: check("", 0, 1)) as step:
+        with queued(lambda: check("", 0, 1)) as step:
             return panels.stability_of(analysis.stability(progress=step))
 
     # A slider has few stops, so a class soon comes to ones that somebody has been at.
     key = analysis.space.digest, "stability tile", analysis.settings
-    with RESULTS.turn(key, lambda: check("", 0, 1)):
-        return RESULTS.once(key, scored)
+    return RESULTS.once(key, scored, lambda: check("", 0, 1))
 
 
 def pin(project: Project, request: Request) -> Answer:

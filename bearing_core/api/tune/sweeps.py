@@ -14,9 +14,8 @@ from bearing_core.analysis.sweeps.parameter_map import (
     axes_for,
     trial_memory,
 )
-from bearing_core.analysis.sweeps.shared_jobs import Check
 from bearing_core.analysis.sweeps.trials import plateau_of, tried_rows
-from bearing_core.jobs.scheduler import TURNS
+from bearing_core.jobs.scheduler import queued
 from bearing_core.plugins import registry
 from bearing_core.session.project import Project
 
@@ -51,8 +50,12 @@ def sweep(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
     chart = ParameterMap(analysis, x, y, _CELLS)
     if asked.work:
         begun = any(scored or not asked.stability for _, scored in chart.known().values())
-        with TURNS.background(lambda: check("", 0, 1), last=begun) as step:
-            _fill_for_a_while(chart, step, asked.stability)
+        with queued(lambda: check("", 0, 1), last=begun) as step:
+            until = monotonic() + SLICE_S
+            with closing(chart.filling(step, stability=asked.stability)) as filling:
+                for _ in filling:
+                    if monotonic() > until:
+                        break
     return {
         "axes": [
             {**_declared(axis), "stops": stops}
@@ -73,14 +76,6 @@ def sweep(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _fill_for_a_while(chart: ParameterMap, step: Check, stability: bool) -> None:
-    until = monotonic() + SLICE_S
-    with closing(chart.filling(step, stability=stability)) as filling:
-        for _ in filling:
-            if monotonic() > until:
-                break
-
-
 def _declared(axis: SweepAxis) -> dict[str, Any]:
     parameter = axis.parameter
     names = {"name": axis.name, "title": axis.title, "symbol": axis.symbol}
@@ -92,5 +87,5 @@ def plateau(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
     analysis = project.tuning.settled(check).analysis
     if (axis := axes_of(analysis).get(asked.name)) is None or analysis.settings.lacks_plugin:
         return {"plateau": None}
-    with TURNS.background(lambda: check("", 0, 1), last=True) as step:
+    with queued(lambda: check("", 0, 1), last=True) as step:
         return {"plateau": plateau_of(analysis, axis, step)}

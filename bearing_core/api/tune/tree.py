@@ -13,11 +13,11 @@ from bearing_core.analysis.sweeps.cluster_tree import MOST_WINDOWS, descent
 from bearing_core.api.encoding import packed
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError
-from bearing_core.jobs.scheduler import TURNS
+from bearing_core.jobs.scheduler import queued
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.project import Project
-from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Shown, TuningSession
+from bearing_core.workflows.shared_results import RESULTS
 
 # A fork lights no more windows than this on the map, and is described from them.
 MOST_LIT = 5000
@@ -33,7 +33,7 @@ def tree(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
     tuning, check = project.tuning, project.tuning.watched()
     shown = tuning.settled(check)
     analysis, method = shown.analysis, shown.analysis.settings.method
-    with TURNS.background(lambda: check("", 0, 1)) as step:
+    with queued(lambda: check("", 0, 1)) as step:
         levels = levels_of(analysis.space, analysis.settings, step)
         cuts = tuning.branches.around(shown, step)
     stride = -(-len(analysis.labels) // MOST_LIT)
@@ -81,7 +81,7 @@ def tree_stability(project: Project, request: Mapping[str, Any]) -> dict[str, An
     count, tuning = msgspec.convert(request, _Cut).count, project.tuning
     check = tuning.watched()
     shown = tuning.settled(check)
-    with TURNS.background(lambda: check("", 0, 1), last=True) as step:
+    with queued(lambda: check("", 0, 1), last=True) as step:
         cuts = {
             each.analysis.n_clusters: each.analysis for each in tuning.branches.around(shown, step)
         }

@@ -39,7 +39,6 @@ class Finding(NamedTuple):
 
 class Effort(NamedTuple):
     n_runs: int
-    jobs: int | None
     report: Report
     over: Over = "starts"  # as published
 
@@ -94,15 +93,14 @@ class Study:
         *,
         seed: int = 0,
         n_runs: int = N_RUNS,
-        jobs: int | None = None,
         report: Report = silent,
     ) -> Rerun:
         """The study, and then the same algorithms on the same recordings with our defaults."""
         recordings = self.recordings(loaded)
-        found = self.procedure(recordings, seed, Effort(n_runs, jobs, report))
+        found = self.procedure(recordings, seed, Effort(n_runs, report))
         pipeline, settings = Pipeline(recordings), Settings(seed=seed)
         entries = entries_for(settings, self.algorithms)
-        ours = compare(pipeline, entries, n_runs=n_runs, jobs=jobs, report=report)
+        ours = compare(pipeline, entries, n_runs=n_runs, report=report)
         unseen = held_out(pipeline, settings, "load", report)
         accuracy = f"FCM's balanced accuracy is {unseen.balanced_accuracy:.3f}"
         findings = [

@@ -27,8 +27,8 @@ from bearing_core.errors import BearingLensError
 from bearing_core.export import publication
 from bearing_core.figures.comparison import held_out_figure
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import TuningSession
+from bearing_core.workflows.shared_results import RESULTS
 from pages.views import current, frame, held_out, to_tune
 from pages.views.compare import results
 from pages.views.long_work import remembered, working

@@ -7,7 +7,7 @@ from bearing_core.analysis.names import MOST_CLUSTERS_NAMED, labels_from, member
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.api.tune.labels_and_names import naming_of
 from bearing_core.features import FeatureTable
-from bearing_core.jobs.scheduler import TURNS
+from bearing_core.jobs.scheduler import queued
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.tuning import Abandoned, Shown, TuningSession
 from bearing_core.workflows import diagnoses
@@ -27,7 +27,7 @@ def propose(tuning: TuningSession, analysis: Analysis, report: Report = silent) 
     files = dict.fromkeys(file for counts in members(analysis) for file in voters(counts))
     check, reached = tuning.watched(report), [0, 1]
     try:
-        with TURNS.background(lambda: check("Searching for faults", *reached)) as step:
+        with queued(lambda: check("Searching for faults", *reached)) as step:
 
             def wait_for_turn(stage: str, done: int, total: int) -> None:
                 reached[:] = done, total

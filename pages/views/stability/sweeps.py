@@ -10,8 +10,8 @@ from bearing_core.figures.stability_sweeps import (
     sensitivity_figure,
     sweep_figure,
 )
-from bearing_core.session.shared_results import RESULTS
 from bearing_core.session.tuning import Shown
+from bearing_core.workflows.shared_results import RESULTS
 from pages.views import frame, to_tune
 from pages.views.long_work import waited
 

@@ -1,13 +1,12 @@
 import os
 import subprocess
 import sys
-import time
 
 import pytest
 
 from bearing_core.errors import FileError
-from bearing_core.jobs import workers
-from bearing_core.jobs.workers import in_parallel, spread
+from bearing_core.jobs.pool import in_parallel
+from bearing_core.jobs.workers import spread
 from harness.data import ROOT
 
 
@@ -15,13 +14,12 @@ def process_of(_):
     return os.getpid()
 
 
-def test_results_keep_their_order_and_a_bad_file_stops_nothing(monkeypatch):
+def test_results_keep_their_order_and_a_bad_file_stops_nothing(eager_workers):
     def square(number):
         if number == 77:
             raise FileError("77.csv", "It is bad.", "Mend it.")
         return number**2, os.getpid()
 
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
     steps = []
     with in_parallel(2):
         results = list(spread(square, range(1200), lambda *step: steps.append(step)))
@@ -31,14 +29,13 @@ def test_results_keep_their_order_and_a_bad_file_stops_nothing(monkeypatch):
     assert steps == [(done, 1200) for done in range(1, 1201)]
 
 
-def test_workers_wait_for_a_slow_caller(monkeypatch, tmp_path):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+def test_workers_wait_for_a_slow_caller(eager_workers, tmp_path):
     with in_parallel(2):
         results = spread(lambda number: (tmp_path / str(number)).touch(), range(1500))
         for _ in range(10):
             next(results)
-        time.sleep(1)
-        assert len(list(tmp_path.iterdir())) < 600
+        assert len(list(spread(abs, range(300)))) == 300  # The worker is through what it was sent.
+        assert len(list(tmp_path.iterdir())) < 100
         assert len(list(results)) == 1490
 
 
@@ -47,13 +44,11 @@ def test_a_small_job_starts_no_worker():
         assert set(spread(process_of, range(500))) == {os.getpid()}
 
 
-def test_nothing_leaves_this_process_unless_asked(monkeypatch):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+def test_nothing_leaves_this_process_unless_asked(eager_workers):
     assert set(spread(process_of, range(20))) == {os.getpid()}
 
 
-def test_the_work_goes_on_when_a_worker_dies(monkeypatch):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+def test_the_work_goes_on_when_a_worker_dies(eager_workers):
     parent = os.getpid()
     with in_parallel(2):
         results = spread(lambda n: n if os.getpid() == parent else os._exit(1), range(90))
@@ -61,15 +56,13 @@ def test_the_work_goes_on_when_a_worker_dies(monkeypatch):
         assert set(spread(process_of, range(20))) > {parent}
 
 
-def test_a_fault_in_a_worker_reaches_the_caller(monkeypatch):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+def test_a_fault_in_a_worker_reaches_the_caller(eager_workers):
     parent = os.getpid()
     with pytest.raises(ZeroDivisionError), in_parallel(2):
         list(spread(lambda _: 1 / (os.getpid() == parent), range(9)))
 
 
-def test_abandoned_work_stops_and_spoils_nobody_else(monkeypatch, tmp_path):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_S", -1)
+def test_abandoned_work_stops_and_spoils_nobody_else(eager_workers, tmp_path):
     with in_parallel(2):
         mine = spread(lambda number: (tmp_path / str(number)).touch(), range(1500))
         others = spread(abs, range(300))
@@ -82,9 +75,9 @@ def test_abandoned_work_stops_and_spoils_nobody_else(monkeypatch, tmp_path):
 
 ENDLESS = """
 import os
-from bearing_core.jobs import workers
-workers.WORTH_WORKERS_S = -1
-with workers.in_parallel(2):
+from bearing_core.jobs import pool, workers
+pool.WORTH_WORKERS_S = -1
+with pool.in_parallel(2):
     for pid in workers.spread(lambda _: os.getpid(), range(10**9)):
         if pid != os.getpid():
             print(pid, flush=True)
