@@ -8,25 +8,15 @@ from collections.abc import Callable, Mapping
 import msgspec
 from msgspec.structs import replace
 
-from bearing_core.analysis.lens_file.archive import MOST_DOCUMENT_BYTES, check_compression
-from bearing_core.errors import BearingLensError, FileError
+from bearing_core.errors import BearingLensError
 from bearing_core.projects.records import FileRecord, ProjectRecord
 from bearing_core.projects.stored_files import FileStore
 from bearing_core.recordings import Source
 from bearing_core.recordings.sources import blamed_on
-from bearing_core.version import VERSION
+from bearing_core.versioned_zip import ZipFormat
 
 SUFFIX = ".lensproject"
-FORMAT_VERSION = 2
-_DOCUMENT = "project.json"
-
-
-class _Header(msgspec.Struct):
-    """What every format starts with. The project is not read until the version is known."""
-
-    format_version: int
-    written_by: str
-    project: msgspec.Raw
+FORMAT = ZipFormat("project.json", "project", version=2, noun="a project", verb="export")
 
 
 def pack(record: ProjectRecord, sources: Mapping[FileRecord, Source]) -> bytes:
@@ -55,39 +45,24 @@ def pack(record: ProjectRecord, sources: Mapping[FileRecord, Source]) -> bytes:
             files.result = replace(result, file=packed(result.file))
         else:
             files.result = None
-        project = msgspec.Raw(msgspec.json.encode(replace(record, files=files)))
-        document = msgspec.json.encode(_Header(FORMAT_VERSION, VERSION, project))
-        archive.writestr(_DOCUMENT, document, zipfile.ZIP_DEFLATED)
+        document = FORMAT.with_header(msgspec.json.encode(replace(record, files=files)))
+        archive.writestr(FORMAT.document, document, zipfile.ZIP_DEFLATED)
     return stream.getvalue()
 
 
 def unpack(
-    name: str, content: bytes, store: FileStore, make_room: Callable[[int], None]
+    name: str, content: bytes, store: FileStore, most_bytes: int, make_room: Callable[[int], None]
 ) -> ProjectRecord:
-    """Put the project's files in the store. It can name no file but those that it holds."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            check_compression(archive)
-            with archive.open(_DOCUMENT) as member:
-                header = msgspec.json.decode(member.read(MOST_DOCUMENT_BYTES), type=_Header)
-            if header.format_version > FORMAT_VERSION:
-                newer = f"It was saved by a newer Bearing Lens ({header.written_by[:20]})."
-                raise FileError(name, newer, "Upgrade to open it.")
-            record = msgspec.json.decode(header.project, type=ProjectRecord)
-            files = {(file.checksum, file.size): file.name for file in record.files.all_files}
-            make_room(sum(size for _, size in files))
-            for (checksum, size), own_name in files.items():
-                with archive.open(f"files/{checksum}") as member:
-                    if store.put(own_name, member.read(size)).checksum != checksum:
-                        raise ValueError("a file does not match its checksum")
-            return replace(record, files=replace(record.files, folders=[]))
-    except BearingLensError:
-        raise
-    except Exception as error:  # The zip and the JSON each have errors of their own.
-        raise damaged(name) from error
-
-
-def damaged(name: str) -> FileError:
-    return FileError(
-        name, "It is damaged, or is not a project.", "Copy it again, or export it anew."
-    )
+    """Read a project file, and put its files in the store. It can name only files that it holds."""
+    with (
+        FORMAT.reporting_damage(name, BearingLensError),
+        FORMAT.open(io.BytesIO(content), name, most_bytes) as (archive, _, body),
+    ):
+        record = msgspec.json.decode(body, type=ProjectRecord)
+        files = {(file.checksum, file.size): file.name for file in record.files.all_files}
+        make_room(sum(size for _, size in files))
+        for (checksum, size), own_name in files.items():
+            with archive.open(f"files/{checksum}") as member:
+                if store.put(own_name, member.read(size)).checksum != checksum:
+                    raise ValueError("a file does not match its checksum")
+        return replace(record, files=replace(record.files, folders=[]))

@@ -1,6 +1,5 @@
 """From an open project to its record on disk, and back."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar, cast
@@ -8,10 +7,10 @@ from typing import TypeVar, cast
 import msgspec
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.names import WindowNames
+from bearing_core.analysis.lens_file.archive import MOST_BYTES
+from bearing_core.analysis.lens_file.contents import restored_window_names, saved_window_names
 from bearing_core.analysis.pipeline import Data, Report
 from bearing_core.analysis.saved import OpenedPipeline, from_bytes
-from bearing_core.analysis.saved.file import MOST_BYTES
 from bearing_core.features.extract import Measured
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.projects.format_1 import migration
@@ -59,16 +58,9 @@ def record_of(project: Project) -> ProjectRecord:
         folders=list(map(path_text, project.watch.folders)),
         result=project.plugin_result.record if project.plugin_result else None,
     )
-    names = {
-        key: [
-            (float(start), float(end) if end < math.inf else None, name)
-            for start, end, name in spans
-        ]
-        for key, spans in tuning.window_names.spans.items()
-    }
     tuned = TuningRecord(
         settings=msgspec.to_builtins(tuning.settings),
-        names=names,
+        names={key: [*spans] for key, spans in saved_window_names(tuning.window_names).items()},
         pinned=msgspec.to_builtins(tuning.pinned_settings),
         last_tuned=msgspec.to_builtins(list(tuning.last_tuned.values())),
         preferences=project.preferences.plain(),
@@ -174,14 +166,7 @@ class Opener:
         tuning.settings = settings(record.settings)
         tuning.pinned_settings = settings(record.pinned) if record.pinned else None
         tuning.last_tuned = {each.algorithm: each for each in map(settings, record.last_tuned)}
-        tuning.window_names = WindowNames(
-            {
-                key: tuple(
-                    (start, math.inf if end is None else end, name) for start, end, name in spans
-                )
-                for key, spans in record.names.items()
-            }
-        )
+        tuning.window_names = restored_window_names(record.names)
 
     def _given(
         self, given: Given, saved: SetRecord | None, command: str, report: Report

@@ -165,17 +165,13 @@ def project_bytes(project: Project) -> bytes:
 
 
 def _open_project_file(session: Session, name: str, content: bytes, report: Report) -> None:
-    def make_room(n_bytes: int) -> None:
-        if n_bytes > (most := session.access.memory_bytes):
-            raise no_room(n_bytes, most)
-        _make_room(session, n_bytes)
-
+    store, most = session.store.files, session.access.memory_bytes
     try:
-        with session.store.files.all_or_none():
-            record = project_file.unpack(name, content, session.store.files, make_room)
+        with store.all_or_none():
+            record = project_file.unpack(name, content, store, most, partial(_make_room, session))
             session.adopt(record, report)
     except (msgspec.MsgspecError, KeyError) as error:
-        raise project_file.damaged(name) from error
+        raise project_file.FORMAT.damaged(name, error) from error
 
 
 def _read_arrivals(session: Session, project: Project, report: Report) -> None:

@@ -60,7 +60,7 @@ def rewritten(content, change):
 
 def assert_same(opened, saved, where="analysis"):
     """Every field and fitted attribute, however deep, so that a new one cannot be forgotten."""
-    advice = f"{where} is not saved. Add it in analysis/file_format/version_2.py."
+    advice = f"{where} is not saved. Add it in analysis/lens_file/version_2.py."
     if dataclasses.is_dataclass(saved):
         fields = [each.name for each in dataclasses.fields(saved) if each.init]
         for name in {*fields} - {"whole_table", "suggestion"}:
@@ -98,7 +98,7 @@ def assert_same(opened, saved, where="analysis"):
 )
 def test_every_field_has_its_place_in_the_file(kind, struct):
     fields = {each.name for each in dataclasses.fields(kind) if each.init}
-    assert fields == {*struct.__struct_fields__}, "See analysis/file_format/version_2.py."
+    assert fields == {*struct.__struct_fields__}, "See analysis/lens_file/version_2.py."
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -181,7 +181,7 @@ def test_a_version_1_file_is_saved_again_as_the_present_version(path):
     old = load(path)
     content = to_bytes(old)
     header = json.loads(zipfile.ZipFile(io.BytesIO(content)).read("analysis.json"))
-    assert header["format_version"] == archive.FORMAT_VERSION
+    assert header["format_version"] == archive.FORMAT.version
     assert_same(from_bytes(content), old)
 
 
@@ -333,7 +333,7 @@ def test_other_files_are_refused(analysis, tmp_path):
 
 def test_a_newer_file_asks_for_an_upgrade(analysis):
     newer = {
-        "format_version": archive.FORMAT_VERSION + 1,
+        "format_version": archive.FORMAT.version + 1,
         "written_by": "9.0",
         "contents": ["anything"],
     }

@@ -11,7 +11,7 @@ from bearing_core.analysis.explain.summary import summarise
 from bearing_core.analysis.labels.window_labels import relabelled
 from bearing_core.analysis.names import label_names
 from bearing_core.analysis.next_labels import next_labels
-from bearing_core.analysis.saved.opened import OpenedPipeline
+from bearing_core.analysis.saved import OpenedPipeline
 from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.errors import SettingError
 from harness.rigs import hit_sm

@@ -314,3 +314,10 @@ def test_migrations_run_in_order_once_and_whole(session, project, monkeypatch, r
         assert connection.execute("PRAGMA user_version").fetchone() == (len(known) + 1,)
     with pytest.raises(StorageError, match="newer Bearing Lens"):
         Session(session.store)
+
+
+def test_a_project_file_that_unpacks_past_the_limit_is_refused(project, tmp_path):
+    visitor = Session(ProjectStore(tmp_path), Access(owner=False, memory_bytes=100_000))
+    upload(visitor, {"p.lensproject": intake.project_bytes(project)})
+    assert "p.lensproject: It unpacks to" in visitor.notices[0]
+    assert not visitor.store.files.checksums

@@ -1,5 +1,6 @@
 """A fitted analysis, to its saved form and back."""
 
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -31,10 +32,7 @@ def saved_contents(analysis: FittedAnalysis, window_names: WindowNames) -> saved
         settings=saved_as(saved.Settings, analysis.settings),
         names=dict(analysis.names),
         proposed=dict(analysis.proposed),
-        window_names={
-            key: tuple((start, end if end < np.inf else None, name) for start, end, name in spans)
-            for key, spans in window_names.spans.items()
-        },
+        window_names=saved_window_names(window_names),
         reason=analysis.suggestion.reason,
         runners_up=analysis.suggestion.runners_up,
         table=tables.saved_table(space.table),
@@ -71,11 +69,19 @@ def restored_analysis(contents: saved.Contents, kind: type[A]) -> A:
     return analysis
 
 
-def restored_window_names(contents: saved.Contents) -> WindowNames:
+def saved_window_names(names: WindowNames) -> dict[str, tuple[saved.Span, ...]]:
+    """The named time spans as JSON holds them, with None for an infinite end."""
+    return {
+        key: tuple((float(a), float(b) if b < np.inf else None, name) for a, b, name in spans)
+        for key, spans in names.spans.items()
+    }
+
+
+def restored_window_names(names: Mapping[str, Sequence[saved.Span]]) -> WindowNames:
     return WindowNames(
         {
             key: tuple((start, np.inf if end is None else end, name) for start, end, name in spans)
-            for key, spans in contents.window_names.items()
+            for key, spans in names.items()
         }
     )
 

@@ -1,15 +1,59 @@
-"""Working on from a saved analysis."""
+"""Saved analyses: `.lens` files, which open with no recordings and no refit."""
 
+import io
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import IO
 
 from bearing_core.analysis.labels.window_labels import base_of, labelled
+from bearing_core.analysis.lens_file import archive
+from bearing_core.analysis.lens_file.archive import MOST_BYTES
+from bearing_core.analysis.lens_file.contents import (
+    restored_analysis,
+    restored_window_names,
+    saved_contents,
+)
 from bearing_core.analysis.pipeline import Pipeline, Report, silent
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.clustering import Suggestion
+from bearing_core.errors import FileError
 from bearing_core.recordings import Recording
+
+SUFFIX = ".lens"
+
+
+def to_bytes(analysis: Analysis) -> bytes:
+    archive.write(saved_contents(analysis, analysis.window_names), stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def load(path: str | os.PathLike[str]) -> Analysis:
+    """Open a saved analysis. Nothing in the file is run, and nothing is fitted again."""
+    try:
+        with Path(path).open("rb") as stream:
+            return _read(stream, str(path), MOST_BYTES)
+    except OSError as error:
+        cause = f"It cannot be opened ({error.strerror or error})."
+        raise FileError(str(path), cause, "Check the name and its permissions.") from error
+
+
+def from_bytes(
+    content: bytes, name: str = f"analysis{SUFFIX}", most_bytes: int = MOST_BYTES
+) -> Analysis:
+    """`name` is for messages. `most_bytes` limits the unpacked size."""
+    return _read(io.BytesIO(content), name, most_bytes)
+
+
+def _read(stream: IO[bytes], name: str, most_bytes: int) -> Analysis:
+    with archive.FORMAT.reporting_damage(name):
+        contents = archive.read(stream, name, most_bytes)
+        analysis = restored_analysis(contents, Analysis)
+        names = restored_window_names(contents.window_names)
+        return analysis.with_window_names(names).named(contents.names)
 
 
 class OpenedPipeline(Pipeline):
