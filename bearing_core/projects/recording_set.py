@@ -12,7 +12,7 @@ from bearing_core.features import FeatureTable
 from bearing_core.projects.edits import AS_READ, Edits, edited, machine_id, members_of, shown
 from bearing_core.projects.machine_records import OF_THE_MACHINE, Machines
 from bearing_core.projects.open_questions import still_open
-from bearing_core.projects.part_names import numbered, origins
+from bearing_core.projects.part_names import origins
 from bearing_core.projects.stored_files import StoredFile
 from bearing_core.projects.stored_metadata import (
     Changes,
@@ -20,12 +20,10 @@ from bearing_core.projects.stored_metadata import (
     basis_of,
     identified,
     is_unchanged,
-    listed_apart,
     settled,
     standing_edits,
 )
 from bearing_core.recordings import (
-    Layout,
     LoadedFiles,
     Question,
     ReadOptions,
@@ -34,9 +32,9 @@ from bearing_core.recordings import (
 )
 from bearing_core.recordings.limits import MAX_TOTAL_VALUES
 from bearing_core.recordings.loading.file_sets import Progress, read_sources
-from bearing_core.recordings.metadata.provenance import ANSWER, OPTIONS, source_of, stating
+from bearing_core.recordings.metadata.provenance import OPTIONS, stating
 from bearing_core.recordings.sheet import file_of
-from bearing_core.recordings.sources import Source, blamed_on
+from bearing_core.recordings.sources import Source
 
 VALUE_BYTES = 8
 MISSING = "It is no longer where it was."
@@ -94,13 +92,13 @@ class RecordingSet:
     def held_out_part(self) -> "RecordingSet":
         """As a set of its own, to show with its questions and notes. Changes go to the whole."""
         part = self.without(name for name in self._names if not self.is_held_out(name))
-        files = {name: file for name, file in part.files.items() if name in self._held_files}
+        files = {name: file for name, file in part.files.items() if name in self.held_out_files}
         notes = [note for note in part.notes if note.startswith(tuple(files))]
         loaded = replace(part.loaded, notes=notes)
         return replace(part, files=files, loaded=loaded, held_out=frozenset())
 
     @cached_property
-    def _held_files(self) -> set[str]:
+    def held_out_files(self) -> set[str]:
         return {origin for name in self.held_out for origin in origins(name)}
 
     @cached_property
@@ -162,7 +160,7 @@ class RecordingSet:
     @cached_property
     def layouts(self) -> list[Question]:
         """How the files still here were read."""
-        present = self._in_use | {error.file for error in self.skipped}
+        present = self.names_in_use | {error.file for error in self.skipped}
         rate_given = bool(self.fills.get("fs"))
         return still_open(self.loaded.layouts, self.all_recordings, present, rate_given=rate_given)
 
@@ -180,11 +178,11 @@ class RecordingSet:
     def files_in_use(self) -> list[Source]:
         """All but those that were skipped, which may be anything that lay in the same folder."""
         skipped = {origin for error in self.loaded.skipped for origin in origins(error.file)}
-        unused = skipped - self._in_use
+        unused = skipped - self.names_in_use
         return [file for name, file in self.files.items() if name not in unused]
 
     @cached_property
-    def _in_use(self) -> set[str]:
+    def names_in_use(self) -> set[str]:
         names = [each.name for each in self.all_recordings] + [each.name for each in self.tables]
         return {origin for name in names for origin in origins(name)}
 
@@ -248,79 +246,6 @@ class RecordingSet:
             edits=edits,
         )._with_machines_of(self)
 
-    def adding(
-        self,
-        new: Iterable[Source],
-        progress: Progress | None = None,
-        *,
-        held_out: bool = False,
-        reserved: Collection[str] = (),
-    ) -> "RecordingSet":
-        """Another file of the same name is kept apart, unless the first gave no samples.
-
-        So is a file that is to be `held_out`, from the same file among those that are analysed.
-        """
-        files, sent = dict(self.files), {}
-        taken = {*self._in_use, *reserved}
-        analysed = self.files.keys() - self._held_files if held_out else set()
-        for source in new:
-            free = (name for name in numbered(source.name) if name not in analysed)
-            name = next(n for n in free if n not in taken or _same(files.get(n), source))
-            files.pop(name, None)  # The newest labels file has the last word.
-            files[name], sent[name] = replace(source, name=name), source
-            taken.add(name)
-
-        def from_before(names: Iterable[str]) -> frozenset[str]:
-            return frozenset(name for name in names if origins(name).isdisjoint(sent))
-
-        added = replace(
-            self,
-            files=files,
-            removed=from_before(self.removed),
-            given=self.given - {name for name in sent if isinstance(files[name], StoredFile)},
-            held_out=from_before(self.held_out).union(sent if held_out else ()),
-        )
-        loaded = read_sources(files.values(), self.options, progress, self.loaded)
-        renamed = any(name != source.name for name, source in sent.items())
-        if (renamed or held_out) and any(origins(n) & sent.keys() for n in loaded.labels_digests):
-            alone = read_sources(sent.values(), self.options)
-            names = {source.name: name for name, source in sent.items()}
-            loaded = listed_apart(loaded, self.loaded, alone, names)
-        return added.with_loaded(loaded, arrived=sent.keys())
-
-    def answering(
-        self, question: Question, answer: Layout, progress: Progress | None = None
-    ) -> "RecordingSet":
-        """A rate or sensitivity holds for these files only: later ones may be another rig's."""
-        options = self.options.answering_for_files(question, answer)
-        changed = options != self.options
-        answered = replace(self, options=options).read(progress) if changed else self
-        files, corrected = set(question.files), "fs" not in question.asks
-        return answered.with_rates(
-            {
-                each.name: answer.fs
-                for each in answered.all_recordings
-                if answer.fs and files & origins(each.name) and (corrected or each.fs is None)
-            }
-        )
-
-    def with_rates(self, rates: Mapping[str, float]) -> "RecordingSet":
-        """A rate that a file lacks is stored as an answer. One that corrects its own is an edit."""
-        answers = {
-            each.name: stating(each, ANSWER, fs=rates[each.name])
-            for each in self._unedited
-            if each.name in rates and (each.fs is None or source_of(each, "fs") == ANSWER)
-        }
-        recordings = [answers.get(each.name, each) for each in self.loaded.recordings]
-        return replace(
-            self,
-            loaded=replace(self.loaded, recordings=recordings),
-            stored={**self.stored, **{name: Stored.of(each) for name, each in answers.items()}},
-        ).editing({name: {"fs": AS_READ if name in answers else fs} for name, fs in rates.items()})
-
-    def with_pattern(self, pattern: str | None, progress: Progress | None = None) -> "RecordingSet":
-        return replace(self, options=replace(self.options, pattern=pattern)).read(progress)
-
     def editing(self, changes: Edits) -> "RecordingSet":
         if unknown := changes.keys() - {recording.name for recording in self._unedited}:
             raise DataError(
@@ -348,32 +273,6 @@ class RecordingSet:
         opened = self.held_out & {origin for name in chosen for origin in origins(name)}
         rest = {each.name for each in self.new_recordings} - chosen
         return replace(self, held_out=self.held_out - opened | rest)
-
-    def changing_machine(self, name: str, /, **values: Any) -> "RecordingSet":
-        """Set the class, repairs or baselines of the machine that goes by this name."""
-        id = self.machine_ids.get(name, name)
-        return replace(self, machines=self.machines.changed(id, **values))
-
-    def renaming_machine(self, name: str, to: str) -> "RecordingSet":
-        """To another machine's name, it merges the two. No recording loses its bearing by that."""
-        if name not in self.machine_ids:
-            raise DataError(f"There is no machine called {name} any more. Choose another.")
-        others = {own.casefold(): id for own, id in self.machine_ids.items() if own != name}
-        if (into := others.get(to.casefold())) is None:
-            return self.changing_machine(name, name=to)
-        merged = replace(self, machines=self.machines.merged(self.machine_ids[name], into))
-        lost = {
-            old.name: values
-            for old, new in zip(self.all_recordings, merged.all_recordings, strict=True)
-            if (
-                values := {
-                    field: own
-                    for field in OF_THE_MACHINE
-                    if (own := getattr(old, field)) and own != getattr(new, field)
-                }
-            )
-        }
-        return merged.editing(lost)
 
     def without(self, names: Iterable[str]) -> "RecordingSet":
         """A file goes once nothing that it gave is left, and a machine with its last recording."""
@@ -422,7 +321,7 @@ class RecordingSet:
         files = {
             name: file
             for name, file in rest.files.items()
-            if name in rest._in_use or (name in self._held_files) != held_out
+            if name in rest.names_in_use or (name in self.held_out_files) != held_out
         }
         return replace(rest, files=files, held_out=frozenset() if held_out else rest.held_out)
 
@@ -431,19 +330,6 @@ class RecordingSet:
         """Of the labels files that are not in Unicode, and so may be garbled."""
         doubted = self.loaded.labels_encodings.items()
         return {name: each for name, each in doubted if origins(name) & self.files.keys()}
-
-    def with_labels_encoding(
-        self, name: str, encoding: str, progress: Progress | None = None
-    ) -> "RecordingSet":
-        options = self.options.with_labels_encoding(name, encoding)
-        read = replace(self, options=options).read(progress)
-        if name not in read.labels_encodings:
-            raise FileError(name, f"It is not written in {encoding}.", "Choose another encoding.")
-        return read
-
-    def without_labels_file(self, name: str, progress: Progress | None = None) -> "RecordingSet":
-        files = {each: file for each, file in self.files.items() if each != name}
-        return replace(self, files=files).read(progress, dropped={name})
 
     def _filled(self, recording: Recording) -> Recording:
         if self.given.isdisjoint(origins(recording.name)):
@@ -464,10 +350,3 @@ class RecordingSet:
             if len(went) == 1 and (to := went.pop()) and to not in before._members:
                 machines = machines.moved(id, to)
         return self if machines is self.machines else replace(self, machines=machines)
-
-
-def _same(known: Source | None, new: Source) -> bool:
-    if known is None or known.size != new.size:
-        return False
-    with blamed_on(new.name), known.open() as one, new.open() as other:
-        return one.read() == other.read()

@@ -14,6 +14,7 @@ from bearing_core.errors import DataError, SettingError
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.projects.edits import AS_READ, Edits
 from bearing_core.projects.folder_watch import FolderWatch
+from bearing_core.projects.machine_edits import with_machine_changed, with_machine_renamed
 from bearing_core.projects.machine_records import Machine
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.records import Kind
@@ -221,11 +222,11 @@ class Project:
             raise SettingError("A machine needs a name.")
         if to != name:
             about = f"merging {name}" if to in self.own_files.machine_ids else f"renaming {name}"
-            self.update(lambda files: files.renaming_machine(name, to), about, self.own_role)
+            self.update(lambda files: with_machine_renamed(files, name, to), about, self.own_role)
 
     def change_machine(self, name: str, about: str, **values: Any) -> None:
         """Set the `machine_class`, `repairs` or `baselines` of a machine."""
-        self.update(lambda files: files.changing_machine(name, **values), about, self.own_role)
+        self.update(lambda files: with_machine_changed(files, name, **values), about, self.own_role)
 
     def machine(self, name: str) -> Machine:
         files = self.own_files

@@ -12,6 +12,7 @@ from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.saved import SUFFIX, OpenedPipeline
 from bearing_core.errors import DataError
 from bearing_core.projects import project_file, report_figures
+from bearing_core.projects.added_files import completed, with_files
 from bearing_core.projects.folder_watch import with_news
 from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.projects.recording_set import RecordingSet
@@ -110,11 +111,23 @@ def has_work(session: Session) -> bool:
     return bool(session.pending) or any(each.arriving for each in session.open_projects)
 
 
-def queue_reading(session: Session, change: Change, about: str, role: str = MAIN) -> None:
-    """For a change that reads the files again."""
+def queue_reload(
+    session: Session,
+    about: str,
+    change: Callable[..., RecordingSet],
+    *values: object,
+    role: str = MAIN,
+) -> None:
+    """Queue `change(files, *values, progress)`, which reads the project's files again.
+
+    `about` completes the words “Undo …”.
+    """
+
+    def changed(files: RecordingSet, progress: Progress) -> RecordingSet:
+        return change(files, *values, progress)
+
     if session.revisions.may_change():
-        project = session.holder(role)
-        session.pending.append(partial(_read, session, project, change, about, role))
+        session.pending.append(partial(_read, session, session.holder(role), changed, about, role))
 
 
 def open_public(session: Session, name: str, title: str, sources: Sequence[Source]) -> None:
@@ -128,13 +141,6 @@ def open_public(session: Session, name: str, title: str, sources: Sequence[Sourc
         _read(session, session.selected, partial(completed, sources), "the download", MAIN, report)
 
     session.pending.append(work)
-
-
-def completed(sources: Iterable[Source], files: RecordingSet, progress: Progress) -> RecordingSet:
-    """With those of the sources that it lacks."""
-    present = files.files.keys() - set(files.missing)
-    lacking = [each for each in sources if each.name not in present]
-    return files.adding(lacking, progress) if lacking else files
 
 
 def open_analysis(session: Session, name: str, content: bytes, report: Report) -> None:
@@ -175,27 +181,22 @@ def _open_project_file(session: Session, name: str, content: bytes, report: Repo
 
 
 def _read_arrivals(session: Session, project: Project, report: Report) -> None:
-    for role, new in project.arriving.items():
+    def add(role: str, files: RecordingSet, progress: Progress) -> RecordingSet:
+        reserved = project.saved_names if role == NEW else ()
+        new = project.arriving[role]
+        return with_files(files, new, progress, held_out=role == NEW, reserved=reserved)
+
+    def forget(role: str) -> None:
+        project.arriving = {other: new for other, new in project.arriving.items() if other != role}
+        session.autosave.soon()
+
+    for role in project.arriving:
         try:
-            _read(
-                session, project, partial(_adding, new, role, project), "the upload", role, report
-            )
-        except Exception:  # Streamlit's own interruptions are none, and leave the files waiting.
-            _forget_arrivals(session, project, role)
+            _read(session, project, partial(add, role), "the upload", role, report)
+        except Exception:  # Streamlit's interruptions are no `Exception`: the files then wait.
+            forget(role)
             raise
-        _forget_arrivals(session, project, role)
-
-
-def _adding(
-    new: Sequence[Source], role: str, project: Project, files: RecordingSet, progress: Progress
-) -> RecordingSet:
-    reserved = project.saved_names if role == NEW else ()
-    return files.adding(new, progress, held_out=role == NEW, reserved=reserved)
-
-
-def _forget_arrivals(session: Session, project: Project, role: str) -> None:
-    project.arriving = {other: new for other, new in project.arriving.items() if other != role}
-    session.autosave.soon()
+        forget(role)
 
 
 def _read(

@@ -14,8 +14,8 @@ import bearing_core as bc
 from bearing_core.analysis.saved import to_bytes
 from bearing_core.api.downloads import Downloads
 from bearing_core.clustering import ALGORITHMS
-from bearing_core.projects.column_roles import with_roles
 from bearing_core.projects.given_files import Given
+from bearing_core.projects.read_choices import with_answer, with_roles
 from bearing_core.recordings import Layout, ReadOptions, read_paths
 from bearing_core.session.cluster_names import rename
 from bearing_core.session.view import View
@@ -94,7 +94,7 @@ def test_it_runs_on_its_own_and_writes_the_memberships(session, upload, export, 
 def test_rates_labels_and_names_that_were_typed(session, upload, repeats):
     upload({f"it's {n}.npy": npy(300 + 900 * (n % 2), n) for n in range(6)})
     (question,) = session.project.files.layouts
-    session.project.update(lambda files: files.answering(question, Layout(fs=8000)), "the test")
+    session.project.update(lambda files: with_answer(files, question, Layout(fs=8000)), "the test")
     orders = bc.FaultOrders(5.4, 3.6, 4.7)
     session.project.edit_metadata(
         {f"it's {n}.npy": {"label": AWKWARD if n % 2 else "good"} for n in range(5)}
@@ -110,7 +110,7 @@ def test_an_answer_about_columns(session, upload, repeats):
     upload({"a.csv": csv(good=tone(300, 0), worn=tone(900, 1), dry=tone(2000, 2))})
     (question,) = session.project.files.layouts
     answer = Layout(kind="recordings", signals=("good", "dry"), fs=8000)
-    session.project.update(lambda files: files.answering(question, answer), "the test")
+    session.project.update(lambda files: with_answer(files, question, answer), "the test")
     assert repeats()[1].space.table.classes == ("good", "dry")
 
 

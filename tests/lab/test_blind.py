@@ -21,6 +21,7 @@ from bearing_core.export.tables import TABLES
 from bearing_core.lab.answer_sheet import sheet_html
 from bearing_core.lab.open_on_tune import open_with_truth
 from bearing_core.projects.home import claim
+from bearing_core.projects.read_choices import with_pattern
 from bearing_core.session.access import EVERYTHING, NOTHING, WithheldError
 from bearing_core.session.view import View
 from bearing_core.storage import APP_FOLDER
@@ -221,7 +222,7 @@ def test_the_rig_is_blind_too_and_stays_simulated(serve, monkeypatch):
     student, rig = visit(users), visit(users, "owner").project
     assert sorted(users.config.blind.labels.values()) == sorted(each.label for each in few)
     assert [each.title for each in student.summaries()] == ["Lab recordings"]
-    student.project.update(lambda files: files.with_pattern("recording {run}"), "reading again")
+    student.project.update(lambda files: with_pattern(files, "recording {run}"), "reading again")
     student = visit(serve())
     assert all(each.simulated and not each.label for each in student.project.all_recordings)
     with pytest.raises(DataError, match="Leave at least one"):

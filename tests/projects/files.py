@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import soundfile
 
+from bearing_core.projects.added_files import with_files
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings.sources import from_bytes
 
@@ -56,7 +57,7 @@ def two_classes():
 
 
 def added(files, given=None):
-    return (given or RecordingSet()).adding(from_bytes(*file) for file in files.items())
+    return with_files(given or RecordingSet(), [from_bytes(*file) for file in files.items()])
 
 
 def write(folder, files):

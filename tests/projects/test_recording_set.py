@@ -3,7 +3,13 @@ import pytest
 
 from bearing_core.errors import DataError, FileError
 from bearing_core.features import FeatureTable
+from bearing_core.projects.added_files import restored
 from bearing_core.projects.given_files import Given
+from bearing_core.projects.read_choices import (
+    with_answer,
+    with_labels_encoding,
+    without_labels_file,
+)
 from bearing_core.recordings import Layout, ReadOptions, read_paths
 from tests.projects.files import added, csv, feature_table, npy, tone, two_classes, wav, zipped
 
@@ -47,7 +53,7 @@ def test_a_later_labels_file_overrules_only_what_it_names():
     assert metadata(loaded, "label") == {"a.wav": "worn", "b.wav": "y"}
     assert metadata(loaded, "rpm")["a.wav"] == 900
     assert loaded.labels_files == ["labels.csv"]
-    assert metadata(loaded.without_labels_file("labels.csv"), "label")["a.wav"] is None
+    assert metadata(without_labels_file(loaded, "labels.csv"), "label")["a.wav"] is None
     assert not loaded.without(["a.wav", "b.wav"]).files
 
 
@@ -56,8 +62,8 @@ def test_the_encoding_of_a_labels_file_holds_until_it_comes_as_unicode():
     loaded = added({"内.wav": wav(), "b.wav": wav(seed=1), "labels.csv": text.encode("gbk")})
     assert loaded.labels_encodings == {"labels.csv": "cp1252"}
     with pytest.raises(FileError, match="not written in utf-16"):
-        loaded.with_labels_encoding("labels.csv", "utf-16")
-    loaded = added({"c.wav": wav(seed=2)}, loaded.with_labels_encoding("labels.csv", "gbk"))
+        with_labels_encoding(loaded, "labels.csv", "utf-16")
+    loaded = added({"c.wav": wav(seed=2)}, with_labels_encoding(loaded, "labels.csv", "gbk"))
     assert metadata(loaded, "label") == {"内.wav": "内圈", "b.wav": "正常", "c.wav": None}
     assert loaded.labels_encodings == {"labels.csv": "gbk"}
     loaded = added({"labels.csv": text.replace("正常", "外圈").encode()}, loaded)
@@ -76,7 +82,7 @@ def test_part_of_a_zip_stays_out_until_the_zip_is_added_again():
 def test_a_rate_is_asked_once_for_a_shape_and_never_assumed_for_later_files():
     loaded = added({"a.npy": npy(), "b.npy": npy(seed=1)})
     [question] = asked(loaded)
-    loaded = loaded.answering(question, Layout(fs=8000))
+    loaded = with_answer(loaded, question, Layout(fs=8000))
     assert not asked(loaded)
     loaded = added({"c.npy": npy(seed=2)}, loaded)
     assert metadata(loaded, "fs") == {"a.npy": 8000, "b.npy": 8000, "c.npy": None}
@@ -89,12 +95,12 @@ def test_a_corrected_rate_is_not_given_to_later_files_of_the_same_shape():
         return csv(**{"time (s)": np.arange(12_000) / 8000}, x=tone(300, seed))
 
     files = added({"a.csv": timed(0)})
-    files = files.answering(files.layouts[0], Layout(fs=9000))
+    files = with_answer(files, files.layouts[0], Layout(fs=9000))
     assert files.layouts[0].proposed.fs == 9000
     assert metadata(added({"b.csv": timed(1)}, files), "fs") == {"a.csv": 9000, "b.csv": 8000}
     files = added({"a.npy": npy()})
     for rate in (8000, 9000):
-        files = files.answering(files.layouts[0], Layout(fs=rate))
+        files = with_answer(files, files.layouts[0], Layout(fs=rate))
     files = added({"b.npy": npy(seed=1)}, files)
     assert metadata(files, "fs") == {"a.npy": 9000, "b.npy": None}
     assert [question.files for question in asked(files)] == [("b.npy",)]
@@ -142,3 +148,12 @@ def test_the_commands_sensitivity_says_nothing_of_a_later_upload(tmp_path):
     given = Given.of(read_paths(tmp_path, options), [tmp_path], options).files
     both = added({"b.csv": volts(1)}, given).recordings
     assert [each.channels[0].unit for each in both] == ["g", "V"]
+
+
+def test_a_file_that_is_brought_back_is_read_with_the_commands_options(tmp_path):
+    for seed, name in enumerate(("a.csv", "b.csv")):
+        (tmp_path / name).write_bytes(csv(**{"x (V)": tone(300, seed)}))
+    options = ReadOptions(fs=8000, layout=Layout(sensitivity=100))
+    given = Given.of(read_paths(tmp_path, options), [tmp_path], options).files
+    both = restored(given.without(["a.csv"]), given, None).recordings
+    assert [(each.fs, each.channels[0].unit) for each in both] == [(8000, "g")] * 2

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import bearing_core as bc
-from bearing_core.projects.column_roles import with_roles, with_rows_independent
+from bearing_core.projects.read_choices import with_roles, with_rows_independent
 from bearing_core.session.cluster_names import rename
 from bearing_core.workflows import intake
 from bearing_core.workflows.labelling import give_label

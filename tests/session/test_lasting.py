@@ -21,6 +21,7 @@ from bearing_core.projects import database, home
 from bearing_core.projects.given_files import Given
 from bearing_core.projects.home import StorageError
 from bearing_core.projects.own_bearings import OwnBearings
+from bearing_core.projects.read_choices import with_answer
 from bearing_core.projects.store import ProjectStore
 from bearing_core.recordings import Layout, ReadOptions, read_paths
 from bearing_core.session.access import Access
@@ -55,7 +56,7 @@ def all_of(project):
 def worked_on(session):
     project = upload(session, {"set.zip": zipped(two_classes()), "loose.npy": npy(1500, 9)})
     [question] = [each for each in project.files.layouts if each.asks]
-    intake.queue_reading(session, lambda f, _: f.answering(question, Layout(fs=8000)), "answer")
+    intake.queue_reload(session, "the answer", with_answer, question, Layout(fs=8000))
     upload(session, {"next.wav": wav(seed=20)}, NEW)
     project.edit_metadata({"loose.npy": {"label": "inner", "rpm": 900, "orders": ORDERS}})
     project.update(lambda files: files.without(["set.zip/inner/0.wav"]), "removing")

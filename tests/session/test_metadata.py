@@ -9,9 +9,12 @@ import pytest
 
 from bearing_core.analysis import Settings
 from bearing_core.bearings import FaultOrders
+from bearing_core.projects.added_files import with_files
 from bearing_core.projects.folder_watch import FolderWatch
 from bearing_core.projects.given_files import Given
+from bearing_core.projects.machine_edits import with_machine_changed
 from bearing_core.projects.proposals import proposed_edits
+from bearing_core.projects.read_choices import with_answer
 from bearing_core.projects.store import ProjectStore
 from bearing_core.recordings import Layout, ReadOptions, read_paths
 from bearing_core.recordings.sources import from_bytes
@@ -92,7 +95,9 @@ def test_each_weeks_labels_file_speaks_of_that_weeks_files():
 
 def test_a_labels_file_for_new_recordings_never_reaches_an_analysed_namesake():
     later = {"a.wav": wav(seed=2), "labels.csv": csv(file=["a.wav"], label=["worn"], fs=[100])}
-    both = added({"a.wav": wav(seed=1)}).adding(starmap(from_bytes, later.items()), held_out=True)
+    both = with_files(
+        added({"a.wav": wav(seed=1)}), starmap(from_bytes, later.items()), held_out=True
+    )
     for loaded in (both, both.read()):
         assert [(each.label, each.fs) for each in loaded.all_recordings] == [
             (None, 8000),
@@ -103,7 +108,7 @@ def test_a_labels_file_for_new_recordings_never_reaches_an_analysed_namesake():
 def test_discarding_edits_takes_back_a_typed_rate_and_keeps_an_answer():
     loaded = added({"a.wav": wav(), "b.npy": npy()})
     [question] = [each for each in loaded.layouts if each.asks]
-    answered = loaded.answering(question, Layout(fs=4000))
+    answered = with_answer(loaded, question, Layout(fs=4000))
     assert not answered.is_edited
     mistyped = answered.editing({"a.wav": {"fs": 80.0}, "b.npy": {"fs": 40.0}})
     assert of(mistyped.without_edits(), "fs") == {"a.wav": 8000, "b.npy": 4000}
@@ -187,7 +192,7 @@ def test_a_filter_on_a_machine_follows_its_renaming(session):
 
 
 def test_a_record_follows_its_recordings_to_a_new_name():
-    loaded = added(site()).changing_machine("site/fan", machine_class="large-rigid")
+    loaded = with_machine_changed(added(site()), "site/fan", machine_class="large-rigid")
     fan = [name for name in site() if "fan" in name]
     typed = loaded.editing({name: {"machine": "F1"} for name in fan})
     listed = added({"labels.csv": csv(file=fan, machine=["F1"] * 2)}, loaded)

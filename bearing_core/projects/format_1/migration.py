@@ -11,7 +11,9 @@ from typing import Any
 import msgspec
 
 from bearing_core.analysis import Settings
+from bearing_core.projects.machine_edits import with_machine_changed
 from bearing_core.projects.part_names import numbered, renamed
+from bearing_core.projects.read_choices import with_rates
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.stored_metadata import id_for
 from bearing_core.recordings import Layout, Recording
@@ -33,7 +35,7 @@ def with_edits_sorted(files: RecordingSet) -> RecordingSet:
     present = {each.name for each in files.all_recordings}
     edits = {name: values for name, values in files.edits.items() if name in present}
     rates = {name: values["fs"] for name, values in edits.items() if values.get("fs")}
-    return files.editing(edits).with_rates(rates)
+    return with_rates(files.editing(edits), rates)
 
 
 def with_held_out(own: RecordingSet, new: RecordingSet, reserved: Collection[str]) -> RecordingSet:
@@ -111,7 +113,8 @@ def with_upkeep(files: RecordingSet, readings: Sequence[Recording], saved: Any) 
         names = {each.name for each in own}
         folders = [key for key in upkeep.classes if f"{name}/".startswith(f"{key}/")]
         classes = [upkeep.classes[key] for key in sorted(folders, key=len)] or titled
-        files = files.changing_machine(
+        files = with_machine_changed(
+            files,
             name,
             machine_class=classes[-1] if classes else None,
             repairs=tuple(ids[file] for file in upkeep.repairs if file in names),

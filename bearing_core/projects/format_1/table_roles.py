@@ -11,7 +11,7 @@ from dataclasses import replace
 from bearing_core.analysis.names import WindowNames
 from bearing_core.arrays import digest_of
 from bearing_core.errors import FileError
-from bearing_core.projects.column_roles import stating_roles
+from bearing_core.projects.read_choices import stating_roles
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import NO_COLUMN, Layout, Question, ReadOptions, ReadyTable
 from bearing_core.recordings.columns.axes import key_of

@@ -1,14 +1,15 @@
 """The role of each column in a table of features, to see and to change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from bearing_core.features import FeatureTable
-from bearing_core.projects.column_roles import with_roles, with_rows_independent
+from bearing_core.projects.read_choices import with_roles, with_rows_independent
+from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import ReadyTable
 from bearing_core.recordings.recording import ROLES, Role
-from bearing_core.workflows.intake import Change, queue_reading
+from bearing_core.workflows.intake import queue_reload
 from pages.views import current
 from pages.views.text import counted, plain
 
@@ -30,10 +31,7 @@ def show(tables: Sequence[ReadyTable], data: FeatureTable) -> None:
             data.by_row,
             key=f"independent_{data.by_row}_{st.session_state.get('roles changed', 0)}",
             on_change=_queue,
-            args=(
-                lambda files, progress: with_rows_independent(files, not data.by_row, progress),
-                "the grouping of rows",
-            ),
+            args=("the grouping of rows", with_rows_independent, not data.by_row),
         )
     # In a wide table, the few columns that are no features come first.
     names = list(roles)
@@ -67,13 +65,12 @@ def _choice(name: str, role: Role) -> None:
 
 
 def _change(name: str, key: str) -> None:
-    changes = {name: st.session_state[key]}
-    _queue(lambda files, progress: with_roles(files, changes, progress), f"the role of {name}")
+    _queue(f"the role of {name}", with_roles, {name: st.session_state[key]})
 
 
-def _queue(change: Change, about: str) -> None:
+def _queue(about: str, change: Callable[..., RecordingSet], value: object) -> None:
     st.session_state["roles changed"] = st.session_state.get("roles changed", 0) + 1
-    queue_reading(current.session(), change, about)
+    queue_reload(current.session(), about, change, value)
 
 
 def _independence(data: FeatureTable) -> str:

@@ -6,8 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.errors import SettingError
+from bearing_core.projects.read_choices import with_pattern
 from bearing_core.recordings.metadata.patterns import Pattern, previewed
-from bearing_core.workflows.intake import queue_reading
+from bearing_core.workflows.intake import queue_reload
 from pages.views import current
 from pages.views.text import counted, plain
 
@@ -85,7 +86,5 @@ def _editor(names: Sequence[str], in_use: str) -> None:
 
 
 def _use(text: str | None) -> None:
-    queue_reading(
-        current.session(), lambda files, progress: files.with_pattern(text, progress), "the pattern"
-    )
+    queue_reload(current.session(), "the pattern", with_pattern, text)
     st.rerun()

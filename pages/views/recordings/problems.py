@@ -8,10 +8,9 @@ from functools import partial
 import streamlit as st
 
 from bearing_core.errors import FileError
-from bearing_core.projects.recording_set import RecordingSet
-from bearing_core.recordings.loading.file_sets import Progress
+from bearing_core.projects.read_choices import with_labels_encoding, without_labels_file
 from bearing_core.recordings.sheet import listed
-from bearing_core.workflows.intake import queue_reading
+from bearing_core.workflows.intake import queue_reload
 from pages.views import current
 from pages.views.recordings.encoding import choose_encoding
 from pages.views.text import counted, plain
@@ -46,7 +45,9 @@ def show_causes(errors: Sequence[FileError]) -> None:
 
 def show_notes(notes: Sequence[str]) -> None:
     if notes:
-        with st.expander(f"{counted(len(notes), 'note')} on the reading", icon=":material/info:"):
+        with st.expander(
+            f"{counted(len(notes), 'note')} on reading the files", icon=":material/info:"
+        ):
             _bullets([plain(note) for note in notes])
 
 
@@ -68,28 +69,15 @@ def show_labels_files(role: str) -> None:
             key=f"unlabel_{role}_{name}",
             icon=":material/label_off:",
             type="tertiary",
-            on_click=queue_reading,
-            args=(
-                current.session(),
-                partial(_without_labels_file, name),
-                "dropping a labels file",
-                role,
-            ),
+            on_click=queue_reload,
+            args=(current.session(), "dropping a labels file", without_labels_file, name),
+            kwargs={"role": role},
         )
 
 
 def _read_labels_as(role: str, name: str, key: str) -> None:
     encoding = st.session_state[key]
-    queue_reading(
-        current.session(),
-        lambda files, progress: files.with_labels_encoding(name, encoding, progress),
-        "the encoding",
-        role,
-    )
-
-
-def _without_labels_file(name: str, files: RecordingSet, progress: Progress) -> RecordingSet:
-    return files.without_labels_file(name, progress)
+    queue_reload(current.session(), "the encoding", with_labels_encoding, name, encoding, role=role)
 
 
 def show_unused_tables() -> None:

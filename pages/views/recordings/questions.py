@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from bearing_core.errors import SettingError
+from bearing_core.projects.read_choices import with_answer
 from bearing_core.recordings import (
     DATE_ORDERS,
     NO_COLUMN,
@@ -17,7 +18,7 @@ from bearing_core.recordings import (
 from bearing_core.recordings.metadata.provenance import ANSWER, EDIT, source_of
 from bearing_core.recordings.options import ROLE_FIELDS
 from bearing_core.recordings.sheet import listed
-from bearing_core.workflows.intake import queue_reading
+from bearing_core.workflows.intake import queue_reload
 from pages.views import current
 from pages.views.notices import noticed
 from pages.views.recordings.encoding import choose_encoding
@@ -208,9 +209,4 @@ def _answer(role: str, question: Question, earlier: Layout, shown: Layout, key: 
 
 
 def _queue(role: str, question: Question, answer: Layout) -> None:
-    queue_reading(
-        current.session(),
-        lambda files, progress: files.answering(question, answer, progress),
-        "the answer",
-        role,
-    )
+    queue_reload(current.session(), "the answer", with_answer, question, answer, role=role)

@@ -1,15 +1,13 @@
 """Where recordings come from: uploads, the CWRU site, and the command line."""
 
 import os
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from bearing_core.datasets.download import CWRU_SETS, CWRU_URL, download_cwru
 from bearing_core.errors import BearingLensError
-from bearing_core.projects.recording_set import RecordingSet
-from bearing_core.recordings.loading.file_sets import Progress
+from bearing_core.projects.added_files import restored
 from bearing_core.recordings.sources import from_path
 from bearing_core.session.project import MAIN
 from bearing_core.workflows import intake
@@ -41,8 +39,8 @@ def show() -> None:
     ):
         st.button(
             "Bring back the recordings that the app started on",
-            on_click=intake.queue_reading,
-            args=(here, partial(_restored, given.files), "bringing back the recordings"),
+            on_click=intake.queue_reload,
+            args=(here, "bringing back the recordings", restored, given.files),
         )
 
 
@@ -82,11 +80,3 @@ def _download(name: str) -> None:
     else:
         intake.open_public(current.session(), name, f"CWRU {CWRU[name][0].lower()}", sources)
         st.rerun()
-
-
-def _restored(given: RecordingSet, files: RecordingSet, progress: Progress) -> RecordingSet:
-    if not files.files:
-        return given
-    answers = {**given.options.answers, **files.options.answers}
-    answered = replace(files, options=replace(files.options, answers=answers))
-    return intake.completed(given.files.values(), answered, progress)

@@ -1,15 +1,77 @@
-"""Changing the role of a column in the tables of features that are in use."""
+"""The user's choices of how a set's files are read: answers, rates, patterns and column roles."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from bearing_core.errors import SettingError
+from bearing_core.errors import FileError, SettingError
+from bearing_core.projects.edits import AS_READ
+from bearing_core.projects.part_names import origins
 from bearing_core.projects.recording_set import RecordingSet
+from bearing_core.projects.stored_metadata import Stored
 from bearing_core.recordings import NO_COLUMN, Layout, Question, ReadOptions
 from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.loading.ready_tables import layout_of
+from bearing_core.recordings.metadata.provenance import ANSWER, source_of, stating
 from bearing_core.recordings.options import ROLE_FIELDS
 from bearing_core.recordings.recording import ReadyTable, Role
+
+
+def with_answer(
+    files: RecordingSet, question: Question, answer: Layout, progress: Progress | None = None
+) -> RecordingSet:
+    """The set read again with this answer to a question.
+
+    A rate or a sensitivity holds for the question's files only: later ones may be another rig's.
+    """
+    if (options := files.options.answering_for_files(question, answer)) != files.options:
+        files = replace(files, options=options).read(progress)
+    meant, corrected = set(question.files), "fs" not in question.asks
+    rates = {
+        each.name: answer.fs
+        for each in files.all_recordings
+        if answer.fs and meant & origins(each.name) and (corrected or each.fs is None)
+    }
+    return with_rates(files, rates)
+
+
+def with_rates(files: RecordingSet, rates: Mapping[str, float]) -> RecordingSet:
+    """The set with these sampling rates, by recording.
+
+    A rate that a file lacks is stored as an answer. One that corrects the file's own is an edit.
+    """
+    answers = {
+        each.name: stating(each, ANSWER, fs=rates[each.name])
+        for each in files.loaded.recordings
+        if each.name in rates and (each.fs is None or source_of(each, "fs") == ANSWER)
+    }
+    recordings = [answers.get(each.name, each) for each in files.loaded.recordings]
+    return replace(
+        files,
+        loaded=replace(files.loaded, recordings=recordings),
+        stored={**files.stored, **{name: Stored.of(each) for name, each in answers.items()}},
+    ).editing({name: {"fs": AS_READ if name in answers else fs} for name, fs in rates.items()})
+
+
+def with_pattern(
+    files: RecordingSet, pattern: str | None, progress: Progress | None = None
+) -> RecordingSet:
+    return replace(files, options=replace(files.options, pattern=pattern)).read(progress)
+
+
+def with_labels_encoding(
+    files: RecordingSet, name: str, encoding: str, progress: Progress | None = None
+) -> RecordingSet:
+    read = replace(files, options=files.options.with_labels_encoding(name, encoding)).read(progress)
+    if name not in read.labels_encodings:
+        raise FileError(name, f"It is not written in {encoding}.", "Choose another encoding.")
+    return read
+
+
+def without_labels_file(
+    files: RecordingSet, name: str, progress: Progress | None = None
+) -> RecordingSet:
+    rest = {each: file for each, file in files.files.items() if each != name}
+    return replace(files, files=rest).read(progress, dropped={name})
 
 
 def with_roles(
