@@ -75,38 +75,34 @@ class _Machines:
     """A new recording is of the machine that the earlier ones in its folder or series are of."""
 
     def __init__(self, earlier: Mapping[Recording, Recording]) -> None:
-        self._now: dict[tuple[str, bool], set[str]] = defaultdict(set)
-        self._series: dict[str, set[str]] = defaultdict(set)
+        # From each machine as the names give it today to the project's own for it, and back.
+        self._kept_as: dict[str, set[str]] = defaultdict(set)
+        self._read_as: dict[str, set[str]] = defaultdict(set)
         self._bearings: dict[str | None, set[FaultOrders | None]] = defaultdict(set)
         for fresh, kept in earlier.items():
             if fresh.machine and kept.machine:
-                self._now[fresh.machine, self._is_loose(fresh)].add(kept.machine)
-                if source_of(kept, "machine") in INFERRED and not self._is_loose(fresh):
-                    self._series[kept.machine].add(fresh.machine)
+                self._kept_as[fresh.machine].add(kept.machine)
+                if source_of(kept, "machine") in INFERRED:
+                    self._read_as[kept.machine].add(fresh.machine)
             self._bearings[kept.machine].add(kept.orders)
-        self._endings = {_ending(machine) for machine, loose in self._now if not loose}
+        self._endings = set(map(_ending, self._kept_as))
 
     def of(self, recording: Recording) -> str | None:
         if not (read := recording.machine):
             return None
-        peers = self._now.get((read, self._is_loose(recording))) or self._now.get((read, False))
         inferred = source_of(recording, "machine") in INFERRED
-        if not peers:
+        if not (peers := self._kept_as.get(read)):
             # `june/fan` may be `site/fan`, or another fan.
             return None if inferred and _ending(read) in self._endings else read
         if len(peers) > 1:
             return read if read in peers or not inferred else None
         [machine] = peers
         # What was taken for one series has turned out to be several.
-        return read if inferred and len(self._series[machine]) > 1 else machine
+        return read if inferred and len(self._read_as[machine]) > 1 else machine
 
     def bearing_of(self, machine: str) -> FaultOrders | None:
         stated = self._bearings.get(machine, set())
         return next(iter(stated)) if len(stated) == 1 else None
-
-    @staticmethod
-    def _is_loose(recording: Recording) -> bool:
-        return source_of(recording, "machine") == provenance.ONLY_MACHINE
 
 
 def _ending(machine: str) -> str:

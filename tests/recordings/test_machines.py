@@ -64,7 +64,7 @@ def sizes(recordings):
         (dated("spare/fan/%F") + dated("fan/%F"), {"fan": 7, "spare/fan": 7}),
         (dated("a/fan/%F") + dated("b/fan/%F", [9]), {"a/fan": 7, "b/fan": 1}),
         (dated("fan/%F") + dated("pump/%F") + dated("Fan_%F", [9]), {"fan": 8, "pump": 7}),
-        (dated("fan/%F") + dated("%F", [9]), {"fan": 8}),
+        (dated("fan/%F") + dated("%F", [9]), {"2024-01-09": 1, "fan": 7}),
         (dated("fan/%F") + dated("%F", [3]), {"2024-01-03": 1, "fan": 7}),
         (
             dated("fan/%F") + dated("pump/%F") + dated("%F", [9]),

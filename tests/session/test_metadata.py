@@ -17,6 +17,7 @@ from bearing_core.projects.proposals import proposed_edits
 from bearing_core.projects.read_choices import with_answer
 from bearing_core.projects.store import ProjectStore
 from bearing_core.recordings import Layout, ReadOptions, read_paths
+from bearing_core.recordings.metadata.machines import by_machine
 from bearing_core.recordings.sources import from_bytes
 from bearing_core.session.access import Access
 from bearing_core.session.project import NEW
@@ -145,6 +146,24 @@ def test_next_weeks_folders_continue_the_machines_and_a_loose_file_is_not_guesse
     later = files("2024-05-27/fan/a.wav", "2024-05-27/pump/a.wav", "2024-05-28.wav")
     machines = of(added(later, added(site())), "machine")
     assert [machines[name] for name in later] == ["site/fan", "site/pump", None]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "machine"),
+    [
+        ("fan/{}.wav", "{}.wav", None),
+        ("fan_{}.wav", "{}.wav", None),
+        ("fan/{}.wav", "fan/{}.wav", "fan"),
+        ("fan/{}.wav", "fan_{}.wav", "fan"),
+        ("fan_{}.wav", "fan_{}.wav", "fan"),
+        ("{}.wav", "{}.wav", "Machine"),
+    ],
+)
+def test_later_files_join_the_only_machine_if_their_names_show_it(earlier, later, machine):
+    first = added(files(*map(earlier.format, ("2024-05-01", "2024-05-02"))))
+    both = added(files(*map(later.format, ("2024-05-08", "2024-05-09"))), first)
+    assert [each.machine for each in both.recordings[2:]] == [machine] * 2
+    assert len(by_machine(both.recordings)) == (1 if machine else 3)
 
 
 def test_a_namesake_elsewhere_is_not_taken_for_the_machine():

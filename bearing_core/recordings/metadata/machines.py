@@ -226,14 +226,8 @@ def _joined(
         for path, members in series.items()
         if (whole := named.get(spelling[_folded(path)]))
     }
-    if not named:
-        machines[()] = title, provenance.NAME
-    else:
-        earlier = {time for path in named for time in times[path]}
-        follows = earlier and times[()] and min(times[()]) > max(earlier)
-        only = set(named.values())
-        machine = "/".join(only.pop()) if follows and len(only) == 1 else None
-        machines[()] = machine, provenance.ONLY_MACHINE
+    # Beside a named machine, files that name none may be another's, whatever their dates.
+    machines[()] = None if named else title, provenance.NAME
     return machines
 
 
