@@ -80,14 +80,14 @@ def stored_files_of(record: ProjectRecord) -> list[FileRecord]:
     return uploads + figure_files(record.tuning.preferences)
 
 
-def with_files(record: ProjectRecord, store: FileStore) -> ProjectRecord:
+def with_images_stored(record: ProjectRecord, store: FileStore) -> ProjectRecord:
     """If the disk has no room for the images, they stay in the list until it has."""
     with suppress(StorageError, msgspec.ValidationError):
         return _changed(record, lambda figure: figure.stored(store))
     return record
 
 
-def with_images(record: ProjectRecord, store: FileStore) -> ProjectRecord:
+def with_images_loaded(record: ProjectRecord, store: FileStore) -> ProjectRecord:
     return _changed(record, lambda figure: figure.loaded(store))
 
 

@@ -244,9 +244,8 @@ class Project:
         """Compute without the plugins that are missing. With them, the result comes back."""
         with self._lock:
             if self._revisions.may_change():
-                old, self.plugin_result = self.tuning, None
-                self._start_tuning(self.sets, old.settings, old.pinned_settings)
-                self.tuning.last_tuned = old.last_tuned
+                self.plugin_result = None
+                self._restart_tuning()
 
     def keep_plugin_result(self) -> None:
         """Store the result on show, if a plugin made it."""
@@ -271,18 +270,22 @@ class Project:
     def renew(self, pipeline: Pipeline) -> None:
         """Forget every result, and keep all that the user has done."""
         with self._lock:
-            old = self.tuning
+            shown = self.tuning.last_settled
             self.kept.clear()
-            self._start_tuning(self.sets, old.settings, old.pinned_settings, pipeline)
-            self.tuning.last_tuned = old.last_tuned
-            if shown := old.last_settled:
+            self._restart_tuning(pipeline)
+            if shown:
                 self.tuning.keep_colours_of(shown)
+
+    def _restart_tuning(self, pipeline: Pipeline | None = None) -> None:
+        old = self.tuning
+        self._start_tuning(self.sets, old.settings, old.pinned_settings, pipeline)
+        self.tuning.last_tuned = old.last_tuned
 
     def _put(
         self, sets: Mapping[str, RecordingSet], settings: Settings, pinned: Settings | None
     ) -> None:
         old = self.tuning
-        if MAIN in sets and not _is_same(sets[MAIN].data or [], old.pipeline.data):
+        if MAIN in sets and not is_same_data(sets[MAIN].data or [], old.pipeline.data):
             self._start_tuning({**self.sets, **sets}, settings, pinned)
         else:
             self.sets = {**self.sets, **sets}
@@ -305,7 +308,7 @@ class Project:
         tuning.revision = self._revisions.advance()
 
 
-def _is_same(data: Data, other: Data) -> bool:
+def is_same_data(data: Data, other: Data) -> bool:
     return data is other or (isinstance(data, list) and data == other)
 
 

@@ -39,7 +39,7 @@ from bearing_core.recordings.sources import blamed_on
 from bearing_core.session.access import Access, Withheld
 from bearing_core.session.plugin_results import PluginResult
 from bearing_core.session.preferences import Preferences
-from bearing_core.session.project import MAIN, NEW, Project
+from bearing_core.session.project import MAIN, NEW, Project, is_same_data
 from bearing_core.session.revisions import Revisions
 from bearing_core.session.rig import rig_files, rig_pipeline, simulated_plant
 from bearing_core.session.task_progress import TaskProgress
@@ -104,33 +104,32 @@ class Opener:
         if self.access.owner:
             project.watch.folders = given.folders if given else list(map(path_from, saved.folders))
         project.progress = TaskProgress(record.tuning.progress, self.revisions.on_change)
-        self._tune(project, record.tuning)
-        if any(each.files and not each.basis for each in saved.sets.values()) or (
-            migration.TREND in project.preferences or NEW in sets
-        ):
-            self._migrate(project, record.tuning, report)
+        if migration.is_format_1(record):
+            self._upgrade(project, record.tuning, report)
+        else:
+            self._tune(project, record.tuning)
         if saved.result:
             most = min(self.access.memory_bytes, MOST_BYTES)
             project.plugin_result = PluginResult.opened(saved.result, self.store.files, most)
             project.tuning.pipeline = project.plugin_result.serving(project.tuning.pipeline)
         return project
 
-    def _migrate(self, project: Project, tuned: TuningRecord, report: Report) -> None:
-        sets, own = dict(project.sets), project.own_files
+    def _upgrade(self, project: Project, tuned: TuningRecord, report: Report) -> None:
+        """Bring a project of format 1 up to date, and give it its tuning."""
+        sets, own, role = dict(project.sets), project.own_files, project.own_role
+        is_rig, preferences = project.kind == "rig", dict(tuned.preferences)
         if (new := sets.pop(NEW, None)) and new.files:
             both = migration.with_held_out(own, new, project.saved_names)
-            analysed = [] if project.kind == "rig" else list(project.recordings.values())
+            analysed = [] if is_rig else list(project.recordings.values())
             own = migration.continuing(both.read(partial(report, "Reading files")), analysed)
         own = with_roles_kept(own) if project.kind == "files" else own
-        project.sets = sets = {**sets, project.own_role: migration.with_edits_sorted(own)}
-        preferences = dict(tuned.preferences)
+        project.sets = {**sets, role: migration.with_edits_sorted(own)}
         if upkeep := preferences.pop(migration.TREND, None):
-            readings = [
-                *project.readings.values(),
-                *(simulated_plant() if project.kind == "rig" else ()),
-            ]
-            own = migration.with_upkeep(project.own_files, list(dict.fromkeys(readings)), upkeep)
-            project.sets = {**sets, project.own_role: own}
+            readings = [*project.readings.values(), *(simulated_plant() if is_rig else ())]
+            project.sets = {
+                **sets,
+                role: migration.with_upkeep(project.own_files, readings, upkeep),
+            }
         if project.kind == "files":
             pipeline = self.pipeline_for(project.files.data or [])
             project.tuning = TuningSession(pipeline, history=project.history)
@@ -143,8 +142,7 @@ class Opener:
         """Data that nobody has changed shares its results with everybody."""
         suggests = not self.withheld.suggestions
         for shared in (rig_pipeline(), *self.access.pipelines):
-            same = data is shared.data or (isinstance(data, list) and data == shared.data)
-            if same and shared.suggests == suggests:
+            if is_same_data(data, shared.data) and shared.suggests == suggests:
                 return shared
         return Pipeline(data, self.cache(Measured), suggests=suggests)
 

@@ -15,8 +15,8 @@ from bearing_core.analysis import Settings
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.errors import BearingLensError, DataError, SettingError
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.projects import report_figures
 from bearing_core.projects.records import FilesRecord, ProjectRecord, TuningRecord
+from bearing_core.projects.report_figures import figure_files, stored_files_of, with_images_stored
 from bearing_core.projects.store import DamagedProjectError, ProjectStore, Summary
 from bearing_core.recordings.sheet import printable
 from bearing_core.session.access import Access
@@ -245,15 +245,11 @@ class Session:
         """Those that Undo could bring back are still in use."""
         needed: set[str | None] = set()
         for project in (each for each in self.open_projects if each.id != but):
-            needed.update(
-                file.checksum for file in report_figures.stored_files_of(record_of(project))
-            )
+            needed.update(file.checksum for file in stored_files_of(record_of(project)))
             for step in project.history:
                 for files in step.sets.values():
                     needed.update(file.checksum for file in files.uploads.values())
-                needed.update(
-                    file.checksum for file in report_figures.figure_files(step.preferences)
-                )
+                needed.update(file.checksum for file in figure_files(step.preferences))
         return {*filter(None, needed)}
 
     def _opened(self, id: str, report: Report) -> Project:
@@ -276,7 +272,7 @@ class Session:
         raise DataError("That project has been deleted.")
 
     def _project_of(self, id: str, record: ProjectRecord, report: Report) -> Project:
-        return self.opener.open(id, report_figures.with_files(record, self.store.files), report)
+        return self.opener.open(id, with_images_stored(record, self.store.files), report)
 
     def _open_record(self, id: str, record: ProjectRecord, report: Report) -> Project:
         project = self._project_of(id, record, report)

@@ -158,16 +158,11 @@ class TuningSession:
 
     def reset_settings(self) -> Settings:
         """The default tuning. Choices made on other pages, such as the features, are kept."""
-        names: tuple[str, ...] = (
-            "algorithm",
-            "n_clusters",
-            "parameters",
-            "seed",
-            "balance",
-            "label_weight",
+        names = "algorithm", "n_clusters", "parameters", "seed", "balance", "label_weight"
+        of_the_map = "pair", "only"
+        return replace(
+            self.settings, **{name: getattr(Settings(), name) for name in names + of_the_map}
         )
-        names += ("pair", "only")
-        return replace(self.settings, **{name: getattr(Settings(), name) for name in names})
 
     @property
     def last_settled(self) -> Shown | None:

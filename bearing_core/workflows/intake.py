@@ -37,7 +37,7 @@ class NoRoomError(DataError):
     """More was loaded than may be held. What was there before is untouched."""
 
 
-def in_words(n_bytes: int) -> str:
+def size_in_words(n_bytes: int) -> str:
     if n_bytes < 10**5:
         return f"{-(-n_bytes // 1000)} kB"
     return f"{n_bytes / 1e9:.1f} GB" if n_bytes >= 1e9 else f"{n_bytes / 1e6:,.1f} MB"
@@ -45,8 +45,9 @@ def in_words(n_bytes: int) -> str:
 
 def no_room(n_bytes: int, room: int) -> NoRoomError:
     return NoRoomError(
-        f"There is no room for these files: they need at least {in_words(n_bytes)}, and "
-        f"{in_words(room)} is free. Nothing was changed. Load fewer, or delete a project first."
+        f"There is no room for these files: they need at least {size_in_words(n_bytes)}, and "
+        f"{size_in_words(room)} is free. Nothing was changed. "
+        "Load fewer, or delete a project first."
     )
 
 
@@ -166,7 +167,7 @@ def project_bytes(project: Project) -> bytes:
     project.keep_plugin_result()
     result = project.plugin_result.file(project.stored_files) if project.plugin_result else None
     sources += filter(None, [project.analysis_file, result])
-    record = report_figures.with_images(record_of(project), project.stored_files)
+    record = report_figures.with_images_loaded(record_of(project), project.stored_files)
     return project_file.pack(record, {file_record(each): each for each in sources})
 
 

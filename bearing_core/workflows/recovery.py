@@ -15,6 +15,8 @@ from bearing_core.projects.records import (
     SetRecord,
     TuningRecord,
 )
+from bearing_core.projects.stored_metadata import basis_of
+from bearing_core.recordings import LoadedFiles, ReadOptions
 from bearing_core.session.project import MAIN
 from bearing_core.session.session import Session
 
@@ -29,7 +31,9 @@ def recover(session: Session) -> None:
         title, files = PurePosixPath(file.name).name, FilesRecord(analysis=file)
         _queue(session, ProjectRecord(title, "analysis", files, TuningRecord()))
     if others := [file for file in lost if file not in analyses]:
-        files = FilesRecord({MAIN: SetRecord(_named_apart(others))})
+        # With no basis, they would be read by the rules of format 1.
+        basis = basis_of(LoadedFiles(), ReadOptions())
+        files = FilesRecord({MAIN: SetRecord(_named_apart(others), basis=basis)})
         _queue(session, ProjectRecord(TITLE, "files", files, TuningRecord()))
 
 

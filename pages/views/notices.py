@@ -10,7 +10,7 @@ from bearing_core.projects.recording_set import MISSING
 from bearing_core.projects.stored_files import DAMAGED, GONE
 from bearing_core.recordings.sheet import listed
 from bearing_core.session.session import Session
-from bearing_core.workflows.intake import in_words
+from bearing_core.workflows.intake import size_in_words
 from bearing_core.workflows.recovery import recover
 from pages.views import current
 from pages.views.text import counted, plain
@@ -84,7 +84,7 @@ def _offer_recovery(here: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.warning(
             f"**Found {uploads} without a project** "
-            f"({in_words(sum(file.size for file in lost))}): "
+            f"({size_in_words(sum(file.size for file in lost))}): "
             f"{plain(listed([file.name for file in lost]))}. The projects' database may have "
             "been damaged, or replaced by an older one.",
             icon=":material/restore_page:",

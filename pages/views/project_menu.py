@@ -53,7 +53,7 @@ def _row(here: Session, summary: Summary) -> None:
     details = ["Simulated"] * is_rig
     if summary.changed_at:
         day = time.strftime("%d %b %Y", time.localtime(summary.changed_at)).lstrip("0")
-        details += [intake.in_words(summary.n_bytes), day]
+        details += [intake.size_in_words(summary.n_bytes), day]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.button(
             plain(summary.title),
@@ -132,8 +132,9 @@ def _where_kept(here: Session) -> str:
         )
     last_day = time.strftime("%d %B %Y", time.localtime(time.time() + 86400 * config.visitor_days))
     days = counted(round(config.visitor_days), "day") if config.visitor_days >= 1 else "under a day"
+    used = intake.size_in_words(here.store.files.n_bytes)
     return (
         f"{saved} This server keeps this browser's projects for {days} after your last visit, so "
-        f"until {last_day.lstrip('0')}. You use {intake.in_words(here.store.files.n_bytes)} of "
-        f"{intake.in_words(quota)}. Export a project to keep it longer."
+        f"until {last_day.lstrip('0')}. You use {used} of {intake.size_in_words(quota)}. "
+        "Export a project to keep it longer."
     )

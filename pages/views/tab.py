@@ -64,10 +64,8 @@ def _chart_script() -> str | None:
 def _link_is_undecided() -> bool:
     if st.session_state.get(_LINK_DONE):
         return False
-    here, query = (
-        current.session(),
-        {name: st.query_params.get_all(name) for name in st.query_params},
-    )
+    here = current.session()
+    query = {name: st.query_params.get_all(name) for name in st.query_params}
     try:
         linked = from_query(query)
     except BearingLensError as error:

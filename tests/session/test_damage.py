@@ -36,6 +36,7 @@ from bearing_core.workflows import intake, recovery
 from harness.data import ROOT
 from harness.sessions import upload
 from tests.projects.files import npy, two_classes, wav, zipped
+from tests.tables.made_up import as_csv, study
 
 FIRST_FORMAT = Path(__file__).with_name("version-1")
 ORDERS = FaultOrders(5.4, 3.6, 4.7)
@@ -132,6 +133,15 @@ def test_uploads_whose_names_are_lost_are_still_read(session, folder, project):
         each.digest for each in project.recordings.values()
     }
     assert sorted(each.kind for each in again.summaries()) == ["analysis", "files", "rig"]
+
+
+def test_a_recovered_table_has_the_features_that_it_had(session):
+    before = upload(session, {"mine.csv": as_csv(study())}).files.data
+    session.autosave.flush()
+    shutil.rmtree(session.store.folder / "backups")
+    (session.store.folder / "projects.db").unlink()
+    after = recovered(started(session.store.folder)).files.data
+    assert (after.names, after.group) == (before.names, before.group)
 
 
 def test_only_what_the_user_let_go_is_deleted(session, folder, project):

@@ -9,7 +9,7 @@ from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.labels.window_labels import base_of, labelled
 from bearing_core.analysis.lens_file import estimators, plugin_models, tables
 from bearing_core.analysis.lens_file import version_2 as saved
-from bearing_core.analysis.lens_file.copying import restored_as, saved_as
+from bearing_core.analysis.lens_file.version_2 import restored_as, saved_as
 from bearing_core.analysis.names import WindowNames
 from bearing_core.analysis.selection import Selection
 from bearing_core.analysis.settings import Settings

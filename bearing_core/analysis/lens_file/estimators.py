@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from bearing_core.analysis.lens_file import version_2 as saved
-from bearing_core.analysis.lens_file.copying import restored_as, saved_as
+from bearing_core.analysis.lens_file.version_2 import restored_as, saved_as
 from bearing_core.clustering import FCMFP, Clusterer
 from bearing_core.clustering.base import CrispClusterer, FuzzyClusterer
 from bearing_core.clustering.estimators.density import DensityClusterer

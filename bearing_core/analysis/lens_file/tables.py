@@ -9,7 +9,7 @@ import pandas as pd
 from msgspec.structs import asdict
 
 from bearing_core.analysis.lens_file import version_2 as saved
-from bearing_core.analysis.lens_file.copying import restored_as, saved_as
+from bearing_core.analysis.lens_file.version_2 import restored_as, saved_as
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import FileError, SettingError
 from bearing_core.features import Feature, FeatureTable

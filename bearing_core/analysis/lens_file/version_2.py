@@ -5,11 +5,13 @@ so it must keep their behaviour. After renaming a field in the code, keep its na
 with `msgspec.field(name=...)`. A change to a released version makes a new one, with a migration.
 """
 
-from typing import Annotated, Any, ClassVar, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 import msgspec
 import numpy as np
 from msgspec import Meta
+from msgspec.structs import asdict
 
 from bearing_core.plugins.declaration import Declaration
 
@@ -43,6 +45,20 @@ class Part(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
     def check(self) -> None:
         """Raises `ValueError` for values that no analysis can have together."""
+
+
+T = TypeVar("T")
+P = TypeVar("P", bound=Part)
+
+
+def saved_as(part: type[P], source: object, /, **converted: Any) -> P:
+    """The struct, filled from the attributes of the same names, apart from those given."""
+    plain = (name for name in part.__struct_fields__ if name not in converted)
+    return part(**{name: getattr(source, name) for name in plain}, **converted)
+
+
+def restored_as(kind: Callable[..., T], part: Part, /, **converted: Any) -> T:
+    return kind(**asdict(part) | converted)
 
 
 class Settings(Part):

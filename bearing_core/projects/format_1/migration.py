@@ -15,6 +15,7 @@ from bearing_core.projects.machine_edits import with_machine_changed
 from bearing_core.projects.part_names import numbered, renamed
 from bearing_core.projects.read_choices import with_rates
 from bearing_core.projects.recording_set import RecordingSet
+from bearing_core.projects.records import ProjectRecord
 from bearing_core.projects.stored_metadata import id_for
 from bearing_core.recordings import Layout, Recording
 from bearing_core.recordings.metadata.machines import by_machine
@@ -28,6 +29,12 @@ class _Upkeep(msgspec.Struct):
     baselines: list[tuple[str, str]] = []
     repairs: list[str] = []
     classes: dict[str, str] = {}
+
+
+def is_format_1(record: ProjectRecord) -> bool:
+    sets = record.files.sets
+    lacks_metadata = any(each.files and not each.basis for each in sets.values())
+    return lacks_metadata or "new" in sets or TREND in record.tuning.preferences
 
 
 def with_edits_sorted(files: RecordingSet) -> RecordingSet:

@@ -7,7 +7,7 @@ from bearing_core.features.windows.plan import Planned
 from bearing_core.projects.settings_transfer import labels_in
 from bearing_core.recordings import NO_COLUMN, Recording, audit
 from bearing_core.session.project import MAIN
-from pages.views import current
+from pages.views import current, signal_link
 from pages.views.recordings import (
     columns,
     machines,
@@ -15,7 +15,6 @@ from pages.views.recordings import (
     problems,
     questions,
     saved_signals,
-    signal,
     table,
     windows,
 )
@@ -32,7 +31,7 @@ def show_empty() -> None:
     _attention()
     if new := current.files().new_recordings:
         table.show(new)
-    _reading()
+    _how_files_were_read()
 
 
 def _attention() -> None:
@@ -41,7 +40,7 @@ def _attention() -> None:
     problems.show_unused_tables()
 
 
-def _reading() -> None:
+def _how_files_were_read() -> None:
     problems.show_notes(current.files().notes)
     problems.show_labels_files(MAIN)
     questions.show_settled(MAIN)
@@ -65,12 +64,12 @@ def show_recordings(recordings: list[Recording]) -> None:
     with left:
         table.show(every)
     with right:
-        signal.show(recordings)
+        _first_look(recordings)
     machines.show(every)
     pattern.show()
     windows.show_controls(recordings, outcome)
     caption = st.container()
-    _reading()
+    _how_files_were_read()
     if isinstance(outcome, Planned):
         windows.show_outcome(outcome, attention, caption)
 
@@ -100,11 +99,21 @@ def show_features(data: FeatureTable) -> None:
     if data.plan:
         saved_signals.ask_for_files()
         if found := list(current.project().recordings.values()):
-            signal.show(found)
+            _first_look(found)
     if names := [each.name for each in tables]:
         label = f"Remove {counted(len(names), 'table')}"
         st.button(label, icon=":material/delete:", on_click=table.remove, args=(names,))
-    _reading()
+    _how_files_were_read()
+
+
+@st.fragment
+def _first_look(recordings: list[Recording]) -> None:
+    """The waveform of one recording, with a choice of recording and channel."""
+    by_name = {recording.name: recording for recording in recordings}
+    left, right = st.columns([3, 2], gap="xsmall")
+    recording = by_name[left.selectbox("Recording", by_name, label_visibility="collapsed")]
+    channel = right.selectbox("Channel", recording.channel_names, label_visibility="collapsed")
+    signal_link.compact(recording, channel=channel)
 
 
 def _headline(words: list[str], *, ready: bool, unlabelled: bool = False) -> None:

@@ -1,6 +1,7 @@
 """What the reader is unsure of, asked once for all files of a shape."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -74,7 +75,7 @@ def _form(role: str, question: Question) -> None:
             each.fs for each in files.all_recordings if source_of(each, "fs") in (ANSWER, EDIT)
         ]
         shown = replace(shown, fs=rates[-1] if rates else None)
-    # A form is made anew whenever the reading that it shows has changed.
+    # A form is made anew whenever the layout that it shows has changed.
     key = f"answer_{role}_{question.shape}_{hash(shown)}"
     asked = list(question.asks)
     asked += ["fs"] * ("time_unit" in asked and "fs" not in asked)
@@ -132,58 +133,43 @@ def _fields(names: list[str], question: Question, shown: Layout, key: str) -> No
 
 
 def _field(name: str, question: Question, value: Any, key: str) -> None:
-    def choice(label: str, options: dict[str, str]) -> None:
+    numeric = _columns(question.numeric_columns)
+    choices = {
+        "kind": ("The columns are", KINDS),
+        "time": ("Time column", numeric),
+        "time_unit": ("Unit of time", {unit: unit for unit in TIME_UNITS}),
+        "label": ("Label column", _columns(question.columns)),
+        "along": ("Each signal runs", {"columns": "Down a column", "rows": "Along a row"}),
+        "tach": ("Tachometer or speed column", numeric),
+        "speed_unit": ("Unit of speed", {unit: unit for unit in SPEED_UNITS}),
+        "dates": ("Order in dates", DATES),
+    }
+    number = partial(st.number_input, value=value, key=key, width=240)
+    if name in choices:
+        label, options = choices[name]
         options = options if value is None else {value: value, **options}
-        index = None if value is None else list(options).index(value)
-        st.selectbox(label, options, index, options.__getitem__, key=key, width=240)
-
-    def columns(names: tuple[str, ...]) -> dict[str, str]:
-        return {NO_COLUMN: "None", **{column: column for column in names}}
-
-    if name == "kind":
-        choice("The columns are", KINDS)
-    elif name == "signals":
-        options = list(dict.fromkeys([*question.numeric_columns, *(value or ())]))
-        st.multiselect("Signals", options, value, key=key, width=495)
-    elif name == "time":
-        choice("Time column", columns(question.numeric_columns))
-    elif name == "time_unit":
-        choice("Unit of time", {unit: unit for unit in TIME_UNITS})
-    elif name == "label":
-        choice("Label column", columns(question.columns))
-    elif name == "along":
-        choice("Each signal runs", {"columns": "Down a column", "rows": "Along a row"})
-    elif name == "tach":
-        choice("Tachometer or speed column", columns(question.numeric_columns))
-    elif name == "pulses":
-        st.number_input(
-            "Pulses a turn", 1, value=value, placeholder="such as 1", key=key, width=240
+        st.selectbox(
+            label, options, None if value is None else 0, options.__getitem__, key=key, width=240
         )
-    elif name == "speed_unit":
-        choice("Unit of speed", {unit: unit for unit in SPEED_UNITS})
-    elif name == "dates":
-        choice("Order in dates", DATES)
+    elif name == "signals":
+        signals = list(dict.fromkeys([*question.numeric_columns, *(value or ())]))
+        st.multiselect("Signals", signals, value, key=key, width=495)
     elif name == "encoding":
         choose_encoding("Text encoding", value, key, width=240)
+    elif name == "pulses":
+        number("Pulses a turn", 1, placeholder="such as 1")
     elif name == "interleaved":
-        st.number_input(
-            "Interleaved channels",
-            1,
-            value=value or (1 if name in question.asks else None),
-            placeholder="3 for x, y, z, x, y, z",
-            key=key,
-            width=240,
-        )
+        count = value or (1 if name in question.asks else None)
+        number("Interleaved channels", 1, value=count, placeholder="3 for x, y, z, x, y, z")
     elif name == "sensitivity":
-        hint = "for signals in volts"
-        st.number_input(
-            "Sensitivity (mV/g)", value=value, format="%g", placeholder=hint, key=key, width=240
-        )
+        number("Sensitivity (mV/g)", format="%g", placeholder="for signals in volts")
     else:
         hint = "such as 25600" if "fs" in question.asks else "as the files say"
-        st.number_input(
-            "Sampling rate (Hz)", value=value, format="%g", placeholder=hint, key=key, width=240
-        )
+        number("Sampling rate (Hz)", format="%g", placeholder=hint)
+
+
+def _columns(names: tuple[str, ...]) -> dict[str, str]:
+    return {NO_COLUMN: "None", **{name: name for name in names}}
 
 
 def _answer(role: str, question: Question, earlier: Layout, shown: Layout, key: str) -> None:

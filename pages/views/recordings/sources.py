@@ -32,11 +32,8 @@ def show() -> None:
         _download(chosen)
     here = current.session()
     given = here.access.given
-    if (
-        given
-        and given.id == here.selected.id
-        and given.files.files.keys() - {*current.files().files}
-    ):
+    present = current.files().files.keys()
+    if given and given.id == here.selected.id and given.files.files.keys() - present:
         st.button(
             "Bring back the recordings that the app started on",
             on_click=intake.queue_reload,

@@ -138,12 +138,11 @@ def _including_more(
         ({"channels": tuple(sorted(common))}, "with the channels that all have"),
     ):
         try:
-            if len(plan_of(recordings, replace(settings, **changes)).excluded) < len(
-                outcome.excluded
-            ):
-                return changes, words
+            still_excluded = plan_of(recordings, replace(settings, **changes)).excluded
         except BearingLensError:
             continue
+        if len(still_excluded) < len(outcome.excluded):
+            return changes, words
     return None
 
 
