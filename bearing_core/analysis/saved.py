@@ -27,6 +27,7 @@ SUFFIX = ".lens"
 
 
 def to_bytes(analysis: Analysis) -> bytes:
+    """The contents of the analysis's `.lens` file."""
     archive.write(saved_contents(analysis, analysis.window_names), stream := io.BytesIO())
     return stream.getvalue()
 
@@ -44,7 +45,7 @@ def load(path: str | os.PathLike[str]) -> Analysis:
 def from_bytes(
     content: bytes, name: str = f"analysis{SUFFIX}", most_bytes: int = MOST_BYTES
 ) -> Analysis:
-    """`name` is for messages. `most_bytes` limits the unpacked size."""
+    """Open the contents of a `.lens` file. `name` is for messages, and `most_bytes` limits it."""
     return _read(io.BytesIO(content), name, most_bytes)
 
 
@@ -57,9 +58,10 @@ def _read(stream: IO[bytes], name: str, most_bytes: int) -> Analysis:
 
 
 class OpenedPipeline(Pipeline):
-    """The saved settings give the saved result. Others are run on the saved features.
+    """A pipeline on a saved analysis. Its own settings give the saved result, with no refit.
 
-    Those include the windows that a filter left out, and the labels that were switched off.
+    Other settings run on the saved features, which include the windows that a filter left out and
+    the labels that were switched off.
     """
 
     def __init__(self, analysis: Analysis, *, suggests: bool = True) -> None:

@@ -1,1 +1,1 @@
-"""What is on disk: the database, the users' files and the migrations."""
+"""Projects' sets of recordings, and their place on disk: database, uploads and project files."""

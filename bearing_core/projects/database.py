@@ -24,7 +24,7 @@ BACKUPS = "backups"
 def transaction(
     path: Path, pragma: str = "", *, backed_up: bool = False
 ) -> Iterator[sqlite3.Connection]:
-    """All of the block is written, or none. No connection is held for a user who is idle.
+    """A connection whose writes all happen, or none. It closes with the block.
 
     A database that is `backed_up` is copied to `backups` before it is migrated.
     """
@@ -37,7 +37,7 @@ def transaction(
 
 
 def rows(path: Path, query: str, *values: object) -> Iterator[Any]:
-    """Reading writes nothing, so that it works on a full or read-only disk."""
+    """The rows of a query. It writes nothing, so it works on a full or read-only disk."""
     if not path.exists():
         return
     scripts = _scripts(MIGRATIONS)
@@ -52,7 +52,7 @@ def rows(path: Path, query: str, *values: object) -> Iterator[Any]:
 
 
 def is_sound(path: Path) -> bool:
-    """Whether its pages, indexes and columns are whole. The values in them may still not be."""
+    """Whether the database's pages, indexes and columns are whole. Values are not checked."""
     scripts = _scripts(MIGRATIONS)
     try:
         with connected(path) as connection, connected(None) as model:
@@ -65,7 +65,7 @@ def is_sound(path: Path) -> bool:
 
 @contextmanager
 def connected(path: Path | None, pragma: str = "") -> Iterator[sqlite3.Connection]:
-    """To the database as it is. With no path, to an empty one in memory."""
+    """A connection that migrates nothing. With no path, it is to an empty database in memory."""
     with explained():
         if path:
             make_private(path.parent)
@@ -127,7 +127,7 @@ def _back_up(path: Path, name: str) -> None:
 
 
 def _statements(script: str) -> Iterator[str]:
-    """`executescript` would commit first, and so give up the lock."""
+    """A script's SQL statements. `executescript` would commit first, and give up the lock."""
     statement = ""
     for piece in script.split(";"):
         if sqlite3.complete_statement(statement := f"{statement}{piece};"):

@@ -20,6 +20,8 @@ _SHARE_OF_TIME = 0.1
 
 @dataclass
 class FolderWatch:
+    """Looks in a project's folders for new and changed files, every few seconds at most."""
+
     folders: Sequence[Path] = ()
     _next_look: float = field(default=0.0, init=False)
 
@@ -35,7 +37,10 @@ class FolderWatch:
 
 
 def news_in(folders: Sequence[Path], files: RecordingSet) -> list[Source]:
-    """Those that the user removed stay out. With a folder gone, names would shift: none then."""
+    """The new and changed files in the folders, apart from those that the user removed.
+
+    If a folder is gone, the names of the others' files would shift, so none are given.
+    """
     if not all(folder.exists() for folder in folders):
         return []
     finder = Finder()
@@ -58,7 +63,7 @@ def news_in(folders: Sequence[Path], files: RecordingSet) -> list[Source]:
 
 
 def with_news(news: Sequence[Source], files: RecordingSet, progress: Progress) -> RecordingSet:
-    """The command's options hold for them, as they would after a restart."""
+    """The set with these files read, under the command's options as after a restart."""
     sources = {source.name: source for source in news}
     known = replace(files, files={**files.files, **sources}, given=files.given.union(sources))
     return known.read(progress)
@@ -69,5 +74,5 @@ def _stamp_then(files: RecordingSet, source: Source) -> Stamp | None:
 
 
 def _is_no_zip_member(source: Source) -> bool:
-    """Such as a labels file that lies outside the folders."""
+    """Whether it is a file of its own on disk, such as a labels file outside the folders."""
     return source.path is not None and source.path.suffix.lower() != ".zip"

@@ -15,7 +15,10 @@ from bearing_core.recordings.sources import Finder, from_path, stamp_of
 
 @dataclass(frozen=True, eq=False)
 class Given:
-    """The same paths give the same project `id`. `command` identifies the reading options."""
+    """The command line's recordings, as a project.
+
+    The same paths give the same `id`. `command` identifies the reading options.
+    """
 
     id: str
     title: str
@@ -37,7 +40,7 @@ class Given:
         return {source.path for source in self.files.files.values()}
 
     def with_changes(self, saved: RecordingSet, command: str) -> RecordingSet:
-        """Today's files under what the user made of them last time, not yet read.
+        """Today's files with the user's saved changes, not yet read.
 
         New files join, those that the user removed stay out, and missing ones keep their edits.
         """
@@ -66,9 +69,10 @@ class Given:
 
 
 def _set_of(loaded: LoadedFiles, paths: Sequence[Path], options: ReadOptions) -> RecordingSet:
-    """The files are listed once, so visitors never reach one that is put beside them later.
+    """The given files as a set, with the command's options bound to them alone.
 
-    The options stay with these files: a rate given for them says nothing of a later upload.
+    A rate that was given for them says nothing of a later upload. The files are listed once, so
+    visitors never reach one that is put beside them later.
     """
     finder = Finder()
     finder.add_paths(paths)
@@ -107,7 +111,7 @@ def _answer(question: Question, options: ReadOptions) -> Layout:
 
 
 def _without_paths(loaded: LoadedFiles, labels: Path | None) -> LoadedFiles:
-    """Visitors are not told where on the server the files are."""
+    """The loaded files with no mention of the server's paths, which visitors must not see."""
     skipped = [
         FileError(Path(error.file).name, error.cause, error.remedy)
         if Path(error.file).is_absolute()

@@ -40,6 +40,7 @@ class NewerDatabaseError(StorageError):
 
 
 def make_private(folder: Path) -> Path:
+    """Create a folder and its parents, readable by this account only."""
     for each in [*reversed(folder.parents), folder]:
         if not each.is_dir():
             each.mkdir(0o700, exist_ok=True)
@@ -69,7 +70,7 @@ def _sync_folder(folder: Path) -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Say why the data folder failed, and what to do."""
+    """Turn errors of the disk and of SQLite into a `StorageError` with cause and remedy."""
     try:
         yield
     except (OSError, sqlite3.Error) as error:
@@ -88,7 +89,7 @@ def explained() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Home:
-    """`key` makes a browser the owner's. The lock goes with the process, however that ends."""
+    """The data folder, locked by this process. Its `key` makes a browser the owner's."""
 
     folder: Path
     key: str
@@ -102,7 +103,7 @@ class Home:
 
 @cache
 def claim(folder: Path) -> Home:
-    """Take the folder for this process."""
+    """Lock the data folder for this process, or raise if another server has it."""
     lock = FileLock(folder / "lock", mode=0o600, thread_local=False)
     try:
         with explained():
@@ -115,7 +116,7 @@ def claim(folder: Path) -> Home:
 
 
 def _key_in(path: Path) -> str:
-    """One that is empty or cut could be guessed, so it is replaced."""
+    """The owner's key. One that is missing, empty or cut is replaced, as it could be guessed."""
     kept = path.read_bytes().strip() if path.exists() else b""
     if re.fullmatch(rb"[\w-]{43,}", kept):
         return kept.decode()

@@ -41,7 +41,7 @@ def taken_in(
 def _labels(
     new: Sequence[Recording], earlier: Mapping[Recording, Recording], *, by_folders: bool
 ) -> list[str | None]:
-    """A class keeps its name, although more folders or spellings would now give it another."""
+    """Labels for new recordings. A class keeps its name, whatever later folders would call it."""
     called = defaultdict(set)
     for fresh, kept in earlier.items():
         if fresh.label and source_of(fresh, "label") == source_of(kept, "label"):
@@ -72,7 +72,7 @@ def _has_folder_label(recording: Recording) -> bool:
 
 
 class _Machines:
-    """A new recording is of the machine that the earlier ones in its folder or series are of."""
+    """Finds a new recording's machine: that of the earlier ones in its folder or series."""
 
     def __init__(self, earlier: Mapping[Recording, Recording]) -> None:
         # From each machine as the names give it today to the project's own for it, and back.

@@ -13,9 +13,10 @@ OF_THE_MACHINE = ("orders", "other_frequencies")
 
 @dataclass(frozen=True)
 class Machine:
-    """A repair is the id of the last recording before it, and a baseline those of its two ends.
+    """One machine's record.
 
-    One that was `merged_into` another stays on record, so that files in its name go there.
+    A repair is the id of the last recording before it, and a baseline the ids of its two ends. A
+    machine that was `merged_into` another stays on record, so that files in its name go there.
     """
 
     name: str
@@ -29,7 +30,7 @@ class Machine:
 
 @dataclass(frozen=True)
 class Machines:
-    """A machine's id is the name that it first had. One of which nothing is known has no record."""
+    """The machines' records by id, which is a machine's first name. Empty records are left out."""
 
     records: Mapping[str, Machine] = field(default_factory=dict)
 
@@ -37,7 +38,7 @@ class Machines:
         return self.records.get(id) or Machine(id)
 
     def id_of(self, stated: str) -> str:
-        """Of the machine that a folder, a pattern or a labels file names."""
+        """The id of the machine that a folder, a pattern or a labels file names."""
         if stated in self.records:
             return self.records[stated].merged_into or stated
         return self._called(stated, self.records) or stated
@@ -58,11 +59,11 @@ class Machines:
         return self.changed(id, **{field: getattr(Machine(id), field)})
 
     def moved(self, id: str, to: str) -> "Machines":
-        """For when all of a machine's recordings have gone to a new one: it is the same machine."""
+        """The records with one under a new id, for when all its recordings have gone there."""
         return self.without({id}).changed(to, **{**vars(self[id]), "name": self[to].name})
 
     def merged(self, id: str, into: str) -> "Machines":
-        """Where both have a bearing or a class, that of `into` stands."""
+        """The records with two machines made one. If both have a bearing or class, `into` wins."""
         gone, kept = self[id], self[into]
         aliases = [key for key, each in self.records.items() if each.merged_into == id]
         records = {key: Machine(self[key].name, merged_into=into) for key in [id, *aliases]}

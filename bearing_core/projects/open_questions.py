@@ -1,4 +1,4 @@
-"""The reader's questions, less what removals and typed rates have settled since."""
+"""The reader's questions about files, without those that removals and typed rates have settled."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ def still_open(
     *,
     rate_given: bool,
 ) -> list[Question]:
-    """About the files that are `present`. A rate typed in the table answers its question."""
+    """The questions as they stand for the files that are `present`."""
     without_rate = {name for each in recordings if each.fs is None for name in origins(each.name)}
     typed = {
         origin: each.fs

@@ -26,7 +26,7 @@ class NameTakenError(SettingError):
 
 
 class OwnBearings:
-    """Each change reads the file afresh and replaces it whole."""
+    """A user's list of bearings. Each change reads the file afresh and replaces it whole."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE
@@ -45,7 +45,7 @@ class OwnBearings:
         )
 
     def add(self, bearings: Bearings, *, replace: bool = False) -> None:
-        """If a name has other orders on the list, nothing is added, unless to `replace` them."""
+        """Add bearings by name. If a name has other orders already, raise, unless to `replace`."""
         kept, new = self.all(), {checked_name(name): each for name, each in bearings.items()}
         taken = [name for name, each in new.items() if kept.get(name, each) != each]
         if taken and not replace:

@@ -9,12 +9,15 @@ _PART_STARTS = re.compile(r" \[|(?<=\.zip)/", re.IGNORECASE)
 
 
 def origins(name: str) -> set[str]:
-    """What a recording may be a part of: `a.zip/b.xlsx [2]`, `a.zip/b.xlsx` and `a.zip`."""
+    """A recording's name, and those of the files around it.
+
+    For `a.zip/b.xlsx [2]`, those are `a.zip/b.xlsx` and `a.zip`.
+    """
     return {name, *(name[: match.start()] for match in _PART_STARTS.finditer(name))}
 
 
 def numbered(name: str) -> Iterator[str]:
-    """`a.wav`, `a (2).wav`, `a (3).wav` and so on."""
+    """Names to try in turn: `a.wav`, `a (2).wav`, `a (3).wav` and so on."""
     path = PurePosixPath(name)
     yield name
     yield from (str(path.with_stem(f"{path.stem} ({number})")) for number in count(2))

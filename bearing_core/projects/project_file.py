@@ -20,7 +20,7 @@ FORMAT = ZipFormat("project.json", "project", version=2, noun="a project", verb=
 
 
 def pack(record: ProjectRecord, sources: Mapping[FileRecord, Source]) -> bytes:
-    """Only the files in `sources` go in, and nothing says where they were."""
+    """A project file's bytes. Only the files in `sources` go in, and none of their paths."""
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         written = set()
 

@@ -22,7 +22,7 @@ _PROJECTS = (
 
 @dataclass(frozen=True)
 class Saved:
-    """`record` is None if the row is damaged."""
+    """A project's row in the database. `record` is None if the row is damaged."""
 
     record: ProjectRecord | None
     changed_at: float
@@ -44,7 +44,7 @@ def projects_in(path: Path, id: str | None = None) -> Iterator[tuple[str, Saved]
 
 
 def state_in(path: Path) -> dict[str, Any]:
-    """Without the values that are damaged."""
+    """What the user has outside any project, by name. Damaged values are left out."""
     state = {}
     for name, text in rows(path, "SELECT name, CAST(value AS BLOB) FROM state"):
         try:
@@ -81,7 +81,7 @@ def write_state(database: sqlite3.Connection, state: Mapping[str, Any]) -> None:
 
 
 def delete_project(path: Path, id: str, pragma: str = "") -> None:
-    """The database is not migrated, since it may be a backup, or the disk may be full."""
+    """Delete a project's row, with no migration: this may be a backup, or the disk full."""
     if path.exists():
         with connected(path, pragma) as database:
             if database.execute("PRAGMA user_version").fetchone() != (0,):

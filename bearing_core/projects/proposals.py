@@ -8,7 +8,10 @@ from bearing_core.recordings.metadata.folders import folder_labels
 
 
 def proposed_edits(files: RecordingSet) -> dict[str, dict[str, Any]]:
-    """A folder that came alone gave no label. Beside later folders, it suggests one."""
+    """Suggested metadata by recording, where the user has not edited it.
+
+    A folder that came alone gave no label. Beside later folders, it suggests one.
+    """
     recordings = files.all_recordings
     proposed = {name: vars(each) for name, each in propose_from_names(recordings).items()}
     in_folders = folder_labels([each.name for each in recordings])

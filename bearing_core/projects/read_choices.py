@@ -77,21 +77,21 @@ def without_labels_file(
 def with_roles(
     files: RecordingSet, changes: Mapping[str, Role], progress: Progress | None = None
 ) -> RecordingSet:
-    """A table has one label and one group, so the column that was it becomes a tag."""
+    """The set with new roles for its tables' columns. A former label or group becomes a tag."""
     return _read_as(files, lambda table: _with_roles(table, changes), progress)
 
 
 def with_rows_independent(
     files: RecordingSet, independent: bool, progress: Progress | None = None
 ) -> RecordingSet:
-    """For several tables with no group column, each of which is otherwise a group."""
+    """The set with its tables' rows taken as independent, or with each table as one group."""
     return _read_as(files, lambda table: replace(table, independent=independent), progress)
 
 
 def _read_as(
     files: RecordingSet, change: Callable[[ReadyTable], ReadyTable], progress: Progress | None
 ) -> RecordingSet:
-    """Every role is stored, so that no later guess can change one."""
+    """Read the tables again with every role stated, so that no later guess can change one."""
     options, tables = files.options, {table.name: table for table in files.tables_in_use}
     for question in files.layouts:
         if table := next(filter(None, map(tables.get, question.files)), None):
@@ -105,7 +105,7 @@ def _read_as(
 
 
 def stating_roles(options: ReadOptions, question: Question, layout: Layout) -> ReadOptions:
-    """For every file of the question's shape, in place of what was said of any one of them."""
+    """The options with these roles for every file of the question's shape."""
     roles = {name: getattr(layout, name) for name in ("kind", *ROLE_FIELDS)}
     by_file = {
         file: {

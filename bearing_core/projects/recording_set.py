@@ -42,11 +42,11 @@ MISSING = "It is no longer where it was."
 
 @dataclass(frozen=True, eq=False)
 class RecordingSet:
-    """Every change gives a new set, so a failed one loses nothing and a shared one is safe.
+    """Files with their recordings and edits. Immutable, so a failed change loses nothing.
 
     `removed` names what is left out of files that also hold something else. `fixed` is data that
-    came with no files, such as a saved analysis's. `given` names the files of the command line,
-    and `fills` is the metadata that it gave for them, where they state none.
+    came with no files, such as a saved analysis's. `given` names the files of the command line, and
+    `fills` is the metadata that it gave for them, where they state none.
 
     `stored` has each recording's metadata as it was taken in, and `basis` what its sources said
     then. `held_out` names the files and recordings that the fit leaves out.
@@ -78,11 +78,12 @@ class RecordingSet:
 
     @cached_property
     def recordings(self) -> list[Recording]:
-        """Those that are analysed."""
+        """The recordings that take part in the fit."""
         return [each for each in self.all_recordings if not self.is_held_out(each.name)]
 
     @cached_property
     def new_recordings(self) -> list[Recording]:
+        """The recordings that are held out of the fit."""
         return [each for each in self.all_recordings if self.is_held_out(each.name)]
 
     def is_held_out(self, name: str) -> bool:
@@ -90,7 +91,7 @@ class RecordingSet:
 
     @cached_property
     def held_out_part(self) -> "RecordingSet":
-        """As a set of its own, to show with its questions and notes. Changes go to the whole."""
+        """The held-out files as a set of their own, only to show with their questions and notes."""
         part = self.without(name for name in self._names if not self.is_held_out(name))
         files = {name: file for name, file in part.files.items() if name in self.held_out_files}
         notes = [note for note in part.notes if note.startswith(tuple(files))]
@@ -103,7 +104,7 @@ class RecordingSet:
 
     @cached_property
     def machine_ids(self) -> dict[str, str]:
-        """By the names that the machines go by now."""
+        """Each machine's id, by the name that it goes by now."""
         return {self.machines[id].name: id for id in self._members}
 
     @cached_property
@@ -116,7 +117,7 @@ class RecordingSet:
 
     @property
     def _names(self) -> list[str]:
-        """Of all that the files gave: recordings, tables and refusals."""
+        """The names of all that the files gave: recordings, tables and refusals."""
         names = [each.name for each in self.loaded.recordings]
         names += [table.name for table in self.loaded.tables]
         return names + [error.file for error in self.loaded.skipped]
@@ -128,13 +129,14 @@ class RecordingSet:
 
     @cached_property
     def tables_in_use(self) -> list[ReadyTable]:
-        """Tables cannot join recordings, or tables with other columns. The newest decides."""
+        """The feature tables that are analysed: those with the same columns as the newest."""
         if self.recordings and not self.prefers_tables:
             return []
         return [t for t in self.tables if t.feature_names == self.tables[-1].feature_names]
 
     @cached_property
     def data(self) -> Data | None:
+        """What is analysed: a feature table, or recordings, or None if there is neither."""
         if self.tables_in_use:
             return FeatureTable.from_ready(self.tables_in_use)
         return self.fixed or self.recordings or None
@@ -154,19 +156,19 @@ class RecordingSet:
 
     @property
     def labels_files(self) -> list[str]:
-        """Those that came on their own, and can be taken away again."""
+        """The labels files that came outside a zip, and so can be removed again."""
         return [name for name in self.loaded.labels_files if name in self.files]
 
     @cached_property
     def layouts(self) -> list[Question]:
-        """How the files still here were read."""
+        """How the files still here were read, with any open question: one for each shape."""
         present = self.names_in_use | {error.file for error in self.skipped}
         rate_given = bool(self.fills.get("fs"))
         return still_open(self.loaded.layouts, self.all_recordings, present, rate_given=rate_given)
 
     @cached_property
     def names_of_files(self) -> list[str]:
-        """Of those that gave the recordings, also inside zips."""
+        """The names of the files that gave recordings, also inside zips."""
         names = (file_of(each.name) for each in self.all_recordings if self.files)
         return list(dict.fromkeys(names))
 
@@ -176,19 +178,20 @@ class RecordingSet:
 
     @cached_property
     def files_in_use(self) -> list[Source]:
-        """All but those that were skipped, which may be anything that lay in the same folder."""
+        """The files without the skipped ones, which may be anything that lay in the folder."""
         skipped = {origin for error in self.loaded.skipped for origin in origins(error.file)}
         unused = skipped - self.names_in_use
         return [file for name, file in self.files.items() if name not in unused]
 
     @cached_property
     def names_in_use(self) -> set[str]:
+        """The names of the recordings and tables, and of the files and zips that hold them."""
         names = [each.name for each in self.all_recordings] + [each.name for each in self.tables]
         return {origin for name in names for origin in origins(name)}
 
     @cached_property
     def n_bytes(self) -> int:
-        """The values that uploads gave, which bound what their analysis takes in memory."""
+        """The memory that the uploads' samples and the tables' values take."""
         n_values = sum(
             recording.n_samples * len(recording.channels)
             for recording in self.loaded.recordings
@@ -198,7 +201,7 @@ class RecordingSet:
         return VALUE_BYTES * n_values
 
     def within(self, room: int) -> "RecordingSet":
-        """With reading bounded, so that a small zip cannot unpack to more than fits."""
+        """The set with reading limited to `room` bytes, so that no zip unpacks to more."""
         in_place = max((file.size for file in self.files.values() if file.path), default=0)
         most = min(MAX_TOTAL_VALUES, room // VALUE_BYTES + in_place)
         return replace(self, options=replace(self.options, most_values=most))
@@ -206,7 +209,7 @@ class RecordingSet:
     def knowing(
         self, bearings: Mapping[str, FaultOrders], *, in_use_only: bool = False
     ) -> "RecordingSet":
-        """With bearings that a labels file may name. A project keeps only those that it uses."""
+        """The set with bearings that a labels file may name, or only those that are in use."""
         if in_use_only:
             in_use = {each.orders for each in self.loaded.recordings}
             bearings = {name: each for name, each in bearings.items() if each in in_use}
@@ -215,14 +218,17 @@ class RecordingSet:
     def read(
         self, progress: Progress | None = None, *, dropped: Collection[str] = ()
     ) -> "RecordingSet":
-        """All files are read together, since folders and labels files speak of each other."""
+        """The set with all its files read again, since folders and labels files affect others."""
         loaded = read_sources(self.files.values(), self.options, progress, self.loaded)
         return self.with_loaded(loaded, dropped=dropped)
 
     def with_loaded(
         self, loaded: LoadedFiles, *, arrived: Collection[str] = (), dropped: Collection[str] = ()
     ) -> "RecordingSet":
-        """Known recordings keep their metadata, but for what files that `arrived` say of them."""
+        """The set with what was just read.
+
+        Known recordings keep their metadata, apart from what the files that `arrived` say of them.
+        """
         basis = {**self.basis, **basis_of(loaded, self.options)}
         uploaded = {name for name in loaded.labels_digests if origins(name) & {*arrived}}
         other = {source for source, said in basis.items() if said != self.basis.get(source)}
@@ -247,6 +253,7 @@ class RecordingSet:
         )._with_machines_of(self)
 
     def editing(self, changes: Edits) -> "RecordingSet":
+        """The set with these changes of metadata, by recording."""
         if unknown := changes.keys() - {recording.name for recording in self._unedited}:
             raise DataError(
                 f"{min(unknown)} is not one of the loaded recordings, so it cannot be "
@@ -261,7 +268,7 @@ class RecordingSet:
         return bool(self.edits) or any(each.orders or each.other_frequencies for each in known)
 
     def without_edits(self) -> "RecordingSet":
-        """Answers stay, and so do the machines' names, classes and repairs."""
+        """The set without edits. Answers stay, as do the machines' names, classes and repairs."""
         cleared = dict.fromkeys(OF_THE_MACHINE, AS_READ)
         plain = self.editing({each.name: cleared for each in self._unedited})
         return replace(plain, edits={})._with_machines_of(plain)
@@ -275,7 +282,7 @@ class RecordingSet:
         return replace(self, held_out=self.held_out - opened | rest)
 
     def without(self, names: Iterable[str]) -> "RecordingSet":
-        """A file goes once nothing that it gave is left, and a machine with its last recording."""
+        """The set without these recordings. A file or a machine goes with its last one."""
         removed = self.removed | set(names)
         needed = {origin for name in self._names if name not in removed for origin in origins(name)}
         gone = {origin for name in removed for origin in origins(name)} - needed
@@ -316,7 +323,7 @@ class RecordingSet:
         )
 
     def without_part(self, *, held_out: bool) -> "RecordingSet":
-        """Without all that is held out, or all that is not, labels files included."""
+        """The set without all that is held out, or all that is not, labels files included."""
         rest = self.without(name for name in self._names if self.is_held_out(name) == held_out)
         files = {
             name: file
@@ -327,11 +334,12 @@ class RecordingSet:
 
     @property
     def labels_encodings(self) -> dict[str, str]:
-        """Of the labels files that are not in Unicode, and so may be garbled."""
+        """The encodings of the labels files that are not in Unicode, and so may be garbled."""
         doubted = self.loaded.labels_encodings.items()
         return {name: each for name, each in doubted if origins(name) & self.files.keys()}
 
     def _filled(self, recording: Recording) -> Recording:
+        """The recording with the command's options in place of metadata that it lacks."""
         if self.given.isdisjoint(origins(recording.name)):
             return recording
         unknown = {
@@ -342,7 +350,7 @@ class RecordingSet:
         return stating(recording, OPTIONS, **unknown)
 
     def _with_machines_of(self, before: "RecordingSet") -> "RecordingSet":
-        """A record follows its recordings, where they all go to a machine that had none."""
+        """The set with a machine's record moved, if all its recordings went to a new machine."""
         machines, now = self.machines, {each.name: each for each in self._unedited}
         for id in before._members.keys() & machines.records.keys() - self._members.keys():
             own = (now[each.name] for each in before._members[id] if each.name in now)

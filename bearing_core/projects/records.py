@@ -18,9 +18,9 @@ Named = dict[str, Any]
 
 
 class FileRecord(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """An upload has a `checksum`. A file that is read in place has its `path`, or its zip's.
+    """A file of a project: an upload with its `checksum`, or one read in place with its `path`.
 
-    A path is percent-encoded, since it need not be valid text.
+    The path may be that of its zip. It is percent-encoded, since it need not be valid text.
     """
 
     name: str
@@ -38,7 +38,7 @@ class StoredRecord(Struct, array_like=True):
 
 
 class SetRecord(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """`machines` go by id. A set with files and no `basis` is from before metadata was stored."""
+    """A `RecordingSet` as saved. `machines` go by id. With files and no `basis`, it is format 1."""
 
     files: list[FileRecord] = []
     options: Named = {}
@@ -63,10 +63,11 @@ class ResultRecord(Struct):
 
 
 class FilesRecord(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """`sets` and `arriving`, which are uploads that have not been read yet, go by their role.
+    """All of a project's files.
 
-    `command` identifies the reading options that the command line last gave, and `folders`
-    are its paths, percent-encoded.
+    `sets` and `arriving`, which are uploads that have not been read yet, go by their role.
+    `command` identifies the reading options that the command line last gave, and `folders` are its
+    paths, percent-encoded.
     """
 
     sets: dict[str, SetRecord] = {}
@@ -84,9 +85,9 @@ class FilesRecord(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class TuningRecord(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """`names` has the start, end and name of stretches of recordings, by their checksums.
+    """A project's settings, cluster names, preferences and `progress` in lessons.
 
-    `progress` is what has been done in lessons.
+    `names` has the start, end and name of time spans, by their recording's checksum.
     """
 
     settings: Named = {}

@@ -24,14 +24,14 @@ UNSYNCED = "synchronous = OFF"
 
 @dataclass(frozen=True)
 class Repaired:
-    """`projects` are as they now stand, and `notices` say what was found."""
+    """The projects after a repair, and `notices` of what was found."""
 
     projects: dict[str, Saved]
     notices: list[str]
 
 
 def repair(database: Path, copy: Path) -> Repaired:
-    """Nothing is thrown away: a database that is replaced goes to `backups`."""
+    """Mend the database and its copy from each other. A replaced database goes to `backups`."""
     sound = not database.exists() or is_sound(database)
     with suppress(StorageError, OSError):  # No fault of the copy stands in the way.
         _clear_if_unusable(copy, database)
@@ -84,7 +84,7 @@ def _clear_if_unusable(copy: Path, database: Path) -> None:
 
 
 def _readable(path: Path) -> tuple[dict[str, Saved], dict[str, Any]]:
-    """Of a damaged database, what comes before the damage."""
+    """A database's projects and state, as far as they can be read before any damage."""
     projects: dict[str, Saved] = {}
     state: dict[str, Any] = {}
     with suppress(StorageError):

@@ -28,7 +28,7 @@ Image = Annotated[str, Meta(pattern=_IMAGE)]
 
 
 class Figure(Struct, frozen=True, omit_defaults=True):
-    """It has either its `image` or its `file`."""
+    """A figure that was added to the report. It has either its `image` or its stored `file`."""
 
     title: Title
     image: Image | None = None
@@ -46,7 +46,7 @@ class Figure(Struct, frozen=True, omit_defaults=True):
         return Figure(self.title, file=FileRecord(file.name, file.size, file.checksum))
 
     def loaded(self, store: FileStore) -> "Figure":
-        """Without an image if its file is missing or damaged."""
+        """The figure with its image, or with none if its file is missing or damaged."""
         if (file := self.file) is None:
             return self
         source = store.get(file.name, str(file.checksum), file.size)
@@ -62,7 +62,7 @@ def is_figure(file: FileRecord) -> bool:
 
 
 def figures_in(preferences: Mapping[str, Any]) -> list[Figure]:
-    """Without those that are damaged."""
+    """The report figures that a project's preferences list, without damaged entries."""
     figures, listed = [], preferences.get(KEY)
     for each in listed[:MOST_FIGURES] if isinstance(listed, list) else ():
         with suppress(msgspec.ValidationError):
@@ -81,7 +81,7 @@ def stored_files_of(record: ProjectRecord) -> list[FileRecord]:
 
 
 def with_images_stored(record: ProjectRecord, store: FileStore) -> ProjectRecord:
-    """If the disk has no room for the images, they stay in the list until it has."""
+    """The record with its images moved to the store. On a full disk they stay in the record."""
     with suppress(StorageError, msgspec.ValidationError):
         return _changed(record, lambda figure: figure.stored(store))
     return record

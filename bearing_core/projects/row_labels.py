@@ -1,6 +1,6 @@
 """Labels and names given to a table's rows, carried over a change of its columns' roles.
 
-Both go by the values of a group's features, and another role changes those.
+Both are stored under a digest of the feature values, which another role changes.
 """
 
 from dataclasses import replace

@@ -44,7 +44,7 @@ def path_from(text: str) -> Path:
 
 
 def set_record(files: RecordingSet) -> SetRecord:
-    """Every autosave asks, and a set never changes."""
+    """The set's record. It is cached, since every autosave asks and a set never changes."""
     if files not in _records:
         _records[files] = _record_of(files)
     return _records[files]
@@ -96,7 +96,7 @@ def unread_set(
 def sources_of(
     files: Iterable[FileRecord], store: FileStore, may_read: Callable[[Path], bool]
 ) -> list[Source]:
-    """A file that is gone stays listed, so that its edits are there when it comes back."""
+    """The sources for files' records. A missing file stays listed, so that it keeps its edits."""
     members = cache(_members)
 
     def source(file: FileRecord) -> Source:

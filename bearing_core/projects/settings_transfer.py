@@ -19,7 +19,10 @@ def labels_in(data: Data) -> list[str]:
 
 
 def carried(settings: Settings, old: Data, new: Data) -> Settings:
-    """Values such as ε belong to one set of points, and c to one number of classes."""
+    """The settings that still apply to `new` data.
+
+    Values such as ε belong to one set of points, and c to one number of classes.
+    """
     if isinstance(old, FeatureTable) != isinstance(new, FeatureTable):
         return Settings(algorithm=settings.algorithm, plugin=settings.plugin, seed=settings.seed)
     if points_of(old) == points_of(new):
@@ -29,7 +32,7 @@ def carried(settings: Settings, old: Data, new: Data) -> Settings:
 
 
 def still_valid(pinned: Settings, old: Data, new: Data) -> Settings | None:
-    """Pinned settings keep their values, and lose only what the data no longer offers."""
+    """Pinned settings for `new` data: the same values, without what the data no longer offers."""
     if isinstance(old, FeatureTable) != isinstance(new, FeatureTable):
         return None
     if points_of(old) == points_of(new):
@@ -39,7 +42,7 @@ def still_valid(pinned: Settings, old: Data, new: Data) -> Settings | None:
 
 
 def fitted_to(new: Data, settings: Settings, *, keep_count: bool) -> Settings:
-    """Without what the data lacks, and without the values that suited other points."""
+    """The settings without what the data lacks, or the values that suited other points."""
     classes = labels_in(new)
     names = set() if isinstance(new, FeatureTable) else {n for r in new for n in r.channel_names}
     settings = replace(
@@ -66,7 +69,7 @@ def fitted_to(new: Data, settings: Settings, *, keep_count: bool) -> Settings:
 
 
 def _filter_following(settings: Settings, old: Data, new: Data) -> Settings:
-    """A filter on a machine or a point follows its renaming, and goes with its last recording."""
+    """The settings with a filter on a machine or a point renamed along with it, or dropped."""
     if isinstance(old, FeatureTable) or isinstance(new, FeatureTable) or not settings.only:
         return settings
     column, value = settings.only

@@ -37,7 +37,7 @@ class DamagedProjectError(StorageError):
 
 @dataclass(frozen=True)
 class Summary:
-    """`n_bytes` is what the project takes in the data folder."""
+    """A project's line in the list of projects. `n_bytes` is its size in the data folder."""
 
     id: str
     title: str
@@ -63,7 +63,7 @@ class ResultCache(DiskCache[T]):
 
 
 class ProjectStore:
-    """`notices` say what was found damaged, for the user to be told."""
+    """One user's database, uploads and results. `notices` say what was found damaged."""
 
     def __init__(self, folder: Path, result_bytes: int = 2 * 10**9) -> None:
         self.folder = folder
@@ -94,7 +94,7 @@ class ProjectStore:
         return self._mending(lambda: tables.state_in(self._database))
 
     def summaries(self) -> list[Summary]:
-        """The last changed first."""
+        """The saved projects, the last changed first."""
         found = self._rows(
             "SELECT id, CAST(title AS TEXT), kind, CAST(changed_at AS REAL), "
             "length(CAST(files AS BLOB)) + length(CAST(tuning AS BLOB)) + "
@@ -149,9 +149,9 @@ class ProjectStore:
                 tables.write_state(copy, state)
 
     def delete(self, id: str, in_memory: Collection[str] = ()) -> None:
-        """Features say much about a machine, so they go too, and so does its row in each backup.
+        """Delete a project, its row in each backup, and all cached results, which reveal much.
 
-        Of its uploads, those that are `in_memory` for other projects stay.
+        Uploads that are `in_memory` for other projects stay.
         """
         shutil.rmtree(self._results, ignore_errors=True)
         with self._writing:
@@ -169,7 +169,7 @@ class ProjectStore:
 
     @property
     def needed_bytes(self) -> int:
-        """Of the uploads that saved projects hold, and those that wait to be recovered."""
+        """The size of the uploads that saved projects hold, or that wait to be recovered."""
         unused = self.files.released - {checksum for _, checksum in self._uses()}
         return self.files.size_of(self.files.checksums - unused)
 
@@ -180,7 +180,7 @@ class ProjectStore:
             self.files.delete(self.files.released - needed - {*in_memory})
 
     def lost_uploads(self) -> list[FileRecord]:
-        """Those that nobody removed, and that no project which can be opened has."""
+        """The uploads that nobody removed, and that no readable project has."""
         if self._lost:
             self._lost = self._lost & self.files.checksums - self._of_sound_projects()
         return [each for each in self.files.records_of(self._lost) if not is_figure(each)]
@@ -198,7 +198,7 @@ class ProjectStore:
                 self.files.keep(stored_files_of(each.record) if each.record else ())
 
     def _forget(self, id: str, pragma: str = "") -> None:
-        """From the last good copy first, or the next start would bring it back."""
+        """Delete a project's rows: the last good copy's first, or a restart would restore it."""
         with suppress(DamagedDatabaseError):
             tables.delete_project(self._copy, id, pragma)
         tables.delete_project(self._database, id, pragma)
@@ -219,7 +219,7 @@ class ProjectStore:
         return self._mending(lambda: list(rows(self._database, query)))
 
     def _mending(self, work: Callable[[], T]) -> T:
-        """For damage that comes while the app runs."""
+        """Do some work on the database. If it proves damaged, repair it and try once more."""
         try:
             return work()
         except DamagedDatabaseError:

@@ -31,18 +31,20 @@ _verified = MemoryCache[bool](100_000)
 
 @dataclass(frozen=True)
 class StoredFile(Source):
-    """It has no `path`, so that no script or message tells where the data folder is."""
+    """An upload in the store. It has no `path`, so that nothing tells where the data folder is."""
 
     checksum: str = ""
 
 
 class FileStore:
+    """One user's uploads, by checksum."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._names = folder.with_name("names")
 
     def put(self, name: str, content: bytes, *, released: bool = False) -> StoredFile:
-        """This mends a stored copy that is damaged. A `released` file lasts only if it is saved."""
+        """Store a file, or mend its damaged copy. A `released` one lasts only if it is saved."""
         checksum = hashlib.sha256(content).hexdigest()
         with explained():
             path = make_private(self.folder) / checksum
@@ -87,6 +89,7 @@ class FileStore:
         return sum(path.stat().st_size for path in paths if path.exists())
 
     def keep(self, files: Iterable[FileRecord]) -> None:
+        """Note the files' names, and take back any release."""
         for file in files:
             with suppress(OSError):  # The database has the name too, and is asked before deleting.
                 self._mark(str(file.checksum)).unlink(missing_ok=True)
@@ -95,7 +98,7 @@ class FileStore:
                     name.write_text(file.name, encoding="utf-8")
 
     def release(self, checksums: Iterable[str]) -> None:
-        """Say that these may go once nothing needs them."""
+        """Mark files as free to delete once no project needs them."""
         for checksum in checksums:
             with suppress(OSError):  # It costs only space.
                 make_private(self._names)
@@ -119,7 +122,7 @@ class FileStore:
                 path.unlink()
 
     def records_of(self, checksums: Collection[str]) -> list[FileRecord]:
-        """Under the names that they came with, as far as those are known."""
+        """Records of stored files, under the names that they came with if those are known."""
         with explained():
             files = [
                 FileRecord(self._name_of(each), self.size_of([each]), each) for each in checksums
@@ -156,6 +159,7 @@ def _open_verified(path: Path) -> IO[bytes]:
 
 
 def _matches(stream: io.BufferedReader, path: Path) -> bool:
+    """Whether a file has the checksum in its name. It is hashed again only once it has changed."""
     now = os.fstat(stream.fileno())
     key = f"{path} {now.st_ino} {now.st_size} {now.st_mtime_ns} {now.st_ctime_ns}"
     if not _verified.get(key):
@@ -173,7 +177,7 @@ def _is_intact(path: Path) -> bool:
 
 
 def _likely_suffix(path: Path) -> str:
-    """For the formats that readers tell by name. They know the others by how they begin."""
+    """A suffix for a file whose name is lost, if readers know its format only by the suffix."""
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.namelist()

@@ -9,7 +9,7 @@ ARRIVAL_SECONDS = 120
 
 @dataclass
 class Arrivals:
-    """One user's present batch."""
+    """The bytes of one user's present batch of uploads."""
 
     _held: int = 0
     _refused: int = 0
@@ -20,7 +20,7 @@ class Arrivals:
         return self._held if time.monotonic() - self._latest < ARRIVAL_SECONDS else 0
 
     def admit(self, n_bytes: int, room: int) -> bool:
-        """The file that passes the limit still comes in, so that the page runs and can explain."""
+        """Whether a file may come in. The first past the limit does, so that a page can explain."""
         if not self.n_bytes:
             self.close()
         self._latest = time.monotonic()
@@ -31,7 +31,7 @@ class Arrivals:
         return admitted
 
     def close(self) -> int:
-        """The size of the whole batch if part of it was refused, and otherwise 0."""
+        """End the batch. Returns its whole size if part of it was refused, and otherwise 0."""
         wanted = self._refused and self._held + self._refused
         self._held = self._refused = 0
         return wanted

@@ -35,11 +35,13 @@ def _memory_bytes() -> int:
 
 @dataclass(frozen=True)
 class Config:
-    """`listed_hosts` are accepted besides this machine's own names, such as a proxy's.
+    """The server's address, data and limits.
+
+    `listed_hosts` are accepted besides this machine's own names, such as a proxy's.
 
     `base_path` is empty, or like `/lens`. `quota_bytes` and `visitor_days` hold for each visitor to
-    a shared server. `lessons` is the folder of the lecturer's own. In a `blind` lab, visitors
-    get its copies in place of what is given.
+    a shared server. `lessons` is the folder of the lecturer's own. In a `blind` lab, visitors get
+    its copies in place of what is given.
     """
 
     address: str = LOOPBACK[0]
@@ -59,7 +61,7 @@ class Config:
     visitor_days: float = field(default_factory=lambda: _number("BEARING_LENS_VISITOR_DAYS", 7))
 
     def under_streamlit(self, allowed_hosts: Sequence[str], base_url_path: str) -> "Config":
-        """With Streamlit's options of these names, whose hosts come first."""
+        """The configuration with Streamlit's options of these names, whose hosts come first."""
         path = f"/{base_url_path.strip('/')}".rstrip("/")
         return replace(self, listed_hosts=(*allowed_hosts, *self.listed_hosts), base_path=path)
 

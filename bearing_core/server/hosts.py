@@ -21,7 +21,7 @@ def local_address(bound: str) -> str:
 
 
 def is_listed(host: str, patterns: Iterable[str]) -> bool:
-    """A pattern may be like `*.example.org`, or `*`."""
+    """Whether the host fits one of the patterns, such as `*.example.org` or `*`."""
     return any(fnmatchcase(host, pattern.lower().rstrip(".")) for pattern in patterns)
 
 
@@ -37,7 +37,7 @@ def is_this_machine(host: str) -> bool:
 
 
 def own_addresses() -> list[str]:
-    """Asked each time, since a laptop changes networks."""
+    """This machine's IP addresses. They are not cached, since a laptop changes networks."""
     return [
         each.address.partition("%")[0].lower()
         for addresses in psutil.net_if_addrs().values()
@@ -47,7 +47,7 @@ def own_addresses() -> list[str]:
 
 
 def network_addresses() -> list[str]:
-    """Those that other computers are likely to reach."""
+    """The addresses at which other computers are likely to reach this one."""
     found = [ip_address(each) for each in own_addresses() if ":" not in each]
     return [str(each) for each in found if not (each.is_loopback or each.is_link_local)]
 

@@ -9,7 +9,7 @@ import psutil
 
 @cache
 def send_without_delay(port: int) -> None:
-    """Streamlit's listener leaves Nagle's algorithm on, which holds each live frame back by 40 ms.
+    """Turn off Nagle's algorithm on Streamlit's listener: it holds each live frame back by 40 ms.
 
     Later connections inherit the option, so call this once the first have been accepted. On
     Windows, psutil gives no descriptor to set it on.

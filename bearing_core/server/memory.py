@@ -16,7 +16,7 @@ def available_bytes(root: Path = Path("/")) -> int:
 
 
 def _limit_files(root: Path) -> list[Path]:
-    """Those of this process's control group and of all above it, in cgroup v1 and v2."""
+    """The files with the memory limits of this process's control groups, in cgroup v1 and v2."""
     try:
         lines = (root / "proc/self/cgroup").read_text(encoding="utf-8").splitlines()
     except OSError:

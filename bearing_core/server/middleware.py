@@ -1,4 +1,4 @@
-"""What every request passes: checks on its origin and size, the cookies, and the guard rails."""
+"""What every request passes: checks of its origin, key and size, then cookies and headers."""
 
 from collections.abc import Callable
 from http.cookies import SimpleCookie
@@ -100,7 +100,7 @@ def _foreign(users: Users, connection: HTTPConnection) -> str | None:
 
 
 def _take_key(users: Users, connection: HTTPConnection) -> ASGIApp:
-    """The key is exchanged for a cookie, so that no address that the owner copies carries it."""
+    """Exchange the key in an address for a cookie, so that no copied address carries it."""
     key = connection.query_params["key"]
     if not (users.is_key(key) or users.is_class_key(key)):
         return PlainTextResponse(WRONG_KEY, 403)

@@ -59,7 +59,7 @@ def _act(request: Request, action: Action, asked: Answer) -> Answer:
 
 
 async def _standing(request: Request) -> Response:
-    """Each visible tab asks this every second."""
+    """Tell a tab whether it is behind, and whether all is saved. Each asks every second."""
 
     def standing(asked: Answer) -> Answer:
         session, tab = _session_of(request), _tab_of(request, asked)
@@ -101,7 +101,7 @@ def _session_of(request: Request) -> Session | None:
 
 
 def _tab_of(request: Request, asked: Answer) -> Tab | None:
-    """The page names the revision that it was drawn from. A live view may have seen a later one."""
+    """The asking tab, with the later of its page's revision and its live view's."""
     id, _, drawn = request.headers.get("x-lens-tab", "").partition("@")
     return Tab(id, max(int(drawn[:18]), asked.get("revision", 0))) if drawn.isdecimal() else None
 
@@ -159,7 +159,7 @@ async def _script(request: Request) -> Response:
 
 
 def _to_landing_page(request: Request) -> RedirectResponse:
-    """Streamlit serves its default page only at the root."""
+    """Redirect to the root, the only place where Streamlit serves its default page."""
     return RedirectResponse(f"./?{request.url.query}".rstrip("?"))
 
 

@@ -35,7 +35,7 @@ def new_token() -> str:
 
 
 def token_in(cookies: Mapping[str, str]) -> str | None:
-    """Only what `new_token` could have made, so that no two browsers meet on a blank."""
+    """A visitor's token, if it is of `new_token`'s form, so that no two browsers share a blank."""
     token = cookies.get(COOKIE)
     return token if isinstance(token, str) and re.fullmatch(r"[\w-]{43}", token) else None
 
@@ -45,12 +45,12 @@ def _digest(text: str) -> str:
 
 
 def cookie_for(key: str) -> str:
-    """Cookies go to every port of a computer, so none holds a key, or anything that gives one."""
+    """The cookie that stands for a key. It cannot give the key away, as it goes to every port."""
     return hmac.new(key.encode(), b"cookie", "sha256").hexdigest()
 
 
 def _stands_for(cookie: object, key: str) -> bool:
-    """Earlier releases put the key itself there. The next page that is served replaces it."""
+    """Whether a cookie is that of the key, or is the key itself, as earlier releases set it."""
     return _is_secret(cookie, cookie_for(key)) or _is_secret(cookie, key)
 
 
@@ -106,7 +106,7 @@ class Users:
         return bool(self.class_key and _stands_for(cookies.get(self.class_cookie), self.class_key))
 
     def admits(self, cookies: Mapping[str, str]) -> bool:
-        """Given recordings on a shared server are only for those who were sent the link."""
+        """Whether a browser may come in. Given recordings on a shared server need the link."""
         return self.class_key is None or self.is_in_class(cookies) or self.is_owner(cookies)
 
     def visitor_link(self, address: str, query: str = "") -> str:
@@ -114,7 +114,7 @@ class Users:
         return f"{address}?{'&'.join(parts)}".rstrip("?")
 
     def name_in(self, cookies: Mapping[str, str]) -> str | None:
-        """Who a browser is. A visitor's name is of no use as a cookie."""
+        """The user that a browser's cookies stand for. The name is of no use as a cookie."""
         if self.is_owner(cookies):
             return OWNER
         return (token := token_in(cookies)) and _digest(token)
@@ -138,7 +138,7 @@ class Users:
         return min(self.config.upload_bytes, access.memory_bytes, access.quota_bytes or 2**62)
 
     def visitor(self, name: str) -> Session:
-        """For the owner to look at. That is no visit, and so does not put off the expiry."""
+        """A visitor's session, for the owner to look at. That does not put off its expiry."""
         with self._lock:
             return self._alive.get(name) or self._open(name)
 
@@ -207,7 +207,7 @@ class Users:
         return session
 
     def _leave_memory(self, now: float) -> None:
-        """The longest idle go first. Their projects are on disk, so this costs them only time."""
+        """Drop the longest idle sessions from memory. Their projects are on disk."""
         visitors = {name: visit for name, visit in self._recent.items() if name != OWNER}
         sizes = {name: visit.session.n_bytes for name, visit in visitors.items()}
         for name, visit in list(visitors.items())[:-1]:
@@ -217,7 +217,7 @@ class Users:
             del self._recent[name], sizes[name]
 
     def _expire(self, now: float) -> None:
-        """A folder's time is that of its last visit or change."""
+        """Delete visitors' folders that have been neither visited nor changed for too long."""
         home = self.config.home
         folders = [*home.glob("visitors/*"), *home.glob(f"{LABS}/*/visitors/*")]
         for folder in folders if self.config.shared else ():

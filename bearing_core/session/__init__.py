@@ -1,1 +1,1 @@
-"""The project in use, its tuning history and what is on show."""
+"""A user's state: the open projects, their settings, Undo, and what each tab shows."""

@@ -21,7 +21,7 @@ class WithheldError(BearingLensError):
 
 @dataclass(frozen=True)
 class Withheld:
-    """It holds in all of a student's projects, so that a saved copy gives no more."""
+    """What is hidden from a student. It holds in all their projects, saved copies included."""
 
     diagnosis: bool = False
     suggestions: bool = False

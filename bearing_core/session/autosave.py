@@ -1,4 +1,4 @@
-"""Writing soon after a change, so that a drag's many changes cost few writes."""
+"""Saving soon after a change, so that a drag's many changes cost few writes."""
 
 import logging
 import threading
@@ -11,7 +11,7 @@ DELAY_SECONDS, RETRY_SECONDS = 0.25, 3.0
 
 
 class Autosave:
-    """`problem` says why the last write failed. It is tried again until it works."""
+    """Calls `write` on a timer, again until it works. `problem` says why it last failed."""
 
     def __init__(self, write: Callable[[], object]) -> None:
         self.problem: str | None = None
@@ -27,7 +27,7 @@ class Autosave:
                 self._timer.start()
 
     def paused(self) -> AbstractContextManager[object]:
-        """No other thread writes during the block."""
+        """A lock that keeps other threads from writing."""
         return self._writing
 
     def flush(self) -> bool:

@@ -8,6 +8,8 @@ from bearing_core.session.tuning import TuningSession
 
 
 class ClusterName(NamedTuple):
+    """A cluster's name and its source. One from the signal is only proposed."""
+
     text: str
     source: Literal["user", "label", "signal"]
 
@@ -36,6 +38,6 @@ def named(tuning: TuningSession, analysis: Analysis) -> Analysis:
 
 
 def rename(tuning: TuningSession, analysis: Analysis, cluster: int, name: str) -> None:
-    """The name goes to the cluster's windows, and so follows them as the clusters change."""
+    """Name a cluster's windows, so that the name follows them as the clusters change."""
     rows = analysis.labels == cluster
     tuning.name_windows(tuning.window_names.given(analysis.space.table, rows, name))

@@ -26,6 +26,8 @@ class Step:
 
 
 class History:
+    """A project's Undo steps, the latest last."""
+
     def __init__(self, revisions: Revisions | None = None) -> None:
         self.revisions = revisions or Revisions()
         self._steps: deque[Step] = deque(maxlen=UNDO_DEPTH)

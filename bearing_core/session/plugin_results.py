@@ -23,7 +23,7 @@ _NAME = f"plugin-result{SUFFIX}"
 
 @dataclass(frozen=True, eq=False)
 class PluginResult:
-    """`analysis` is read from its file only if a plugin is missing."""
+    """A plugin's stored result. Its `analysis` is read only if the plugin is missing."""
 
     record: ResultRecord
     analysis: Analysis | None = None
@@ -37,7 +37,7 @@ class PluginResult:
         return unread
 
     def file(self, store: FileStore) -> StoredFile | None:
-        """None if it is gone or damaged, which must not keep the project from opening."""
+        """The stored file, or None if it is gone or damaged: the project must still open."""
         saved = self.record.file
         file = store.get(saved.name, str(saved.checksum), saved.size)
         with suppress(FileError), blamed_on(file.name), file.open():
@@ -62,7 +62,7 @@ def missing(plugins: list[Declaration]) -> list[Declaration]:
 def latest_result(
     tuning: TuningSession, last: PluginResult | None, store: FileStore
 ) -> PluginResult | None:
-    """One whose plugin is missing cannot be made anew, and gives way only to another plugin's."""
+    """The plugin result to keep: that on show, or the `last` if its plugin is missing."""
     settings, pipeline = tuning.settings, tuning.pipeline
     analysis = tuning.settled_at(settings)
     if analysis is None or (last and last.analysis is analysis):

@@ -1,4 +1,4 @@
-"""Small choices that pages keep."""
+"""Small choices that pages save with a project or a user."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any

@@ -57,8 +57,9 @@ class Results(Protocol):
 
 
 class Project:
-    """`sets` has its files by role, and `arriving` the uploads that have not been read yet.
+    """An open project: its files, their tuning, and their Undo.
 
+    `sets` has the files by role, and `arriving` the uploads that have not been read yet.
     `preferences` are saved with it, and `kept` is what pages remember in memory only. An opened
     analysis has its `analysis_file`. `command` identifies the command line's reading options.
     """
@@ -120,7 +121,7 @@ class Project:
 
     @property
     def new_recordings(self) -> list[Recording]:
-        """Those that the fit leaves out. They inherit a bearing, as in `diagnose --model`."""
+        """The held-out recordings. They inherit a bearing, as in `diagnose --model`."""
         if not (own := self.own_files.new_recordings):
             return own
         # Results are kept by the identity of recordings, so the same ones are returned.
@@ -153,7 +154,7 @@ class Project:
 
     @property
     def saved_names(self) -> set[str]:
-        """Of an opened analysis's recordings, whether or not their signals are here."""
+        """The names of an opened analysis's recordings, whether or not their signals are here."""
         pipeline = self.tuning.pipeline
         opened = isinstance(pipeline, OpenedPipeline) and pipeline.analysis.space.table.origins
         return set(opened or ())
@@ -167,7 +168,7 @@ class Project:
         return self._results.store.files
 
     def cache(self, kind: type[T]) -> DiskCache[T]:
-        """For results that should outlast the server. It is private to the user, and bounded."""
+        """The user's own disk cache, for results that should outlast the server."""
         return self._results.cache(kind)
 
     def update(
@@ -217,7 +218,7 @@ class Project:
         self.update(lambda old: old.editing(checked), f"editing {count}", role)
 
     def rename_machine(self, name: str, to: str) -> None:
-        """To the name of another, it merges the two."""
+        """Rename a machine. Giving it another's name merges the two."""
         if not (to := printable(to).strip()):
             raise SettingError("A machine needs a name.")
         if to != name:
@@ -329,7 +330,7 @@ def _checked(changes: Edits) -> dict[str, dict[str, Any]]:
 
 
 def _spelled_as_known(changes: dict[str, dict[str, Any]], files: RecordingSet) -> Edits:
-    """A typed label joins the class that other recordings spell with other capitals."""
+    """The changes with each typed label in the capitals that its class already has."""
     typed = {
         name: values for name, values in changes.items() if isinstance(values.get("label"), str)
     }

@@ -139,7 +139,7 @@ class Opener:
         tuning.window_names = with_rows_renumbered(tuning.window_names, own.tables_in_use)
 
     def pipeline_for(self, data: Data) -> Pipeline:
-        """Data that nobody has changed shares its results with everybody."""
+        """A pipeline for the data: the one that all users share, if nobody has changed the data."""
         suggests = not self.withheld.suggestions
         for shared in (rig_pipeline(), *self.access.pipelines):
             if is_same_data(data, shared.data) and shared.suggests == suggests:
@@ -147,7 +147,7 @@ class Opener:
         return Pipeline(data, self.cache(Measured), suggests=suggests)
 
     def renew(self, project: Project) -> None:
-        """After a change of what is withheld."""
+        """Give a project a new pipeline, after a change of what is withheld."""
         saved = project.analysis_file
         project.renew(self._opened(saved) if saved else self.pipeline_for(project.files.data or []))
 
@@ -197,7 +197,7 @@ class Opener:
 
 
 def _edited(read: RecordingSet, saved: RecordingSet) -> RecordingSet:
-    """What has been read already, under the saved edits."""
+    """A set that has been read already, with the saved edits."""
     return replace(
         read,
         edits=saved.edits,

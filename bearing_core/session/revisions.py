@@ -24,7 +24,7 @@ _acting: ContextVar[Tab | None] = ContextVar("acting", default=None)
 
 @contextmanager
 def acting(tab: Tab | None) -> Iterator[None]:
-    """What the block changes is changed by this tab."""
+    """Attribute the block's changes to this tab."""
     token = _acting.set(tab)
     try:
         yield
@@ -33,7 +33,7 @@ def acting(tab: Tab | None) -> Iterator[None]:
 
 
 class Revisions:
-    """One count for all of a user's projects. It starts from the clock, so it only ever rises.
+    """A count of changes to a user's projects. It starts from the clock, so it only ever rises.
 
     `find_tab` says who acts outside an `acting` block. `on_change` hears of every change.
     """
@@ -56,7 +56,7 @@ class Revisions:
         return _acting.get() or self._find_tab()
 
     def is_behind(self, tab: Tab) -> bool:
-        """A tab's own changes never put it behind."""
+        """Whether something other than this tab has made a change that the tab has not seen."""
         with self._lock:
             own = tab.id == self._last_author
             return tab.revision < (self._before_their_changes if own else self.present)
@@ -74,7 +74,7 @@ class Revisions:
         return refused
 
     def advance(self, *, for_all: bool = False) -> int:
-        """A change `for_all`, such as to another project, puts its own tab behind too."""
+        """Count a change. One `for_all`, such as a switch of project, puts its own tab behind."""
         author = tab.id if (tab := self.tab) and not for_all else ""
         with self._lock:
             if author != self._last_author:

@@ -1,4 +1,4 @@
-"""The simulated rig, whose results all users share."""
+"""The simulated rig and plant, which all users share."""
 
 from functools import cache
 
@@ -18,7 +18,7 @@ RIG, RIG_TITLE = "rig", "Two-bearing rig"
 
 
 class _RigPipeline(Pipeline):
-    """Only the default windows are kept on disk, so no choice of a visitor's adds files there."""
+    """The rig's pipeline. It caches only the default windows on disk, so visitors add no files."""
 
     def __init__(self, data: Data) -> None:
         super().__init__(data)

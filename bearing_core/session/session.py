@@ -37,11 +37,11 @@ Work = Callable[[Report], None]
 
 
 class Session:
-    """All of a user's tabs share this. Memory is only a cache of the `store`.
+    """One user's projects, shared by all their tabs. Memory is only a cache of the `store`.
 
-    `selected` is the project that was chosen, and `project` the one that pages analyse: the rig,
-    or a blind lab's recordings, for as long as the chosen one has none. `pending` is slow work that
-    a click must not lose, and `notices` what the user has not been told yet.
+    `selected` is the project that was chosen, and `project` the one that pages analyse: the rig, or
+    a blind lab's recordings, for as long as the chosen one has none. `pending` is slow work that a
+    click must not lose, and `notices` what the user has not been told yet.
     """
 
     def __init__(
@@ -84,7 +84,7 @@ class Session:
         return self.opener.access
 
     def change_access(self, access: Access) -> None:
-        """For what is withheld or on offer. Every tab is then behind."""
+        """Change what is withheld or on offer. Every tab is then behind."""
         with self.lock:
             before, self.opener.access = self.access, access
             if access.withheld != before.withheld:
@@ -107,7 +107,7 @@ class Session:
 
     @property
     def to_undo(self) -> Project:
-        """Removing a project's last recording can be undone while the rig is on show."""
+        """The project that Undo acts on: the selected one, even while the rig stands in for it."""
         return self.selected if self.selected.history else self.project
 
     @property
@@ -121,7 +121,7 @@ class Session:
 
     @property
     def has_saved_work(self) -> bool:
-        """A visitor who has only looked has none."""
+        """Whether the user has anything on disk. A visitor who has only looked has not."""
         self.autosave.flush()
         return self.store.folder.exists()
 
@@ -130,7 +130,7 @@ class Session:
         return self.selected if role == MAIN else self.project
 
     def summaries(self) -> list[Summary]:
-        """The last changed first, and the rig last."""
+        """The user's projects: the last changed first, and the rig last."""
         self.autosave.flush()
         known = {each.id: each for each in self.store.summaries()}
         if given := self.access.given:
@@ -178,10 +178,7 @@ class Session:
             self.revisions.advance()
 
     def delete(self, id: str) -> None:
-        """Files that are read in place stay where they are. The rig only starts afresh.
-
-        Ticks and answers are kept.
-        """
+        """Delete a project, or reset the rig. Files read in place, ticks and answers are kept."""
         if not self.revisions.may_change():
             return
         with self.lock, self.autosave.paused():
@@ -204,7 +201,7 @@ class Session:
             self.store.drop_unused_files(self._files_in_memory())
 
     def finish_pending(self, report: Report = silent) -> None:
-        """Work that Streamlit interrupts starts over on the next call, from any page or tab.
+        """Do the queued work. What Streamlit interrupts starts over on the next call.
 
         It was asked for by a tab that was up to date, or only adds, so no revision refuses it.
         """
@@ -230,10 +227,11 @@ class Session:
                 _ = tuning.pipeline.space(tuning.settings, tuning.watched()).plane
 
     def note_shown(self, tab: Tab) -> None:
-        """The tab shows the project as it stands."""
+        """Note that the tab shows the project as it stands."""
         self._on_show[tab.id] = View.of(self.project)
 
     def shown_in(self, tab_id: str) -> View:
+        """What a tab shows: its last view if it is behind, and otherwise the present one."""
         view = self._on_show.get(tab_id)
         behind = view and self.revisions.is_behind(Tab(tab_id, view.revision))
         return view if view and behind else View.of(self.project)
@@ -242,7 +240,7 @@ class Session:
         self.show(self._opened(id, report))
 
     def _files_in_memory(self, but: str = "") -> set[str]:
-        """Those that Undo could bring back are still in use."""
+        """The checksums of the files that open projects need, or that Undo could bring back."""
         needed: set[str | None] = set()
         for project in (each for each in self.open_projects if each.id != but):
             needed.update(file.checksum for file in stored_files_of(record_of(project)))
@@ -264,7 +262,7 @@ class Session:
             raise DamagedProjectError from error
 
     def _blank(self, id: str) -> ProjectRecord:
-        """The rig and the given files are projects before anything is saved of them."""
+        """The record of the rig or of the given files, before anything has been saved of them."""
         if id == RIG:
             return ProjectRecord(RIG_TITLE, "rig", FilesRecord(), TuningRecord())
         if given := self.access.given_as(id):
@@ -287,7 +285,10 @@ class Session:
         self._saved.pop(id, None)
 
     def _keep_plugin_results(self) -> set[str | None]:
-        """Returns the files of the results that were replaced. A mere look costs no disk."""
+        """Store plugins' results, and return the checksums of those that they replace.
+
+        A visitor who only looks at a shared project stores nothing.
+        """
         before, given = self._result_files(), self.access.given
         shared = {RIG, given.id} if given and not self.access.owner else {RIG}
         for each in self.open_projects:

@@ -15,7 +15,7 @@ LONGEST_ANSWER = 5000
 
 
 class TaskRecord(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What was done about one task. It was `shown` if Show me did it, and `at` is a Unix time."""
+    """A student's work on one task. It was `shown` if Show me did it, and `at` is a Unix time."""
 
     ticked: bool = False
     shown: bool = False
@@ -24,7 +24,7 @@ class TaskRecord(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class TaskProgress:
-    """Entries go by the lesson's key and the task's id, so they outlast edits of a lesson.
+    """One student's work, by lesson key and task id, so that it outlasts edits of a lesson.
 
     Each change concerns one task. No tab is therefore too stale to make one, and it raises no
     revision: `on_change` only has it saved.
@@ -65,7 +65,7 @@ class TaskProgress:
         self._change(lesson, task, answer=answer)
 
     def plain(self) -> dict[str, Any]:
-        """As it is saved: empty until something has been done."""
+        """The progress as it is saved: empty until something has been done."""
         values = {"name": self.name, "tasks": msgspec.to_builtins(self._entries)}
         return {key: value for key, value in values.items() if value}
 

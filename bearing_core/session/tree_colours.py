@@ -29,7 +29,7 @@ class _Tree:
 
 
 class Branches:
-    """The latest tree is kept for as long as only the count moves."""
+    """The latest cluster tree with its colours, kept for as long as only the count changes."""
 
     def __init__(self) -> None:
         self._tree: _Tree | None = None
@@ -40,7 +40,7 @@ class Branches:
         return tree.colours.get(analysis.n_clusters) if tree else None
 
     def around(self, shown: Shown, progress: Progress) -> list[Shown]:
-        """The cuts, coarsest first. A new one takes its colours from the next towards `shown`."""
+        """The tree's cuts, coarsest first. A new one takes its neighbour's colours."""
         present = shown.analysis
         if (tree := self._tree_of(present)) is None:
             tree = self._tree = _Tree(_subject(present), cuts_of(present, progress), {})

@@ -28,7 +28,7 @@ class Abandoned(Exception):
 
 
 class TuningSession:
-    """Pages and the live view's requests share this, from several threads.
+    """The tuning of one set of data, shared by pages and live requests on several threads.
 
     `settings` leaves open what the user has not touched. `revision` is that of their last change.
     """
@@ -62,7 +62,7 @@ class TuningSession:
     def change(
         self, settings: Settings, *, undoable: bool = True, about: str = "the change of settings"
     ) -> None:
-        """`about` completes the words “Undo …”."""
+        """Use these settings, as one step of Undo. `about` completes the words “Undo …”."""
         with self._lock:
             if settings == self.settings or not self._may_change():
                 return
@@ -91,19 +91,19 @@ class TuningSession:
         return self._pinned
 
     def step(self, about: str) -> Step:
-        """The way back to how things stand."""
+        """An Undo step that leads back to how things stand."""
         return Step(about, self.settings, self.window_names)
 
     def keep_colours_of(self, shown: Shown) -> None:
-        """For a session that takes over from another, on the same windows."""
+        """Take over the cluster colours of another tuning session on the same windows."""
         self._inherited = shown.colouring
 
     def wear(self, slots: Ints) -> None:
-        """Each window's palette slot in the browser's last draft, for the next result to keep."""
+        """Note each window's colour in the browser's last draft, for the next result to keep."""
         self._worn = slots, list(range(slots.max() + 1))
 
     def retire(self) -> None:
-        """The data has changed: work on this is abandoned, and controls that hold it do nothing."""
+        """Abandon all work and ignore further changes, because the data has changed."""
         self._retired, self.revision = True, -1
 
     def _may_change(self) -> bool:
@@ -193,7 +193,7 @@ class TuningSession:
             return shown
 
     def result_of(self, settings: Settings) -> Shown:
-        """For any settings, and without putting it on show."""
+        """The result of any settings, without putting it on show."""
         if self._settled is not None and self._settled[0] == settings:
             return self._settled[1]
         analysis, last = self.pipeline.run(settings), self.last_settled

@@ -25,7 +25,7 @@ _placements = MemoryCache[Placement](25_000)
 
 
 def diagnosis_of(project: Project, report: Report = silent) -> Diagnosis:
-    """Of all its recordings, by the very statuses that Trend shows."""
+    """The diagnosis of all the project's recordings, with the statuses that Trend shows."""
     tuning = project.tuning
     diagnosis = Diagnosis(plant.own_trends(project, report))
     tuning.verdicts = diagnosis.verdicts
@@ -34,7 +34,7 @@ def diagnosis_of(project: Project, report: Report = silent) -> Diagnosis:
 
 
 def first_look(project: Project, report: Report) -> Diagnosis | None:
-    """Of a few recordings and those searched so far, if the whole would be long in coming.
+    """A diagnosis of a few recordings, or None if the whole will not take long.
 
     A machine's status needs all its readings, so only recordings without a time take part.
     """
@@ -65,7 +65,7 @@ def judged_so_far(project: Project, report: Report = silent) -> dict[str, Verdic
 
 
 def as_diagnosed(project: Project, recording: Recording) -> Verdict | None:
-    """Its verdict in the project's diagnosis, unless other signals would have to be searched."""
+    """A recording's verdict in the project's diagnosis, or None until all have been searched."""
     if not all_searched(project):
         return None
     standing = diagnosis_of(project).standings.get(recording.name)
@@ -74,7 +74,7 @@ def as_diagnosed(project: Project, recording: Recording) -> Verdict | None:
 
 
 def search(project: Project, recordings: Sequence[Recording], report: Report) -> None:
-    """Examine some of its recordings ahead of the rest."""
+    """Search some of the recordings for faults, ahead of the rest."""
     cache = verdict_cache(project, recordings)
     for done, recording in enumerate(recordings):
         report("Searching for faults", done, len(recordings))
@@ -82,6 +82,7 @@ def search(project: Project, recordings: Sequence[Recording], report: Report) ->
 
 
 def with_spectra(recording: Recording) -> Verdict:
+    """A recording's own verdict, with the spectra that the stored verdicts leave out."""
     return _on_show.once(verdict_key(recording), partial(verdict_on, recording))
 
 
@@ -100,7 +101,7 @@ def with_states(
 
 
 def as_searched(project: Project, recording: Recording) -> Recording:
-    """With only the channels that are searched."""
+    """The recording with only the channels that are searched for faults."""
     channels = plant.channels_of(project)
     return recording.only(channels) if channels else recording
 

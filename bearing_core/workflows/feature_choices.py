@@ -29,7 +29,7 @@ def change_windows(tuning: TuningSession, **changes: Any) -> None:
 
 
 def switch_purpose(project: Project, purpose: str) -> None:
-    """Each purpose has features of its own, so each remembers its own choice."""
+    """Change the purpose of the features. Each purpose remembers its own choice of them."""
     tuning, before = project.tuning, project.tuning.settings
     left = {name: getattr(before, name) for name in _UNCHOSEN} | {"features": _pinned(tuning)}
     project.preferences[f"features for {before.purpose}"] = {

@@ -1,4 +1,4 @@
-"""Taking files into a user's projects, within the room that the user has, and giving them out."""
+"""Taking uploads into a user's projects, within the user's limits, and exporting a project."""
 
 import shutil
 from collections.abc import Callable, Iterable, Sequence
@@ -85,7 +85,7 @@ def receive(
 
 
 def _under_known_names(uploads: Iterable[StoredFile], files: RecordingSet) -> list[StoredFile]:
-    """An upload that mends a stored copy takes its place, whatever it is called now."""
+    """The uploads, where one that mends a stored copy takes that copy's name."""
     absent = {error.file for error in files.skipped if error.cause in (GONE, DAMAGED)}
     names = {file.checksum: name for name, file in files.uploads.items() if name in absent}
     return [replace(each, name=names.get(each.checksum, each.name)) for each in uploads]
@@ -203,6 +203,7 @@ def _read_arrivals(session: Session, project: Project, report: Report) -> None:
 def _read(
     session: Session, project: Project, change: Change, about: str, role: str, report: Report
 ) -> None:
+    """Change a set in a way that reads its files, within the user's memory limit."""
     most = session.access.memory_bytes
 
     def bounded(old: RecordingSet) -> RecordingSet:
@@ -217,7 +218,7 @@ def _read(
 
 
 def _make_room(session: Session, n_bytes: int) -> None:
-    """Files that only Undo needs give way to new ones."""
+    """Raise unless `n_bytes` fit the user's quota. Files that only Undo needs give way."""
     if (quota := session.access.quota_bytes) is None:
         return
 

@@ -16,9 +16,9 @@ from bearing_core.session.project import Project
 def give_label(
     project: Project, analysis: Analysis, chosen: Mask, label: str, *, to_recordings: bool
 ) -> None:
-    """An empty label takes labels away.
+    """Label the chosen windows, or their recordings. An empty label takes labels away.
 
-    Where the recordings' own labels are out of use or out of reach, all their windows take it.
+    Where recordings' own labels are switched off or cannot be edited, all their windows take it.
     """
     tuning, table = project.tuning, analysis.space.table
     before, label = tuning.settings, _spelled_as_known(label, table)
@@ -42,7 +42,7 @@ def give_label(
 
 
 def _heeding_labels(project: Project, analysis: Analysis, settings: Settings) -> Settings:
-    """A count that was set grows for a label with no cluster, and labels that were off count."""
+    """The settings with labels given weight, and one more cluster if a new class needs it."""
     space = project.tuning.pipeline.space(settings)
     if settings.label_weight == 0 and label_weight(space, replace(settings, label_weight=None)):
         settings = replace(settings, label_weight=DEFAULT_LABEL_WEIGHT)

@@ -19,7 +19,10 @@ _LEAST_READINGS = 3
 
 @dataclass(frozen=True, eq=False)
 class LifeStates:
-    """`as_on_tune` says that the clusters are Tune's own, and not fitted to this machine alone."""
+    """A machine's fuzzy states, and each reading's place among them.
+
+    `as_on_tune` says that the clusters are Tune's own, and not fitted to this machine alone.
+    """
 
     analysis: Analysis
     placements: list[Placement]
@@ -29,7 +32,7 @@ class LifeStates:
 
 
 def life_states(project: Project, trend: Trend, report: Report) -> LifeStates:
-    """Clusters of a whole plant would tell its machines apart, and not one machine's ages."""
+    """Cluster one machine's readings. Clusters of a whole plant would only tell machines apart."""
     tuning, recordings = project.tuning, trend.history.recordings
     if project.kind != "rig" and {each.name for each in recordings} == project.recordings.keys():
         shown = tuning.settled(report)
@@ -77,7 +80,7 @@ def _pipeline(project: Project, trend: Trend) -> Pipeline:
 
 
 def _placements(analysis: Analysis, trend: Trend) -> list[Placement]:
-    """Of the running machine, in time order."""
+    """The placements of the running machine's readings, in time order."""
     placed = {each.file: each for each in Applier(analysis).place_table(analysis.space.table)}
     running = trend.rows["file"][~trend.rows["stopped"]]
     return [placed[file] for file in running if file in placed]

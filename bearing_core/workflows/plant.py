@@ -33,12 +33,12 @@ def readings_of(project: Project) -> dict[str, Recording]:
 
 
 def own_readings(project: Project) -> list[Recording]:
-    """The same, but with the simulated rig and never the plant."""
+    """The project's readings, which for the rig are its own and not the simulated plant's."""
     return project.all_recordings if project.kind == "rig" else [*readings_of(project).values()]
 
 
 def title_of(project: Project) -> str:
-    """Of what `readings_of` gives."""
+    """The title of what `readings_of` gives."""
     if project.kind != "rig":
         return project.title
     return "New recordings" if project.new_recordings else "Six-machine plant"
@@ -55,12 +55,12 @@ def healthy_of(project: Project) -> str | None:
 
 
 def trends_of(project: Project, report: Report) -> list[Trend]:
-    """Of `readings_of`, the most urgent first."""
+    """A trend for each machine in `readings_of`, the most urgent first."""
     return _trends(project, list(readings_of(project).values()), "trend", report)
 
 
 def own_trends(project: Project, report: Report) -> list[Trend]:
-    """The same, but with the simulated rig where Trend shows a plant in its place."""
+    """A trend for each machine in `own_readings`, the most urgent first."""
     if project.kind != "rig":
         return trends_of(project, report) if project.all_recordings else []
     new = trends_of(project, report) if project.new_recordings else []
@@ -70,7 +70,7 @@ def own_trends(project: Project, report: Report) -> list[Trend]:
 def _trends(
     project: Project, recordings: list[Recording], slot: str, report: Report
 ) -> list[Trend]:
-    """Only new readings are measured, and changed machines judged."""
+    """The recordings' trends. Only new readings are measured, and changed machines judged."""
     histories = _histories(project, recordings, slot, report)
     known: dict[str, tuple[Upkeep, Trend]] = project.kept.setdefault(f"{slot}.trends", {})
     for done, history in enumerate(histories):
@@ -88,7 +88,7 @@ def has_moved_baseline(project: Project, trend: Trend) -> bool:
 
 
 def move_baseline(project: Project, trend: Trend, span: tuple[int, int] | None) -> None:
-    """The present baseline's first and last places, or None for the automatic one."""
+    """Set the present baseline by its first and last places, or to automatic with None."""
     machine, ids = project.machine(trend.machine), list(map(id_for, trend.history.recordings))
     present = {ids[place] for place in trend.last_life}
     baselines = tuple(ends for ends in machine.baselines if ends[0] not in present)
@@ -101,7 +101,7 @@ def move_baseline(project: Project, trend: Trend, span: tuple[int, int] | None) 
 
 
 def mark_repairs(project: Project, trend: Trend, places: Sequence[int]) -> None:
-    """All of this machine's repairs, each by the place of the first reading after it."""
+    """Set all of a machine's repairs, each by the place of the first reading after it."""
     repairs = tuple(id_for(trend.history.recordings[place - 1]) for place in places)
     about = f"changing the repairs of {trend.machine}"
     project.change_machine(trend.machine, about, repairs=repairs)

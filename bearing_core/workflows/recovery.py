@@ -24,7 +24,7 @@ TITLE = "Recovered uploads"
 
 
 def recover(session: Session) -> None:
-    """Queue the work. Each saved analysis is a project of its own, and so fails alone."""
+    """Queue the recovery. Each saved analysis becomes a project of its own, and so fails alone."""
     lost = session.store.lost_uploads()
     analyses = [file for file in lost if file.name.lower().endswith(SUFFIX)]
     for file in analyses:
@@ -49,7 +49,7 @@ def _adopt(session: Session, record: ProjectRecord, report: Report) -> None:
 
 
 def _named_apart(files: list[FileRecord]) -> list[FileRecord]:
-    """They may come from several projects."""
+    """The files with equal names numbered, since they may come from several projects."""
     named: dict[str, FileRecord] = {}
     for file in files:
         name = next(each for each in numbered(file.name) if each not in named)

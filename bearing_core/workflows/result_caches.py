@@ -1,4 +1,4 @@
-"""Where the app keeps what it has found in signals, for every page."""
+"""The caches of verdicts and trend indicators, which all pages share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _recent = MemoryCache[Verdict](25_000)
 
 @dataclass(frozen=True)
 class VerdictCache:
-    """Memory is shared by all. Keys hold the samples' digest, so only their owner can ask."""
+    """Verdicts on disk and in shared memory. Only the samples' owner can know their key."""
 
     disk: DiskCache[Verdict]
 
@@ -32,7 +32,7 @@ class VerdictCache:
 
 
 def disk_cache(project: Project, recordings: Sequence[Recording], kind: type[T]) -> DiskCache[T]:
-    """The user's own or, for the simulated rig and plant as they come, that of all visitors."""
+    """The user's own cache or, for the unchanged simulated data, that of all visitors."""
     rig = set(rig_files().recordings) if project.kind == "rig" else set()
     if rig and all(each in rig or each.source == plant.SOURCE for each in recordings):
         return DiskCache(cache_folder() / "results", kind)
@@ -40,6 +40,6 @@ def disk_cache(project: Project, recordings: Sequence[Recording], kind: type[T])
 
 
 def verdict_cache(project: Project, recordings: Sequence[Recording]) -> VerdictCache:
-    """Every search for faults passes here, so nothing can show a diagnosis that is withheld."""
+    """The cache that every search for faults needs. It raises if the diagnosis is withheld."""
     project.withheld.require_diagnosis()
     return VerdictCache(disk_cache(project, recordings, Verdict))

@@ -21,7 +21,7 @@ _TAB = "tab"
 
 @cache
 def users() -> Users:
-    """Under `streamlit run`, no command has chosen a configuration."""
+    """The server's users. Under `streamlit run`, Streamlit's options give the configuration."""
     chosen = config.chosen or config.Config(
         address=st.get_option("server.address") or "0.0.0.0",
         port=st.get_option("server.port"),
@@ -34,7 +34,7 @@ def users() -> Users:
 
 
 def user() -> str:
-    """A browser that refuses cookies is known for as long as its tab lasts."""
+    """This browser's user. One that refuses cookies is known for as long as its tab lasts."""
     own = {COOKIE: st.session_state.setdefault(COOKIE, new_token())}
     return users().name_in(st.context.cookies) or str(users().name_in(own))
 
@@ -67,7 +67,7 @@ def run() -> Iterator[None]:
 
 
 def draw_from_present() -> Tab:
-    """What follows is drawn from the project as it stands."""
+    """Mark this tab as up to date, because what follows is drawn from the project as it stands."""
     here = session()
     st.session_state[_TAB] = drawn = Tab(tab().id, here.revisions.present)
     here.note_shown(drawn)

@@ -29,7 +29,7 @@ _ABSENT = {
 
 @contextmanager
 def noticed() -> Iterator[None]:
-    """For callbacks, where an error would take the place of the whole page."""
+    """Turn an error into a notice. In a callback, it would take the place of the whole page."""
     try:
         yield
     except BearingLensError as error:
@@ -37,7 +37,7 @@ def noticed() -> Iterator[None]:
 
 
 def show(page: str = "") -> None:
-    """Notices stay until they are dismissed, the project changes or the page does."""
+    """Show the notices, until they are dismissed or the project or the page changes."""
     here = current.session()
     moment = page, here.revisions.present
     then, texts = st.session_state.get(_SHOWN, (moment, []))
@@ -61,7 +61,7 @@ def show(page: str = "") -> None:
 
 
 def show_missing_files() -> None:
-    """For as long as they are missing, since every result lacks them."""
+    """Warn of missing files, which every result lacks, and offer to recover lost uploads."""
     here = current.session()
     with st.container(key="missing", gap="xsmall"):
         skipped = [error for files in here.selected.sets.values() for error in files.skipped]

@@ -16,7 +16,7 @@ _KEY, _LINK_DONE = "tab-watch", "link followed"
 
 
 def finish_pending() -> None:
-    """Work that a click stops starts over on any page."""
+    """Take uploads and do the queued work. What a click stops starts over on any page."""
     uploader.take_waiting()
     here = current.session()
     # One slot whatever happens, so that the rest of the page keeps its place.
@@ -28,7 +28,7 @@ def finish_pending() -> None:
 
 
 def watch(*, follows_links: bool = True) -> bool:
-    """Returns whether the page can be drawn.
+    """Mount the script that keeps this tab in step. Returns whether the page can be drawn.
 
     Only the browser knows whether an address with settings is a link that was just opened, or the
     tab's own on a reload, so such a page waits for its word.
@@ -55,7 +55,7 @@ def watch(*, follows_links: bool = True) -> bool:
 
 @cache
 def _chart_script() -> str | None:
-    """Plotly is 5 MB of script, which Streamlit would fetch only once a chart is due."""
+    """The address of Plotly's 5 MB script, to preload it before the first chart is due."""
     static = Path(st.__file__).with_name("static")
     found = next(static.glob("static/js/PlotlyChart.*.js"), None)
     return found.relative_to(static).as_posix() if found else None

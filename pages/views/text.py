@@ -12,7 +12,7 @@ _SYMBOLS = {**dict(zip(style.SHAPES, "●■▲◆▼✚✖", strict=True)), sty
 
 
 def plain(text: object) -> str:
-    """Shown exactly as written, in any element that reads Markdown."""
+    """Text escaped so that any element that reads Markdown shows it exactly as written."""
     joined = _TRIGGERS.sub(_WORD_JOINER, " ".join(str(text).split()))
     return _PUNCTUATION.sub(r"\\\1", joined)
 

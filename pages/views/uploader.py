@@ -46,13 +46,13 @@ class _Inbox:
 
 
 def show(place: str, label: str, take: Taker, **options: Any) -> None:
-    """`place` names the uploader, in lower case. An error of `take` becomes a notice."""
+    """Draw an uploader named `place`, in lower case. An error of `take` becomes a notice."""
     _inbox().takers[place] = take
     _draw(place, label, **options)
 
 
 def show_relay() -> None:
-    """At the same spot on every page, so that it outlasts menus and changes of page."""
+    """Draw the hidden uploader that outlasts menus and changes of page."""
     _draw(_RELAY, "Uploading", accept_multiple_files=True)
 
 
@@ -106,7 +106,7 @@ def _take(inbox: _Inbox, user: str, place: str, files: list[Any]) -> None:
 
 
 def _free(files: list[Any]) -> None:
-    """Streamlit would hold the files until the tab closes. The way to free them is private."""
+    """Free taken files, which Streamlit would hold until the tab closes. The call is private."""
     context = get_script_run_ctx()
     if context and (remove := getattr(context.uploaded_file_mgr, "remove_file", None)):
         for file in files:

@@ -12,7 +12,7 @@ WIDTH = 400
 
 
 def link_to_page(name: str = "", query: str = "") -> str | None:
-    """By the address that others reach, with any class key. `None` if nobody else can."""
+    """A page's link for other computers, with any class key, or None if they cannot reach it."""
     users, own = current.users(), st.context.url or ""
     if urlsplit(own).hostname not in (None, *LOOPBACK):
         return users.visitor_link(own, query)
@@ -21,7 +21,7 @@ def link_to_page(name: str = "", query: str = "") -> str | None:
 
 
 def menu() -> None:
-    """The link is made as the menu opens, since a drag does not run the page again."""
+    """The Share menu. Its link is made as it opens, since a drag does not run the page again."""
     users = current.users()
     # The lecturer's settings come from the labels, and would give the count away.
     blind = users.config.blind and users.config.blind.withheld.truth

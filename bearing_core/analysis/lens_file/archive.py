@@ -52,7 +52,7 @@ def write(contents: Contents, stream: IO[bytes]) -> None:
 
 
 def read(stream: IO[bytes], name: str, most_bytes: int) -> Contents:
-    """A file of any version, as the present one. `name` is for messages."""
+    """The contents of a file of any version, as the present version. `name` is for messages."""
     with FORMAT.open(stream, name, most_bytes) as (archive, version, body):
 
         @cache

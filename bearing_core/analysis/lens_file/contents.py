@@ -130,7 +130,7 @@ def _restored_compensation(compensation: saved.Compensation | None) -> Compensat
 
 
 def _check(analysis: FittedAnalysis) -> None:
-    """Parts that don't fit each other must fail now, and not later on some page."""
+    """Raise if the analysis's parts do not fit each other, so that no page fails on them later."""
     space = analysis.space
     table, plane, first = space.table, space.plane, space.X[:1]
     plane.lift(plane.place(first))

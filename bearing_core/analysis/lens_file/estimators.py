@@ -49,7 +49,7 @@ def saved_model(model: Clusterer) -> Any:
 
 
 def restored_model(model: saved.Model, unfitted: Clusterer) -> Clusterer:
-    """`unfitted` has the parameters, which the settings give."""
+    """The `unfitted` clusterer, which has the parameters, with the saved fit put on it."""
     saved.require(type(model) is _kind_of(unfitted), "The model is not of its algorithm's kind")
     converted: dict[str, Any] = {}
     if isinstance(model, saved.FuzzyModel):

@@ -9,7 +9,7 @@ from bearing_core.analysis.lens_file import version_1, version_2
 
 
 def from_version_1(old: version_1.Contents) -> version_2.Contents:
-    """It has neither named stretches nor the windows that a filter left out."""
+    """Version 1's contents as version 2's. It had no named spans, and no filtered-out windows."""
     scaler = old.selection.scaler
     new = asdict(old) | {
         "window_names": {},

@@ -36,5 +36,5 @@ def restored_model(
 
 
 def _points(space: Space) -> Floats:
-    """All that pictures and scores ask a model about."""
+    """All the points at which pictures and scores ask a model for memberships."""
     return np.vstack([space.X, space.plane.grid_features, space.plane.lifted_points])

@@ -34,6 +34,8 @@ def _within(array: np.ndarray, low: float, high: float) -> bool:
 
 
 class Part(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """A part of the file. Its arrays must be finite, and its values must pass `check`."""
+
     may_be_infinite: ClassVar[tuple[str, ...]] = ()
 
     def __post_init__(self) -> None:
@@ -58,6 +60,7 @@ def saved_as(part: type[P], source: object, /, **converted: Any) -> P:
 
 
 def restored_as(kind: Callable[..., T], part: Part, /, **converted: Any) -> T:
+    """An object of the code's own `kind`, from the struct's fields and those given."""
     return kind(**asdict(part) | converted)
 
 
@@ -108,7 +111,7 @@ class Feature(Part, omit_defaults=True):
 
 
 class Windows(Part):
-    """A column for each field, and a row for each window."""
+    """The table of windows: a column for each field, and a row for each window."""
 
     file: list[str]
     start_s: list[NotNegative]
@@ -117,7 +120,7 @@ class Windows(Part):
 
 
 class Metadata(Part):
-    """A row for each of `files`. `times` and `objects` name the columns of those types."""
+    """The recordings' metadata, a row for each file. `times` and `objects` name such columns."""
 
     files: list[str]
     columns: dict[str, list[Any]]
@@ -163,7 +166,7 @@ class Origin(Part):
 
 
 class Table(Part):
-    """`excluded` has the file, the cause and the remedy for each recording that was excluded."""
+    """A feature table. `excluded` has the file, cause and remedy of each excluded recording."""
 
     values: np.ndarray
     features: tuple[Feature, ...]
@@ -263,7 +266,7 @@ class FuzzyModel(CrispModel, tag="fuzzy"):
 
 
 class FocalModel(FuzzyModel, tag="focal"):
-    """`path` has the prototypes at each ζ on the way."""
+    """A model with a focal point. `path` has the prototypes at each ζ on the way."""
 
     focal_point: np.ndarray
     path: list[tuple[NotNegative, Prototypes]]
@@ -282,9 +285,9 @@ class DensityModel(Model, tag="density"):
 
 
 class PluginModel(Model, tag="plugin"):
-    """In place of the estimator, its answers at the windows, the map's grid and the map's points.
+    """A plugin's answers at the windows, the map's grid and the map's points.
 
-    One that places no points has none.
+    They stand in for its estimator. One that places no points has none.
     """
 
     answered_labels: np.ndarray | None
@@ -334,7 +337,9 @@ class Novelty(Part):
 
 
 class Contents(Part):
-    """`table` has the windows that were clustered, and `X` their coordinates.
+    """A whole saved analysis.
+
+    `table` has the windows that were clustered, and `X` their coordinates.
 
     `whole_table` is the table before a filter, or before its labels were switched off.
     `window_names` has the stretches that the user named, by the checksum of their recording.

@@ -46,7 +46,7 @@ def _as_first_guessed(source: Source) -> str | None:
 
 
 def _answered(options: ReadOptions, source: Source, guess: Layout) -> ReadOptions:
-    """Answers went by the names of the columns as they were decoded then."""
+    """The options with a guessed encoding as an answer, under the columns' names of today."""
     given = options.for_file(source.name)
     then = parts_of(source, replace(given, layout=given.layout.over(guess)))
     shapes = dict(options.file_answers.get(source.name, {}))

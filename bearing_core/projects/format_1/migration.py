@@ -24,7 +24,7 @@ TREND = "trend"
 
 
 class _Upkeep(msgspec.Struct):
-    """By the names of readings and of machines. A repair has the last reading before it."""
+    """Baselines, repairs and machine classes, by name. A repair names the reading before it."""
 
     baselines: list[tuple[str, str]] = []
     repairs: list[str] = []
@@ -38,7 +38,7 @@ def is_format_1(record: ProjectRecord) -> bool:
 
 
 def with_edits_sorted(files: RecordingSet) -> RecordingSet:
-    """Rates that answered a question, and machines' bearings, were edits like any other."""
+    """The set with rates turned into answers, and bearings given to machines. Both were edits."""
     present = {each.name for each in files.all_recordings}
     edits = {name: values for name, values in files.edits.items() if name in present}
     rates = {name: values["fs"] for name, values in edits.items() if values.get("fs")}
@@ -46,7 +46,7 @@ def with_edits_sorted(files: RecordingSet) -> RecordingSet:
 
 
 def with_held_out(own: RecordingSet, new: RecordingSet, reserved: Collection[str]) -> RecordingSet:
-    """One set for both, not yet read. Each keeps the answers and metadata that it had."""
+    """The analysed and the new recordings as one set, not yet read, with answers and metadata."""
     taken, names = {*own.files, *reserved}, {}
     for name in new.files:
         names[name] = next(each for each in numbered(name) if each not in taken)
@@ -88,7 +88,7 @@ def with_held_out(own: RecordingSet, new: RecordingSet, reserved: Collection[str
 
 
 def continuing(files: RecordingSet, analysed: Sequence[Recording]) -> RecordingSet:
-    """One new series continued a lone machine, whatever its folder."""
+    """The set with one new series joined to a lone machine, as format 1 showed it."""
     known, new = by_machine(analysed), files.new_recordings
     stated = any("machine" in each.tags for each in new)
     if len(known) != 1 or stated or len({each.machine for each in new}) != 1:
@@ -108,7 +108,10 @@ def continuing(files: RecordingSet, analysed: Sequence[Recording]) -> RecordingS
 
 
 def with_upkeep(files: RecordingSet, readings: Sequence[Recording], saved: Any) -> RecordingSet:
-    """Machines went by the names of their folders, and a lone one by the project's title."""
+    """The set with the saved classes, repairs and baselines in its machines' records.
+
+    Machines went by the names of their folders, and a lone one by the project's title.
+    """
     upkeep, machines = msgspec.convert(saved, _Upkeep), by_machine(readings)
     ids = {each.name: id_for(each) for each in readings}
     titled = [
@@ -135,7 +138,7 @@ def with_upkeep(files: RecordingSet, readings: Sequence[Recording], saved: Any) 
 
 
 def with_count_kept(settings: Settings, last_tuned: Mapping[str, Settings]) -> Settings:
-    """What was suggested when they were last on show is set, so that the clusters stay."""
+    """The settings with the last suggested count or radius fixed, so that the clusters stay."""
     main, last = settings.method.main, last_tuned.get(settings.algorithm)
     if main in settings.given or last is None:
         return settings

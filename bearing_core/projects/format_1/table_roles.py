@@ -25,7 +25,7 @@ _NO_FEATURES = {"starts", "rpm", "fs", "cluster"}
 
 
 def with_roles_kept(files: RecordingSet) -> RecordingSet:
-    """Tables that today's guesses leave with no feature are among the skipped files."""
+    """The set with format 1's roles as answers, also for tables that would be skipped today."""
     finder, options = Finder(), files.options
     for file in files.files.values():
         finder.add_source(file)
@@ -55,7 +55,7 @@ def _as_first_read(source: Source, question: Question, options: ReadOptions) -> 
 
 
 def with_rows_renumbered(names: WindowNames, tables: Sequence[ReadyTable]) -> WindowNames:
-    """Rows that were excluded had no number."""
+    """The names of rows under today's numbers, which count excluded rows too."""
     spans = dict(names.spans)
     for table in tables:
         if table.rows is not None and (key := digest_of(table.values)) in spans:

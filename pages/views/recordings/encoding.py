@@ -19,7 +19,7 @@ LANGUAGES = {
 
 
 def choose_encoding(label: str, now: str, key: str, **options: Any) -> None:
-    """Any other encoding can be typed."""
+    """A list of the usual encodings, in which any other can be typed."""
     known = list(dict.fromkeys([*LANGUAGES, now]))
     st.selectbox(
         label, known, known.index(now), _named, key=key, accept_new_options=True, **options

@@ -20,7 +20,7 @@ MOST_ASKED, MOST_ROWS = 3, 8
 
 
 def ask(recordings: Sequence[Recording]) -> None:
-    """Where there are machines, and the names do not show which of them a file is of."""
+    """Ask which machine a file is of, where there are machines and its name shows none."""
     if not (machines := [*current.files().machine_ids]):
         return
     by_folder = defaultdict(list)

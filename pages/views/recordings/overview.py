@@ -24,7 +24,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 40
 
 
 def show_empty() -> None:
-    """Files that gave nothing yet may still have questions and causes to show."""
+    """The page of a project with no recordings, with any questions and skipped files."""
     title = plain(current.session().selected.title)
     other = "the simulated rig" if current.project().kind == "rig" else "the lab's recordings"
     st.info(f"**{title}** has no recordings yet. Until it has, the pages show {other}.")

@@ -52,7 +52,7 @@ def show_open(role: str) -> None:
 
 
 def show_settled(role: str) -> None:
-    """The reading of any other files can be changed too."""
+    """The form for changing how files were read, where nothing was asked."""
     files = current.files(role)
     settled = {question.shape: question for question in files.layouts if not question.asks}
     if not settled:
@@ -173,7 +173,7 @@ def _columns(names: tuple[str, ...]) -> dict[str, str]:
 
 
 def _answer(role: str, question: Question, earlier: Layout, shown: Layout, key: str) -> None:
-    """Only what was asked or changed is fixed, so that the rest can follow from it."""
+    """Queue the form's answer. Only what was asked or changed is fixed, and the rest follows."""
     given = {name: st.session_state.get(f"{key}_{name}", getattr(shown, name)) for name in FIELDS}
     given["signals"] = tuple(given["signals"] or ()) or None
     asked = () if (given["interleaved"] or 1) > (shown.interleaved or 1) else question.asks

@@ -10,7 +10,7 @@ from pages.views.text import counted
 
 
 def ask_for_files() -> None:
-    """In place of a waveform that is not at hand."""
+    """An uploader for a saved analysis's recordings, in place of a waveform."""
     project = current.project()
     table = project.tuning.pipeline.data
     if not (isinstance(table, FeatureTable) and table.plan):

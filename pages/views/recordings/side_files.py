@@ -13,7 +13,7 @@ from pages.views.text import counted
 
 
 def side_files(role: str, label: str) -> RecordingSet:
-    """Their uploader, questions and problems."""
+    """An uploader for the files of this role, with their questions and problems."""
     uploader(role, label, help=f"{FORMATS}.")
     files = current.files(role)
     questions.show_open(role)

@@ -77,7 +77,7 @@ def show_excluded(recordings: list[Recording], outcome: Planned) -> None:
 
 
 def show_outcome(planned: Planned, attention: DeltaGenerator, caption: DeltaGenerator) -> None:
-    """The final window, and flat or clipped ones, are known only once features are computed."""
+    """Show the final window length, and unusable recordings, which only the features reveal."""
     project = current.project()
     plan, notes = planned.plan, planned.notes
     # The rig has no such windows, and a newcomer's upload should not wait for its features.
