@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
 from bearing_core.cli.encoding import spell_out_what_cannot_be_printed
+from bearing_core.cli.fast_import import fast_import
 from bearing_core.cli.plugin_options import load_plugins, with_plugin_options
 from bearing_core.cli.remedies import with_options
 from bearing_core.errors import BearingLensError
@@ -45,7 +45,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return with_plugin_options(getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name))
+        return with_plugin_options(getattr(fast_import(f"{__name__}.{cmd_name}"), cmd_name))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _told_plainly():

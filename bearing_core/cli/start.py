@@ -3,11 +3,11 @@
 import re
 import socket
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import click
 
+from bearing_core.cli.fast_import import fast_import
 from bearing_core.cli.inputs import Inputs, optional_reading_options
 from bearing_core.errors import SettingError
 from bearing_core.lab.blind import BlindLab
@@ -102,7 +102,7 @@ def start(
     }
     if base_path:
         options["server.baseUrlPath"] = base_path
-    import_module("app").app.run(config=options)
+    fast_import("app").app.run(config=options)
 
 
 def _free_port(host: str, wanted: int | None) -> int:
