@@ -1,4 +1,13 @@
-"""One user's projects on disk. Nothing is made there until there is something to keep."""
+"""One user's projects on disk. Nothing is made there until there is something to keep.
+
+- `projects.db` is SQLite. Its `user_version` is the last of the `migrations` that it has had.
+- `files/` has the uploads as they came, and the report's figures, named by SHA-256.
+- `names/` has each one's name, and a `.released` mark on those that may go once nothing needs them.
+- `backups/` has `last-good.db`, which every save writes; `before-version-N.db`, from before each
+  migration; and `damaged-…db` and `newer-…db`, which were set aside. Any but a damaged one can
+  take the place of `projects.db`, and loses a project that the user deletes.
+- `results/` has computed features and maps, which can be deleted.
+"""
 
 import shutil
 import threading
