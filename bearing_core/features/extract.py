@@ -33,6 +33,7 @@ from bearing_core.features.windows.plan import NO_SPEED, Planned, WindowPlan
 from bearing_core.features.windows.planning import plan_like, plan_windows
 from bearing_core.jobs.cache import Store, once
 from bearing_core.jobs.workers import spread
+from bearing_core.recordings.metadata.fields import GROUPING_FIELDS
 from bearing_core.recordings.recording import Recording, as_recordings
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle
 from bearing_core.signal.tracking import given_profile, speed_profile
@@ -282,8 +283,7 @@ def _metadata(recordings: Sequence[Recording]) -> pd.DataFrame:
         {
             **recording.tags,
             "folder": "/".join(PurePosixPath(recording.name).parts[:-1]) or None,
-            "machine": recording.machine,
-            "point": recording.point,
+            **{name: getattr(recording, name) for name in GROUPING_FIELDS},
             "speed": recording.rpm,
             "source": recording.source or None,
             "time": recording.recorded_at,

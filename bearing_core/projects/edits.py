@@ -27,6 +27,7 @@ def machine_id(recording: Recording, edits: Edits, machines: Machines) -> str | 
 def members_of(
     recordings: Sequence[Recording], edits: Edits, machines: Machines
 ) -> dict[str, list[Recording]]:
+    """The recordings of each machine, by its id."""
     members = defaultdict(list)
     for each in recordings:
         if id := machine_id(each, edits, machines):
@@ -35,6 +36,7 @@ def members_of(
 
 
 def shown(recording: Recording, edits: Edits, machines: Machines) -> Recording:
+    """A recording with its edits, and with what it takes from its machine."""
     values = dict(edits.get(recording.name, {}))
     sources = dict.fromkeys(values, provenance.EDIT)
     if id := machine_id(recording, edits, machines):
@@ -54,7 +56,10 @@ def shown(recording: Recording, edits: Edits, machines: Machines) -> Recording:
 def edited(
     recordings: Sequence[Recording], edits: Edits, machines: Machines, changes: Edits
 ) -> tuple[Edits, Machines]:
-    """A bearing that is given for all of a machine's recordings is the machine's."""
+    """The edits and machines after `changes`.
+
+    A bearing that is given for all of a machine's recordings becomes the machine's.
+    """
     changed = {name: dict(values) for name, values in changes.items()}
     in_use = members_of(recordings, edits, machines)
     for values in changed.values():
@@ -84,6 +89,6 @@ def _merged(edits: Edits, changes: Edits) -> Edits:
 
 
 def _has_own(recording: Recording, field: str) -> bool:
-    """The command's options only fill in what is not known."""
+    """Whether a recording has a value of its own, which one from the command's options is not."""
     filled = provenance.source_of(recording, field) == provenance.OPTIONS
     return bool(getattr(recording, field)) and not filled

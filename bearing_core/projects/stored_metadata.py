@@ -14,14 +14,17 @@ from bearing_core.projects.later_recordings import taken_in
 from bearing_core.projects.part_names import renamed
 from bearing_core.recordings import LoadedFiles, ReadOptions, Recording
 from bearing_core.recordings.metadata import provenance
+from bearing_core.recordings.metadata.fields import FIELDS
 from bearing_core.recordings.metadata.provenance import INFERRED, is_labels_file, source_of, stating
 
-FIELDS = ("label", "machine", "point", "run", "recorded_at", "tags", "fs", "rpm", "orders")
+_STORED = (*(each.name for each in FIELDS), "tags")
 _FROM_NAMES = ("label", "recorded_at", "tags")
 
 
 @dataclass(frozen=True)
 class Stored:
+    """A recording's id, and the value and source of each field that its file does not state."""
+
     id: str
     values: dict[str, Any] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)
@@ -31,7 +34,7 @@ class Stored:
         sources = {
             name: source
             for name, source in recording.provenance.items()
-            if name in FIELDS and source not in (provenance.FILE, provenance.OPTIONS)
+            if name in _STORED and source not in (provenance.FILE, provenance.OPTIONS)
         }
         return cls(id_for(recording), {name: getattr(recording, name) for name in sources}, sources)
 
@@ -83,7 +86,7 @@ def settled(
 
 
 def _as_peer(recording: Recording, edits: Mapping[str, Any]) -> Recording:
-    """With the edits that hold for later recordings too. A label given by hand does not."""
+    """A recording with the edits that later ones inherit: its machine and bearing, but no label."""
     lasting = {name: edits.get(name) for name in ("machine", "orders")}
     return stating(recording, provenance.EDIT, **lasting)
 
@@ -92,7 +95,7 @@ def _as_stored(fresh: Recording, stored: Stored, changes: Changes) -> Recording:
     """A recording that has been read again, with the values that it had where those still hold."""
     values: dict[str, Any] = {}
     sources = dict(fresh.provenance)
-    for name in FIELDS:
+    for name in _STORED:
         if _is_renewed(name, fresh, stored.sources.get(name), changes):
             continue
         values[name] = stored.values.get(name)
@@ -102,6 +105,7 @@ def _as_stored(fresh: Recording, stored: Stored, changes: Changes) -> Recording:
 
 
 def _is_renewed(name: str, fresh: Recording, before: str | None, changes: Changes) -> bool:
+    """Whether a field takes the value just read. `before` is the source of the stored one."""
     source, stated = source_of(fresh, name), getattr(fresh, name) not in (None, {})
     if stated and source in changes.other:
         return True
@@ -131,7 +135,7 @@ def is_unchanged(old: Recording, new: Recording) -> bool:
 def standing_edits(
     edits: Edits, before: Mapping[str, Recording], now: Sequence[Recording], uploaded: set[str]
 ) -> Edits:
-    """An edit gives way to what is said after it: a new value, or an `uploaded` labels file."""
+    """The edits that still hold. One gives way to a new value, or an `uploaded` labels file."""
     standing = dict(edits)
     for new in now:
         if new.name in edits and (old := before.get(new.name)):
@@ -147,9 +151,10 @@ def standing_edits(
 def listed_apart(
     together: LoadedFiles, before: LoadedFiles, alone: LoadedFiles, names: Mapping[str, str]
 ) -> LoadedFiles:
-    """A labels file speaks of the files that it came with, and not of their earlier namesakes.
+    """The set, with new labels files applied only to the files that they came with.
 
-    Those were read `alone`, and have since been given these `names`.
+    Earlier namesakes of those files are left as `before`. The new files were read `alone`, and have
+    since been given these `names`.
     """
     own = {renamed(each.name, names): each for each in alone.recordings}
     lists = {renamed(name, names) for name in alone.labels_digests}
@@ -157,7 +162,7 @@ def listed_apart(
 
     def described(recording: Recording) -> Recording:
         if twin := own.get(recording.name):
-            for name in FIELDS:
+            for name in _STORED:
                 if is_labels_file(source := source_of(twin, name)):
                     value = {name: getattr(twin, name)}
                     recording = stating(recording, renamed(source, names), **value)
@@ -165,7 +170,7 @@ def listed_apart(
         if source_of(recording, "tags") not in lists or not (old := earlier.get(recording.name)):
             return recording
         # The list stays among the files, and must not reach it at the next reading either.
-        mistaken = [name for name in FIELDS if source_of(recording, name) in lists]
+        mistaken = [name for name in _STORED if source_of(recording, name) in lists]
         shown = dict.fromkeys(mistaken, provenance.SHOWN)
         return replace(old, provenance={**shown, **old.provenance})
 

@@ -11,7 +11,7 @@ from bearing_core.recordings.columns.roles import LABEL_NAME, has_classes, pick
 from bearing_core.recordings.columns.table_kinds import FILE_NAME, names_a_statistic
 from bearing_core.recordings.conditions import load_heading, speed_heading
 from bearing_core.recordings.limits import UnreadableError
-from bearing_core.recordings.metadata.labels import standard_heading
+from bearing_core.recordings.metadata.labels import COLUMNS, standard_heading
 from bearing_core.recordings.metadata.names import names_a_state
 from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import Role
@@ -35,6 +35,8 @@ _PLACES = re.compile(
     r"|(window|segment)?(start|end|stop|offset)(s|sec|time|sample|idx|index)?"
     r"|t|times?|times(ec|tamp)|datetime|hour|minute|second"
 )
+# The label and the time have roles of their own, and `orders` may well be a feature.
+_METADATA = {*COLUMNS} - {"label", "time", "orders"}
 _MOST_NUMBERED_CLASSES = 20
 _PLURALS: dict[Role, str] = {"feature": "features", "tag": "tags"}
 
@@ -136,7 +138,7 @@ def _is_metadata(column: Column) -> bool:
         return False
     return bool(
         any(form.fullmatch(key) for form in (_TAGS, *_GROUPS))
-        or standard_heading(name) in {"rpm", "fs", "bearing", "machine", "point", "run", "date"}
+        or standard_heading(name) in _METADATA
         or load_heading([name])
         or speed_heading([name])
     )

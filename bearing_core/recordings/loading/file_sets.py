@@ -22,7 +22,7 @@ from bearing_core.recordings.loading.bearing_lists import owners_bearings
 from bearing_core.recordings.loading.file_parts import Part
 from bearing_core.recordings.loading.file_scan import Outline, scan
 from bearing_core.recordings.loading.metadata_merge import Annotator, Entry
-from bearing_core.recordings.metadata.labels import METADATA, LabelsFile
+from bearing_core.recordings.metadata.labels import COLUMNS, LabelsFile
 from bearing_core.recordings.metadata.orders import orders_given
 from bearing_core.recordings.options import Layout, Question, ReadOptions
 from bearing_core.recordings.questions import Shapes
@@ -231,7 +231,7 @@ class _Reader:
         raise FileError(
             name,
             "It is not a labels file.",
-            "Give it the columns file and any of label, fs, rpm, bearing, orders, machine, time.",
+            f"Give it the columns file and any of {', '.join(COLUMNS)}.",
         )
 
     def _past_limit(self, source: Source) -> FileError | None:
@@ -263,7 +263,7 @@ class _Reader:
     def _is_labels_file(self, source: Source, listing: LabelsFile) -> bool:
         """A table of features may also have `file` and `label` columns."""
         others = (other.name for other in self.sources if other is not source)
-        has_features = len(listing.rows[0].keys() - {"file", *METADATA}) > 1
+        has_features = len(listing.rows[0].keys() - {"file", *COLUMNS}) > 1
         return not has_features or listing.mentions(others)
 
     def _add_recordings(self, source: Source, part: Part, result: Assembled) -> None:

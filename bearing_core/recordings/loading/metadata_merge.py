@@ -11,8 +11,9 @@ from bearing_core.errors import FileError
 from bearing_core.recordings.conditions import same_speed
 from bearing_core.recordings.dates import read_dates, times_in
 from bearing_core.recordings.metadata import cwru, provenance
+from bearing_core.recordings.metadata.fields import GROUPING_FIELDS
 from bearing_core.recordings.metadata.folders import folder_labels, folder_run
-from bearing_core.recordings.metadata.labels import LabelsFile
+from bearing_core.recordings.metadata.labels import LabelsFile, filled_cells
 from bearing_core.recordings.metadata.machines import with_machines
 from bearing_core.recordings.metadata.names import accept_proposals, spelled_alike
 from bearing_core.recordings.metadata.patterns import Match, Pattern
@@ -67,14 +68,10 @@ class Annotator:
                 label=None if own.label else in_folders,
                 run=folder_run(entry.file),
             )
-            entry.state(
-                provenance.PATTERN,
-                label=named.label,
-                machine=named.machine,
-                point=named.point,
-                run=named.run,
-                tags={**own.tags, **named.tags} if named.tags else None,
-            )
+            cells = filled_cells(own.tags)
+            entry.state(provenance.FILE, **{key: cells.get(key) for key in GROUPING_FIELDS})
+            tags = {**own.tags, **named.tags} if named.tags else None
+            entry.state(provenance.PATTERN, **named.texts, tags=tags)
         self._fill_in("fs", provenance.PATTERN, lambda entry: entry.named.fs)
 
     def from_labels_file(self, labels: LabelsFile, folder: str = "") -> list[str]:

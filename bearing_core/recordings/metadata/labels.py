@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from bearing_core.bearings import FaultOrders
 from bearing_core.errors import FileError, SettingError
 from bearing_core.recordings.conditions import are_rpm, load_heading, speed_heading, stated_speed
 from bearing_core.recordings.encodings import encoding_notes
+from bearing_core.recordings.metadata.fields import FIELDS, GROUPING_FIELDS, TEXT_FIELDS
 from bearing_core.recordings.metadata.orders import orders_in, orders_of_bearing, presets_called
 from bearing_core.recordings.metadata.provenance import stating
 from bearing_core.recordings.recording import Recording
@@ -21,28 +22,23 @@ from bearing_core.result_files import results_with
 
 _HEADINGS = {
     "file": r"file(name|path)?|path|recording",
-    "label": r"labels?|class|state|condition|fault",
-    "fs": r"(fs|sr|sampl(e|ing)(rate|frequency)|rate)(hz)?",
-    "rpm": r"(speed)?rpm",
+    **{each.column: each.headings for each in FIELDS},
     "bearing": r"bearing(type|model)?",
-    "orders": r"(fault)?orders",
-    "machine": r"(machine|asset|equipment)(name|id)?",
-    "point": r"(measuring|measurement)?point",
-    "time": r"time(stamp)?|datetime|(recorded|measured)(at|on)?",
     "date": r"date",
     "run": r"run(id|no|number)?",
 }
 _UNKNOWN = re.compile(r"#?n[/.]?a\.?|nan|null|none|unknown|\?+|[-–—]+", re.IGNORECASE)
-# Our tables put an apostrophe before text that a spreadsheet would run as a formula.
 _GUARD = re.compile(r"^'(?=\s*[=+\-@])")
-METADATA = set(_HEADINGS) - {"file"}
+COLUMNS = tuple(name for name in _HEADINGS if name != "file")
 
 
 def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that kept a spreadsheet from running it."""
     return _GUARD.sub("", cell)
 
 
 def standard_heading(cell: str) -> str:
+    """`machine` for `Asset ID`. A heading that names no field stays as it is."""
     key = "".join(words(cell))
     return next((name for name, form in _HEADINGS.items() if re.fullmatch(form, key)), cell)
 
@@ -57,7 +53,7 @@ def file_list_headings(row: Sequence[str]) -> list[str] | None:
         if row[place].lower() != name and (name in map(str.lower, row) or name in headings[:place]):
             headings[place] = row[place]
     # Our own results also have a column of files, and must never come back as the truth.
-    describes = METADATA & set(headings) or load_heading(headings) or speed_heading(headings)
+    describes = {*COLUMNS} & {*headings} or load_heading(headings) or speed_heading(headings)
     listing = "file" in headings and describes and not results_with(row)
     return headings if listing else None
 
@@ -69,21 +65,44 @@ def _keys(name: str) -> list[str]:
     return [key for tail in tails for key in (tail, re.sub(r"\.[a-z]\w*$", "", tail))]
 
 
+def _finder(
+    recordings: Sequence[Recording], files: Sequence[str], folder: str
+) -> Callable[[str], set[int]]:
+    """A function from a name in a labels file to the places of the recordings that it may mean."""
+    places = defaultdict(set)
+    for place, (recording, file) in enumerate(zip(recordings, files, strict=True)):
+        if file.startswith(folder):
+            for key in _keys(file) + _keys(recording.name):
+                places[key].add(place)
+    whole = {file.casefold() for file in files}
+
+    def places_of(name: str) -> set[int]:
+        if (beside := (folder + name).casefold()) in whole:
+            return {place for place in places[beside] if files[place].casefold() == beside}
+        # A longer path than the file's own must end with the whole of it.
+        tails = [key for key in _keys(name)[2::2] if key in whole]
+        return next(filter(None, map(places.get, [name.casefold(), *tails])), set())
+
+    return places_of
+
+
 def _file_in(row: Mapping[str, str]) -> str:
     return clean_name(unguarded(row["file"]))
 
 
-def _cells(row: Mapping[str, str]) -> dict[str, str]:
-    """Without those that are empty or say `n/a`. A label may well be `none`."""
+def filled_cells(row: Mapping[str, str]) -> dict[str, str]:
+    """A row's cells, without those that are empty or say `n/a`. A label may well be `none`."""
     return {
-        printable(key): printable(_GUARD.sub("", cell))
+        printable(key): printable(unguarded(cell))
         for key, cell in row.items()
-        if key and cell and not (key in METADATA - {"label"} and _UNKNOWN.fullmatch(cell))
+        if key and cell and not (key in COLUMNS and key != "label" and _UNKNOWN.fullmatch(cell))
     }
 
 
 @dataclass(frozen=True)
 class LabelsFile:
+    """The rows of a labels file, under standard headings. A JSON sidecar has a single row."""
+
     name: str
     rows: Sequence[Mapping[str, str]]
     is_sidecar: bool = False
@@ -102,31 +121,25 @@ class LabelsFile:
     def apply(
         self, recordings: Sequence[Recording], files: Sequence[str], folder: str = ""
     ) -> tuple[list[Recording], list[str]]:
-        """`files` gives each recording's file. Only files under `folder` are meant."""
-        places = defaultdict(set)
-        for place, (recording, file) in enumerate(zip(recordings, files, strict=True)):
-            if file.startswith(folder):
-                for key in _keys(file) + _keys(recording.name):
-                    places[key].add(place)
-        whole = {file.casefold() for file in files}
+        """The recordings with what the rows say of them, and notes on the rows that went unused.
+
+        `files` gives each recording's file. Only files under `folder` are meant.
+        """
+        places_of = _finder(recordings, files, folder)
         updated = list(recordings)
         unmatched: list[str] = []
         vague: list[str] = []
-        metadata_given: dict[int, dict[str, object]] = defaultdict(dict)
+        given: dict[int, dict[str, object]] = defaultdict(dict)
         for row in self.rows:
-            name = _file_in(row)
-            beside = (folder + name).casefold()
-            if beside in whole:
-                found = {place for place in places[beside] if files[place].casefold() == beside}
-            else:
-                # A longer path than the file's own must end with the whole of it.
-                tails = [key for key in _keys(name)[2::2] if key in whole]
-                found = next(filter(None, map(places.get, [name.casefold(), *tails])), set())
+            found = places_of(name := _file_in(row))
             if len({files[place] for place in found}) != 1:
                 (vague if found else unmatched).append(name)
                 continue
             for place in found:
-                updated[place] = self.describe(updated[place], row, metadata_given[place])
+                updated[place] = self.describe(updated[place], row, given[place])
+        return updated, self._notes(unmatched, vague)
+
+    def _notes(self, unmatched: list[str], vague: list[str]) -> list[str]:
         notes = []
         if unmatched:
             notes.append(f"{self.name}: No recording matches {listed(unmatched)}.")
@@ -136,20 +149,20 @@ class LabelsFile:
                 "Add the folder to the name."
             )
         bearings = {
-            row.get("bearing", "") for row in map(_cells, self.rows) if "orders" not in row
+            row.get("bearing", "") for row in map(filled_cells, self.rows) if "orders" not in row
         } - {""}
         if unknown := sorted(name for name in bearings if not self._knows(name)):
             notes.append(
                 f"{self.name}: No fault orders are known for the bearing "
                 f"{printable(listed(unknown))}. Give them in a column called orders."
             )
-        return updated, notes
+        return notes
 
     def describe(
         self, recording: Recording, row: Mapping[str, str], given: dict[str, object]
     ) -> Recording:
-        """`given` holds what earlier rows said of the recording, and gains what this one says."""
-        cells = _cells(row)
+        """A recording with one row's metadata. `given` gathers what the rows have said of it."""
+        cells = filled_cells(row)
         for key, value in self._metadata(cells).items():
             if given.setdefault(key, value) != value:
                 raise FileError(
@@ -159,7 +172,7 @@ class LabelsFile:
         tags = {
             key: cell
             for key, cell in cells.items()
-            if key not in {"file", *given} - {"machine", "point", "run"}
+            if key not in {"file", *given} - {*GROUPING_FIELDS, "run"}
         }
         timed = tags.keys() & {"date", "time"}
         earlier = {k: v for k, v in recording.tags.items() if not (timed and k in {"date", "time"})}
@@ -171,7 +184,7 @@ class LabelsFile:
         }
         if "rpm" not in cells and self._speeds_are_rpm and (speed := stated_speed(cells)):
             metadata["rpm"] = speed.value
-        metadata |= {key: cells[key] for key in ("label", "machine", "point") if key in cells}
+        metadata |= {key: cells[key] for key in TEXT_FIELDS if key in cells}
         if "run" in cells:
             # Run 1 of one class or speed is not run 1 of another.
             apart = ("machine", "label", "rpm", "run")
@@ -188,7 +201,7 @@ class LabelsFile:
 
     @cached_property
     def _speeds_are_rpm(self) -> bool:
-        return are_rpm([speed for row in self.rows if (speed := stated_speed(_cells(row)))])
+        return are_rpm([speed for row in self.rows if (speed := stated_speed(filled_cells(row)))])
 
     def _knows(self, bearing: str) -> bool:
         return len(presets_called(bearing, self.bearings)) == 1
@@ -196,7 +209,7 @@ class LabelsFile:
     def _number(self, row: Mapping[str, str], key: str) -> float:
         text = re.sub(r"\s|hz$|rpm$", "", row[key].lower())
         # 12,000 and 12.000 are thousands to some and decimals to others.
-        plain = re.fullmatch(r"(?![1-9]\d?[.,]\d{3}$)\d+([.,]\d+)?(e\+?\d+)?", text)
+        plain = re.fullmatch(r"(?![1-9]\d?[.,]\d{3}$)\d+([.,]\d+)?(e[-+]?\d+)?", text)
         value = float(text.replace(",", ".")) if plain else math.nan
         if not (0 < value < math.inf or (key, value) == ("rpm", 0)):
             raise FileError(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from bearing_core.errors import SettingError
 from bearing_core.recordings.dates import STAMP
+from bearing_core.recordings.metadata.fields import FIELDS, TEXT_FIELDS
 from bearing_core.recordings.units import SLOWEST_RPM
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ _NAMES = {"label", "machine"}
 _EXTENSIONS = r"(?:\.[a-z]\w{0,7})*"
 _MOST_FIELDS, _MOST_WILDCARDS = 20, 3
 _EXAMPLE = "Write it like {label}_{rpm}_{run}."
+# For the columns of `previewed`.
+TITLES = {each.name: each.title for each in FIELDS if each.kind in {"text", "number"}}
 
 
 @dataclass(frozen=True)
@@ -36,19 +39,17 @@ class Match:
     """What one name says. `rest` is the file's path without the folders that the pattern took."""
 
     rest: str = ""
-    label: str | None = None
     rpm: float | None = None
     fs: float | None = None
-    machine: str | None = None
-    point: str | None = None
-    run: str | None = None
+    texts: dict[str, str | None] = field(default_factory=dict)  # for each of `TEXT_FIELDS`
     tags: dict[str, str] = field(default_factory=dict)
 
 
 class Pattern:
-    """`{name}` takes one part of a name, `{}` passes over one, and `*` over any text.
+    """A pattern for file names, such as `{label}_{rpm}_{run}`.
 
-    A field that stands several times is joined. A `/` reaches into the folders.
+    `{name}` takes one part of a name, `{}` passes over one, and `*` over any text. A field that
+    stands several times is joined. A `/` reaches into the folders.
     """
 
     def __init__(self, text: str) -> None:
@@ -60,7 +61,7 @@ class Pattern:
         self._forms = [_compiled(pieces, long) for long in (_NAMES, set())]
 
     def matches(self, files: Sequence[str]) -> list[Match | None]:
-        """Against the files' own names, or the level of folders that fits more of them."""
+        """What each file's name says, or its folder's, at the level that fits the most files."""
         deepest = max((file.count("/") for file in files), default=0)
         levels = ([self._match(file, up) for file in files] for up in range(deepest + 1))
         return max(levels, key=lambda found: (sum(map(bool, found)), sum(map(_is_likely, found))))
@@ -81,36 +82,35 @@ class Pattern:
         for name, value in zip(self._fields, values, strict=True):
             parts[name].append(value)
         said = {name: "_".join(own) for name, own in parts.items() if name}
-        run = _run(said)
+        if "run" in said:
+            said["run"] = _run(said)
         if {"year", "month", "day"} <= said.keys():
             said["date"] = "-".join(map(said.pop, ("year", "month", "day")))
         speed = said.pop("rpm", "") or (said.pop("hz", "") + "hz")
-        return Match(
-            rest,
-            said.pop("label", None),
-            _number(speed, "hz", 60),
-            _number(said.pop("fs", ""), "k", 1000) or None,
-            said.pop("machine", None),
-            said.pop("point", None),
-            run,
-            {name: value for name, value in said.items() if name != "run"},
-        )
+        fs = _number(said.pop("fs", ""), "k", 1000) or None
+        texts = {name: said.pop(name, None) for name in TEXT_FIELDS}
+        return Match(rest, _number(speed, "hz", 60), fs, texts, tags=said)
 
 
 def previewed(pattern: Pattern, files: Sequence[str]) -> "pd.DataFrame":
-    """A row a file and a column a field. Files that it does not fit come first."""
+    """What a pattern takes: a row a file and a column a field, with the misfits first."""
     import pandas as pd
 
     found = sorted(zip(files, pattern.matches(files), strict=True), key=lambda pair: bool(pair[1]))
-    said = [vars(match) | match.tags if match else {} for _, match in found]
-    table = pd.DataFrame(said).drop(columns=["rest", "tags", "file"], errors="ignore")
+    said = [
+        {"label": None, "rpm": match.rpm, "fs": match.fs, **match.texts, **match.tags}
+        if match
+        else {}
+        for _, match in found
+    ]
+    table = pd.DataFrame(said).drop(columns="file", errors="ignore")
     table.insert(0, "file", [file for file, _ in found])
     return table.dropna(axis="columns", how="all")
 
 
 def _field_name(written: str) -> str:
     name = written.strip()
-    known = {*_FORMS, *_NAMES, *_ALIASES, "run", "point"}
+    known = {*_FORMS, *_ALIASES, *TEXT_FIELDS}
     return _ALIASES.get(name.lower(), name.lower()) if name.lower() in known else name
 
 
@@ -140,7 +140,7 @@ def _check(text: str, pieces: list[re.Match[str]], fields: list[str]) -> None:
 
 
 def _compiled(pieces: list[re.Match[str]], long: set[str]) -> re.Pattern[str]:
-    """The first of the `long` fields takes any words to spare. Otherwise the last field does."""
+    """The pattern as a regex. Spare words go to the first `long` field, or else to the last."""
     separators = {c for piece in pieces for c in piece[3] or "" if not c.isalnum()} - {"."}
     fields = [piece for piece in pieces if piece[1] is not None]
     spare = next((piece for piece in fields if _field_name(piece[1]) in long), fields[-1])
@@ -157,10 +157,11 @@ def _compiled(pieces: list[re.Match[str]], long: set[str]) -> re.Pattern[str]:
     return re.compile(form + _EXTENSIONS, re.IGNORECASE)
 
 
-def _run(said: dict[str, str]) -> str | None:
-    """Run 1 of one class or speed is not run 1 of another. Tags after the run number its pieces."""
-    if "run" not in said:
-        return None
+def _run(said: dict[str, str]) -> str:
+    """A name for the run that also has its class, its speed and the fields before it.
+
+    Run 1 of one class or speed is not run 1 of another. Fields after the run number its pieces.
+    """
     names = list(said)
     before = names[: names.index("run")]
     apart = [name for name in names if name in {*before, *_NAMES, "rpm", "hz", "load"}]
@@ -173,5 +174,5 @@ def _number(text: str, unit: str, factor: float) -> float | None:
 
 
 def _is_likely(match: Match | None) -> bool:
-    """`{label}_{rpm}` also fits `piece_7`."""
+    """Whether a match has a believable speed, since `{label}_{rpm}` also fits `piece_7`."""
     return match is not None and (not match.rpm or match.rpm >= SLOWEST_RPM)

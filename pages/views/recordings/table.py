@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -14,6 +15,7 @@ from bearing_core.projects.own_bearings import OwnBearings
 from bearing_core.projects.proposals import proposed_edits
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import Recording
+from bearing_core.recordings.metadata.fields import FIELDS, GROUPING_FIELDS, MetadataField
 from bearing_core.recordings.metadata.names import names_a_state
 from bearing_core.recordings.metadata.orders import (
     in_cell,
@@ -28,29 +30,34 @@ from pages.views.text import counted, plain
 
 ROW_HEIGHT, MOST_ROWS = 28, 13
 DECLINED = "declined proposals"
-EDITABLE = ("label", "fs", "rpm", "machine", "point")
+EDITABLE = tuple(each.name for each in FIELDS if each.editable)
 LABELS_HINT = " Or drop a CSV above, with the columns `file` and any of `label`, `fs`, `rpm`."
-_IF_KNOWN = ("bearing", "machine", "point", "time", "run", "held_out")
+_SAME = "Leave as it is"
+_BASIC = [each for each in FIELDS if each.basic]
+_OPTIONAL = [each for each in FIELDS if not each.basic]
 _PRESET_NAMES = {geometry.orders: name.partition(" (")[0] for name, geometry in PRESETS.items()}
+
+
+def _column(field: MetadataField) -> Any:
+    title, fixed = field.title, not field.editable
+    if field.kind == "number":
+        return st.column_config.NumberColumn(
+            title, help=field.help, disabled=fixed, format="localized", min_value=0
+        )
+    return st.column_config.TextColumn(title, help=field.help, disabled=fixed, max_chars=100)
+
+
 _COLUMNS = {
     "ticked": st.column_config.CheckboxColumn(
         "", width=40, pinned=True, help="Tick to edit or remove several"
     ),
     "file": st.column_config.TextColumn("File", disabled=True),
-    "label": st.column_config.TextColumn("Label", max_chars=100),
-    "fs": st.column_config.NumberColumn("Rate (Hz)", format="localized", min_value=0),
-    "rpm": st.column_config.NumberColumn(
-        "Speed (rpm)", format="localized", min_value=0, help="0 if the machine stood still"
-    ),
+    **{each.name: _column(each) for each in _BASIC},
     "signal": signal_link.column(),
     "held_out": st.column_config.CheckboxColumn(
         "Held out", help="Left out of the fit, and compared with it on Diagnose"
     ),
-    "bearing": st.column_config.TextColumn("Bearing", disabled=True),
-    "machine": st.column_config.TextColumn("Machine", max_chars=100),
-    "point": st.column_config.TextColumn("Point", max_chars=100, help="Where on the machine"),
-    "time": st.column_config.TextColumn("Time", disabled=True),
-    "run": st.column_config.TextColumn("Run", disabled=True),
+    **{each.name: _column(each) for each in _OPTIONAL},
     "seconds": st.column_config.NumberColumn("Length", format="%.3g s", disabled=True),
     "channels": st.column_config.TextColumn("Channels", disabled=True),
 }
@@ -163,13 +170,14 @@ def remove(names: list[str]) -> None:
 
 
 def _ticks() -> set[str]:
-    """They outlast a search and an edit, and belong to this tab."""
+    """The names of the ticked rows, which outlast a search and an edit, and belong to this tab."""
     return st.session_state.setdefault(f"ticks_{current.project().id}", set())
 
 
 def _not_shown(rows: pd.DataFrame) -> list[str]:
-    """Folders of classes count as machines too, but their column would only repeat the labels."""
-    hidden = [name for name in _IF_KNOWN if not any(rows[name].dropna())]
+    """The empty columns, and the machines where they are only the folders of the classes."""
+    optional = ["held_out", *(each.name for each in _OPTIONAL)]
+    hidden = [name for name in optional if not any(rows[name].dropna())]
     leaves = (str(name).rpartition("/")[2] for name in rows["machine"])
     repeats = list(leaves) == list(map(str, rows["label"]))
     return hidden + ["machine"] * (repeats and any(map(names_a_state, map(str, rows["label"]))))
@@ -177,27 +185,30 @@ def _not_shown(rows: pd.DataFrame) -> list[str]:
 
 def _rows(recordings: Sequence[Recording], held_out: Callable[[str], bool]) -> pd.DataFrame:
     rows = [
-        (
-            False,
-            each.name,
-            each.label,
-            each.fs,
-            each.rpm,
-            signal_link.address(each),
-            held_out(each.name),
-            each.orders and bearing_name(each.orders),
-            each.machine,
-            each.point,
-            each.recorded_at and f"{each.recorded_at:%Y-%m-%d %H:%M}",
-            each.run,
-            each.n_samples / each.fs if each.fs else None,
-            ", ".join(f"{c.name} ({c.unit})" if c.unit else c.name for c in each.channels[:20]),
-        )
+        {
+            "ticked": False,
+            "file": each.name,
+            "signal": signal_link.address(each),
+            "held_out": held_out(each.name),
+            **{field.name: _cell(field, each) for field in FIELDS},
+            "seconds": each.n_samples / each.fs if each.fs else None,
+            "channels": ", ".join(
+                f"{c.name} ({c.unit})" if c.unit else c.name for c in each.channels[:20]
+            ),
+        }
         for each in recordings
     ]
-    types = {"ticked": bool, "held_out": bool, "fs": float, "rpm": float, "seconds": float}
-    texts = dict.fromkeys(("label", "machine", "point"), "string")
-    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype({**types, **texts})
+    types = {each.name: "float" if each.kind == "number" else "string" for each in FIELDS}
+    types |= {"ticked": "bool", "held_out": "bool", "seconds": "float"}
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(types)
+
+
+def _cell(field: MetadataField, recording: Recording) -> str | float | None:
+    if (value := getattr(recording, field.name)) is None:
+        return None
+    if field.kind == "time":
+        return f"{value:%Y-%m-%d %H:%M}"
+    return bearing_name(value) if field.kind == "orders" else value
 
 
 def bearing_name(orders: FaultOrders) -> str:
@@ -207,22 +218,17 @@ def bearing_name(orders: FaultOrders) -> str:
 
 
 def _take_edits(key: str, recordings: Sequence[Recording]) -> None:
+    changes = {}
     for row, cells in st.session_state[key]["edited_rows"].items():
+        recording = recordings[int(row)]
+        name = recording.name
         if "ticked" in cells:
-            (_ticks().add if cells["ticked"] else _ticks().discard)(recordings[int(row)].name)
-        name = recordings[int(row)].name
+            (_ticks().add if cells["ticked"] else _ticks().discard)(name)
         if cells.get("held_out", held := current.files().is_held_out(name)) != held:
             _hold_out([name], held_out=not held)
-    changes = {
-        recording.name: values
-        for row, cells in st.session_state[key]["edited_rows"].items()
-        for recording in [recordings[int(row)]]
-        if (
-            values := {
-                f: cells[f] for f in EDITABLE if f in cells and cells[f] != vars(recording)[f]
-            }
-        )
-    }
+        typed = (field for field in EDITABLE if field in cells)
+        if values := {f: cells[f] for f in typed if cells[f] != getattr(recording, f)}:
+            changes[name] = values
     if changes:
         del st.session_state["metadata_shown"]  # A refused value must not stay in its cell.
         before = current.files()
@@ -245,36 +251,23 @@ def _bulk_form(names: list[str], turn: str) -> None:
                 current.holder().edit_metadata(dict.fromkeys(names, values))
 
     with st.form(f"bulk_{turn}", clear_on_submit=True, border=False, width=340):
-        same = "Leave as it is"
-        st.text_input("Label", key=f"bulk_label_{turn}", max_chars=100, placeholder=same)
-        st.number_input(
-            "Rate (Hz)", value=None, format="%g", key=f"bulk_fs_{turn}", placeholder=same
-        )
-        st.number_input(
-            "Speed (rpm)", value=None, format="%g", key=f"bulk_rpm_{turn}", placeholder=same
-        )
+        for field in _BASIC:
+            _bulk_input(field, turn)
         st.selectbox(
             "Bearing",
             dict.fromkeys([*bearings, *PRESETS]),
             None,
             key=f"bulk_bearing_{turn}",
-            placeholder=same,
+            placeholder=_SAME,
             accept_new_options=True,
             help="Choose one, or type its number, or its BPFI, BPFO and 2 × BSF in orders: "
             "5.415, 3.585, 4.714.",
         )
         if own := current.holder().kind == "files":
             with st.container(horizontal=True):
-                st.selectbox(
-                    "Machine",
-                    current.files().machine_ids,
-                    None,
-                    key=f"bulk_machine_{turn}",
-                    placeholder=same,
-                    accept_new_options=True,
-                    help="Choose one, or type a new name.",
-                )
-                st.text_input("Point", key=f"bulk_point_{turn}", max_chars=100, placeholder=same)
+                for field in _OPTIONAL:
+                    if field.editable:
+                        _bulk_input(field, turn)
         with st.container(horizontal=True):
             st.form_submit_button("Apply", type="primary", on_click=submit)
             unlabelled = {name: {"label": None} for name in names}
@@ -288,8 +281,26 @@ def _bulk_form(names: list[str], turn: str) -> None:
                 )
 
 
+def _bulk_input(field: MetadataField, turn: str) -> None:
+    key = f"bulk_{field.name}_{turn}"
+    if field.name == "machine":
+        st.selectbox(
+            field.title,
+            current.files().machine_ids,
+            None,
+            key=key,
+            placeholder=_SAME,
+            accept_new_options=True,
+            help="Choose one, or type a new name.",
+        )
+    elif field.kind == "number":
+        st.number_input(field.title, value=None, format="%g", key=key, placeholder=_SAME)
+    else:
+        st.text_input(field.title, key=key, max_chars=100, placeholder=_SAME)
+
+
 def _orders_of(bearing: str, own: dict[str, FaultOrders]) -> FaultOrders:
-    """The user's own list comes first, as on Diagnose."""
+    """The fault orders of a chosen or typed bearing. The user's own list comes first."""
     if own.keys() & presets_called(bearing, own):
         return orders_of_bearing(bearing, own)
     return PRESETS[bearing].orders if bearing in PRESETS else orders_in(bearing)
@@ -307,7 +318,7 @@ def _hold_out(names: list[str], *, held_out: bool) -> None:
 
 
 def _editor_key(names: list[str]) -> str:
-    """The editor keeps typed cells over its data, so any other change needs a new editor."""
+    """The editor's key. It keeps typed cells over its data, so any other change renews it."""
     files, state = current.files(), st.session_state
     if "metadata_shown" not in state or state["metadata_shown"]() is not files:
         state["metadata_shown"] = weakref.ref(files)
@@ -317,6 +328,6 @@ def _editor_key(names: list[str]) -> str:
 
 def _as_labels_file(recordings: Sequence[Recording]) -> bytes:
     rows = _rows(recordings, lambda _: False)[["file", *EDITABLE]]
-    rows = rows.drop(columns=[name for name in ("machine", "point") if rows[name].isna().all()])
+    rows = rows.drop(columns=[name for name in GROUPING_FIELDS if rows[name].isna().all()])
     orders = [each.orders and in_cell(each.orders) for each in recordings]
     return csv_bytes(rows.assign(orders=orders) if any(orders) else rows)
