@@ -153,3 +153,10 @@ def test_a_counter_gives_no_rate():
     for name in ("time", "sample", "Unnamed: 0"):
         recording = only(loaded_from(with_time(name, np.arange(N))))
         assert (recording.fs, recording.channel_names) == (None, ("x", "y"))
+
+
+def test_a_minus_after_the_number_is_not_taken_for_a_unit():
+    written = [f"{abs(value)}{'-' * int(value < 0)}" for value in SIGNAL[1] - 0.1]
+    loaded = loaded_from(frame().assign(**{"y (g)": written}).to_csv(index=False))
+    assert only(loaded).channel_names == ("x",)
+    assert "Excluded y, which holds text" in loaded.notes[0]

@@ -57,7 +57,9 @@ def kind_of(cell: str, decimal: str) -> Cell:
 
 def _without_unit(cell: str) -> tuple[str, str]:
     match = _WITH_UNIT.fullmatch(cell[:64])
-    return (match[1], match[2]) if match and is_unit(match[2]) else (cell, "")
+    # In a row of units a dash means none, but after a number it is a minus.
+    has_unit = match and match[2] != "-" and is_unit(match[2])
+    return (match[1], match[2]) if match and has_unit else (cell, "")
 
 
 def loose_kind_of(cell: str) -> Cell:
