@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from bearing_core.figures import features as figures
-from bearing_core.figures.captions import Inputs, Subject
+from bearing_core.figures.captions import FeatureInputs, Subject
 from pages.views import current, feature_choice, frame, held_out
 from pages.views.text import counted, plain
 
@@ -22,7 +22,7 @@ if excluded := space.table.excluded:
     sizes += f" {counted(len(excluded), 'recording')} excluded: see Recordings."
 st.caption(plain(" ".join([sizes, *space.table.notes])))
 
-subject: Subject = Inputs(space, replace(tuning.settings, pair=()))
+subject: Subject = FeatureInputs(space, replace(tuning.settings, pair=()))
 if len(space.table.classes) > 1:
     kind, groups = "class", figures.class_groups(space.table)
 else:

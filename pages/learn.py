@@ -9,11 +9,11 @@ from pages.views.visitor_link import link_to_page
 
 tasks.go_if_asked()
 panel.above_lesson()
-desk, config = tasks.desk(), current.users().config
+student, config = tasks.student_tasks(), current.users().config
 # A mistake may quote a condition, so students are not shown it.
-if desk.folder and (desk.session.access.owner or not (config.shared or config.blind)):
+if student.folder and (student.session.access.owner or not (config.shared or config.blind)):
     with st.container(key="lesson-mistakes"):
-        for mistake in desk.mistakes():
+        for mistake in student.mistakes():
             st.error(plain(mistake), icon=":material/error:")
-tasks.view("learn", "learn", lessons=desk.for_learn(), shared=link_to_page("learn"))
+tasks.view("learn", "learn", lessons=student.for_learn(), shared=link_to_page("learn"))
 panel.below_lesson()

@@ -8,10 +8,10 @@ import { agreementOf } from "../engine/scores.js";
 import { drawnStart } from "../engine/starts.js";
 import { colourOf } from "../live/palette.js";
 import { EXTRAS } from "./extras.js";
-import { dots, fact, lines, PAPER, star } from "./sketching.js";
+import { dots, readout, lines, PAPER, star } from "./sketching.js";
 
 /** @import { Inputs, Model, Partition, Picture, Values } from "../engine/types.js" */
-/** @import { Answer, Facts, Panel, Result, Settings } from "./types.js" */
+/** @import { Answer, Readouts, Panel, Result, Settings } from "./types.js" */
 
 const LAST = -1;
 
@@ -53,8 +53,8 @@ export class LessonDrafts {
     const pictures = panels.filter(({ parts }) => parts.scene);
     const others = panels.filter(({ parts }) => !parts.scene);
     const sandbox = drafting.exhibit === "sandbox";
-    /** @type {Facts} */
-    const facts = Object.fromEntries(
+    /** @type {Readouts} */
+    const readouts = Object.fromEntries(
       Object.keys(own).map((name) => [name, { text: String(own[name]) }]),
     );
     let steps = 0;
@@ -74,9 +74,9 @@ export class LessonDrafts {
         const beside = () => /** @type {Panel} */ (others.shift());
         for (const extra of drafting.extras) EXTRAS[extra](result, values, beside);
       }
-      Object.assign(result.facts, scoresOf(result, drafting.readings));
-      for (const [key, each] of Object.entries(result.facts))
-        facts[i ? `versus_${key}` : key] = each;
+      Object.assign(result.readouts, scoresOf(result, drafting.scoreWords));
+      for (const [key, each] of Object.entries(result.readouts))
+        readouts[i ? `versus_${key}` : key] = each;
     }
     return {
       ...base,
@@ -86,11 +86,11 @@ export class LessonDrafts {
       notice: "",
       steps: sandbox ? steps : null,
       formulas: base.formulas.map((formula) =>
-        formula.replace(/(data-fact="(\w+)" class="now">)[^<]*/g, (old, start, name) =>
-          facts[name] ? start + facts[name].text.replace("<", "&lt;") : old,
+        formula.replace(/(data-name="(\w+)" class="now">)[^<]*/g, (old, start, name) =>
+          readouts[name] ? start + readouts[name].text.replace("<", "&lt;") : old,
         ),
       ),
-      readings: base.readings.map((each) => ({ ...each, ...facts[each.key] })),
+      readings: base.readings.map((each) => ({ ...each, ...readouts[each.key] })),
     };
   }
 
@@ -129,7 +129,7 @@ function resultOf(drafter, partition, picture, panel) {
   panel.parts.stars = starred.map((at, j) => star(at, panel.parts.scene.palette, picture.slots[j]));
   panel.parts.picture = { ...picture, centres: [] };
   panel.marks = [];
-  return { drafter, partition, picture, panel, facts: {} };
+  return { drafter, partition, picture, panel, readouts: {} };
 }
 
 /** @param {Drafter} drafter @param {Panel} panel @param {Settings} values */
@@ -174,17 +174,17 @@ function replayed(drafter, panel, values, progress) {
     film.map((each) => each.objective),
     at,
   );
-  return { ...result, last, facts: { objective: fact(objective, 3) } };
+  return { ...result, last, readouts: { objective: readout(objective, 3) } };
 }
 
 /** Charts how density clusters grew, and gives the number of steps. @param {Result} result @param {Panel} progress */
-function grown({ drafter, partition, panel, facts }, progress) {
+function grown({ drafter, partition, panel, readouts }, progress) {
   if (!drafter.densityFits || !partition.density) return 0;
   const counts = growth(drafter.densityFits, partition, drafter.inputs.standIns);
   const last = counts.length - 1;
   chart(progress, counts, last);
   panel.note = `step ${last} of ${last} · × is noise`;
-  facts.r = fact(partition.density.radius, 3);
+  readouts.r = readout(partition.density.radius, 3);
   return last;
 }
 
@@ -201,22 +201,22 @@ function chart(progress, amounts, at) {
   ];
 }
 
-/** @param {Result} result @param {Record<"ari" | "top", [number, string][]>} readings */
-function scoresOf({ drafter: { inputs }, partition, picture: { labels, slots } }, readings) {
+/** @param {Result} result @param {Record<"ari" | "top", [number, string][]>} scoreWords */
+function scoresOf({ drafter: { inputs }, partition, picture: { labels, slots } }, scoreWords) {
   /** @param {"ari" | "top"} key @param {number} value */
   const read = (key, value) => ({
-    ...fact(value),
-    words: readings[key].find(([least]) => value >= least)?.[1],
+    ...readout(value),
+    words: scoreWords[key].find(([least]) => value >= least)?.[1],
   });
   const noise = labels.filter((cluster) => cluster < 0).length / labels.length;
-  /** @type {Facts} */
-  const facts = { clusters: fact(slots.length, 0), noise: { text: `${Math.round(100 * noise)}%` } };
-  if (partition.meanTop) facts.sureness = read("top", partition.meanTop());
+  /** @type {Readouts} */
+  const readouts = { clusters: readout(slots.length, 0), noise: { text: `${Math.round(100 * noise)}%` } };
+  if (partition.meanTop) readouts.sureness = read("top", partition.meanTop());
   if (inputs.nClasses > 1) {
-    facts.ari = read(
+    readouts.ari = read(
       "ari",
       agreementOf(inputs.classCodes, inputs.nClasses, labels, slots.length).ari,
     );
   }
-  return facts;
+  return readouts;
 }

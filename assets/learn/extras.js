@@ -12,7 +12,7 @@ import {
 import { membershipsAt } from "../engine/memberships.js";
 import { agreementOf } from "../engine/scores.js";
 import { colourOf } from "../live/palette.js";
-import { disc, dots, fact, INK, label, lines, star } from "./sketching.js";
+import { disc, dots, readout, INK, label, lines, star } from "./sketching.js";
 
 /** @import { Vector } from "../engine/types.js" */
 /** @import { Panel, Result, Settings } from "./types.js" */
@@ -25,7 +25,7 @@ const PROFILE_POINTS = 281;
 const distance = (a, b) => Math.sqrt(squaredDistance(a, b));
 
 /** @type {Extra} */
-function probe({ partition, picture, panel, facts }, { probe: [x, y], m = 2 }, beside) {
+function probe({ partition, picture, panel, readouts }, { probe: [x, y], m = 2 }, beside) {
   const [side, place, { centres, prototypes }] = [beside(), Float64Array.of(x, y), partition];
   const { scene, kmeans } = panel.parts;
   const shares = membershipsAt(place, prototypes ?? [], m);
@@ -46,24 +46,24 @@ function probe({ partition, picture, panel, facts }, { probe: [x, y], m = 2 }, b
     );
   }
   const distances = centres.map((centre) => distance(centre, place)).sort((a, b) => a - b);
-  for (const [rank, each] of distances.entries()) facts[`d${rank + 1}`] = fact(each);
-  facts.power = { text: String(Number((2 / (m - 1)).toPrecision(3))) };
-  facts.u = fact(Math.max(...shares));
+  for (const [rank, each] of distances.entries()) readouts[`d${rank + 1}`] = readout(each);
+  readouts.power = { text: String(Number((2 / (m - 1)).toPrecision(3))) };
+  readouts.u = readout(Math.max(...shares));
   const count = centres.length;
-  if (kmeans) facts.like_kmeans = fact(agreementOf(kmeans, count, picture.labels, count).ari);
+  if (kmeans) readouts.like_kmeans = readout(agreementOf(kmeans, count, picture.labels, count).ari);
 }
 
 /** @type {Extra} */
-function metric({ partition, facts }) {
+function metric({ partition, readouts }) {
   const { whitening, covariance } = partition.prototypes?.[0] ?? {};
   if (!whitening || !covariance) return;
-  const [m11, m12, , m22] = [...rowProducts(whitening, whitening, 2)].map((each) => fact(each));
+  const [m11, m12, , m22] = [...rowProducts(whitening, whitening, 2)].map((each) => readout(each));
   const [narrow, wide] = eigen(covariance, 2).values.sort();
-  Object.assign(facts, { m11, m12, m22, ellipse: fact(Math.sqrt(wide / narrow), 1) });
+  Object.assign(readouts, { m11, m12, m22, ellipse: readout(Math.sqrt(wide / narrow), 1) });
 }
 
 /** @type {Extra} */
-function observer({ drafter, partition, picture, panel, facts }, values, beside) {
+function observer({ drafter, partition, picture, panel, readouts }, values, beside) {
   const { points, inputs } = drafter;
   const { m = 2, height: top = 0, focal_point: place = "mean" } = values;
   const [side, { focus }, { palette }] = [beside(), drafter.observerAt(place), panel.parts.scene];
@@ -71,13 +71,13 @@ function observer({ drafter, partition, picture, panel, facts }, values, beside)
   for (const [key, window] of Object.entries({ near: argmin(away), far: argmax(away) })) {
     const group = inputs.classCodes[window];
     const { size } = new Set(picture.labels.filter((_, i) => inputs.classCodes[i] === group));
-    facts[key] = { ...fact(size, 0), words: size === 1 ? "cluster" : "clusters" };
+    readouts[key] = { ...readout(size, 0), words: size === 1 ? "cluster" : "clusters" };
   }
   const prototypes = partition.prototypes ?? [];
   const feet = prototypes.map(({ centre }) => distance(centre, focus));
   const nearest = argmin(feet);
-  facts.s = fact(sum(range(points.n).map((row) => partition.memberships(row)[nearest] ** m)), 1);
-  facts.h = fact(prototypes[nearest].height, 3);
+  readouts.s = readout(sum(range(points.n).map((row) => partition.memberships(row)[nearest] ** m)), 1);
+  readouts.h = readout(prototypes[nearest].height, 3);
   const eye = [0, top];
   side.bounds = [-0.06, 1.06 * Math.max(...away), -0.04 * top, 1.08 * top];
   side.marks = [
@@ -99,7 +99,7 @@ function observer({ drafter, partition, picture, panel, facts }, values, beside)
 }
 
 /** @type {Extra} */
-function neighbourhood({ drafter, picture, panel, facts }, { point }) {
+function neighbourhood({ drafter, picture, panel, readouts }, { point }) {
   const window = point % picture.labels.length;
   const near = drafter.details(window)?.neighbourhood;
   if (!near || !picture.density) return;
@@ -111,9 +111,9 @@ function neighbourhood({ drafter, picture, panel, facts }, { point }) {
     disc(at(window), radius, { stroke: INK, width: 1.4, dash: [4, 3] }),
     dots(near.rows.map(at), 1.4, { fill: INK }),
   );
-  Object.assign(facts, {
-    r: fact(radius, 3),
-    density: fact(Math.floor(100 * near.density) / 100),
+  Object.assign(readouts, {
+    r: readout(radius, 3),
+    density: readout(Math.floor(100 * near.density) / 100),
     sign: { text: core[window] ? "≥" : "<" },
     role: { text: core[window] ? "core" : picture.labels[window] >= 0 ? "border" : "noise" },
   });

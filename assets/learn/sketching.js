@@ -29,7 +29,7 @@ export const disc = (at, radius, look) => ({ kind: "discs", points: flat([at]), 
 export const label = (at, text, look, shift = [0, 4]) => ({ kind: "label", at, text, shift, look });
 
 /** @param {number} value */
-export function fact(value, decimals = 2) {
+export function readout(value, decimals = 2) {
   const rounded = Number(value.toFixed(decimals)) || 0;
   return { text: rounded.toFixed(decimals).replace("-", "−") };
 }

@@ -5,8 +5,8 @@ import type { Palette } from "../live/types.js";
 
 export type Look = Record<string, unknown>;
 export type Mark = { kind: string; look: Look } & Record<string, unknown>;
-/** A number as a formula shows it, and its reading if that changes with it. */
-export type Facts = Record<string, { text: string; words?: string }>;
+/** A number as a formula shows it, and its meaning in words if that changes with it. */
+export type Readouts = Record<string, { text: string; words?: string }>;
 export type Settings = Values & { probe: number[]; point: number; starts: number[]; step: number };
 
 export interface Panel {
@@ -41,7 +41,7 @@ export interface Answer {
     /** Also those that the lesson hides. */
     values: Settings;
     extras: string[];
-    readings: Record<"ari" | "top", [number, string][]>;
+    scoreWords: Record<"ari" | "top", [number, string][]>;
   } | null;
 }
 
@@ -51,5 +51,5 @@ export interface Result {
   partition: Partition;
   picture: Picture;
   panel: Panel;
-  facts: Facts;
+  readouts: Readouts;
 }

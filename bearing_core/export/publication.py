@@ -22,14 +22,14 @@ from bearing_core.export.latex import latex_bytes
 from bearing_core.export.tables import paper_table
 from bearing_core.figures.captions import (
     SIMULATED,
-    Inputs,
+    FeatureInputs,
     about,
     captioned,
     described,
     source_of,
     subsets_text,
 )
-from bearing_core.figures.comparison import sweep_figure
+from bearing_core.figures.comparison import cluster_counts_figure
 from bearing_core.figures.contours import partitions_figure
 from bearing_core.figures.parameter_map import parameter_map_figure
 from bearing_core.figures.stability_sweeps import ranking_figure
@@ -71,7 +71,7 @@ def of_comparisons(cases: Sequence[Comparison], suffix: str = "") -> Iterator[It
 
 
 def of_ranking(ranking: Ranking, case: Comparison, *, by_recording: bool) -> Iterator[Item]:
-    inputs = Inputs(case.case.space, case.ranked[0].settings)
+    inputs = FeatureInputs(case.case.space, case.ranked[0].settings)
     figure = ranking_figure(ranking)
     shows = f"{about(figure).shows} {subsets_text(case.settled(case.tests.order[0]), by_recording)}"
     yield "ranking", captioned(described(figure, "ranking", shows), inputs)
@@ -97,7 +97,10 @@ def of_study(study: Study, found: Rerun) -> Iterator[Item]:
         yield from of_comparisons(cases, suffix_of(variant))
     first = found.variants[AS_PUBLISHED][0]
     if found.sweep:
-        yield "cluster_counts", captioned(sweep_figure(found.sweep), first.settled("FCMFP"))
+        yield (
+            "cluster_counts",
+            captioned(cluster_counts_figure(found.sweep), first.settled("FCMFP")),
+        )
     for view in found.viewpoints:
         height = view.over_mean.settings.parameters["height"]
         figure = captioned(partitions_figure(view.sides), [*view.sides.values()])

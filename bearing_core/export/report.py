@@ -45,7 +45,7 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "PyWavelets", "plotly"
 
 
 @dataclass(frozen=True)
-class Fault:
+class ClusterFault:
     """What the signals of one cluster show, and a typical one of them."""
 
     cluster: int
@@ -141,13 +141,13 @@ def _template() -> Template:
     return environment.get_template("report.html", globals={"width": WIDTH, "looks": LOOKS})
 
 
-def _faults(analysis: Analysis, verdicts: Mapping[str, Verdict]) -> list[Fault]:
+def _faults(analysis: Analysis, verdicts: Mapping[str, Verdict]) -> list[ClusterFault]:
     faults = []
     for cluster, counts in enumerate(members(analysis)):
         if found := pooled(counts, verdicts):
             verdict, searched = found
             example = None if verdict.example is None else searched[verdict.example]
-            faults.append(Fault(cluster, verdict, len(searched), len(counts), example))
+            faults.append(ClusterFault(cluster, verdict, len(searched), len(counts), example))
     return faults
 
 

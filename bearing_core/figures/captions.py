@@ -31,14 +31,14 @@ class About(NamedTuple):
     panel_mm: float = 38
 
 
-class Inputs(NamedTuple):
+class FeatureInputs(NamedTuple):
     """The subject of a figure that no one clustering decides."""
 
     space: Space
     settings: Settings
 
 
-Subject = Analysis | list[Analysis] | Comparison | Inputs | Recording | Sweeps | Trend
+Subject = Analysis | list[Analysis] | Comparison | FeatureInputs | Recording | Sweeps | Trend
 
 
 def about(figure: go.Figure) -> About:
@@ -121,7 +121,7 @@ def _sentences(subject: Subject) -> Iterator[str]:
             yield max((each.label_use for each in subject), key=len)
             for own in dict.fromkeys(own for each in subject for own in each.plugins):
                 yield f"The {own.kind} {own.name} is from {own.file or 'Python'}."
-        case Inputs():
+        case FeatureInputs():
             yield from _inputs(*subject)
 
 

@@ -148,7 +148,7 @@ def _described(pair: Pair) -> str:
     )
 
 
-def partition_figure(analysis: Analysis, slots: Sequence[int], height: int = 220) -> go.Figure:
+def thumbnail_figure(analysis: Analysis, slots: Sequence[int], height: int = 220) -> go.Figure:
     """Contours, a star at each centre, and windows coloured by cluster and shaped by class."""
     space, plane = analysis.space, analysis.space.plane
     figure = new_figure(height, showlegend=False, margin=dict.fromkeys("lrtb", 0), dragmode=False)
@@ -219,7 +219,7 @@ def held_out_figure(inside: Mapping[str, float], outside: Mapping[str, HeldOut])
     return described(figure, "held-out", shows)
 
 
-def sweep_figure(sweep: CountSweep) -> go.Figure:
+def cluster_counts_figure(sweep: CountSweep) -> go.Figure:
     figure = new_figure(320, boxmode="group")
     for title, ink in (("FCMFP", ACCENT), ("FCM", COLOURS[1])):
         figure.add_box(

@@ -14,14 +14,15 @@ from bearing_core.clustering.indices import sample_rows
 from bearing_core.diagnosis import Evidence, Verdict
 from bearing_core.figures.captions import described
 from bearing_core.figures.contours import plane_text
-from bearing_core.figures.signals import spectrum_figure
 from bearing_core.figures.style import ACCENT, NEUTRAL, add_tag, colour, literal, new_figure, shape
 from bearing_core.recordings import Recording
-from bearing_core.signal.decimation import peak_preserving
+from bearing_core.signal.decimation import peak_preserving, spectrum_points
+from bearing_core.signal.spectra import amplitude_spectrum
 from bearing_core.signal.vibration import ORDERS, Vibration
 
 ALERT = "#E5484D"
 MOST_WINDOWS_DRAWN, MOST_STATES_WRITTEN = 1500, 16
+_SEGMENT = 4096
 
 
 def other_marks(recording: Recording, verdict: Verdict) -> dict[str, float]:
@@ -111,11 +112,16 @@ def orders_figure(vibration: Vibration) -> tuple[go.Figure, str]:
 
 def band_figure(samples: Floats, fs: float, band_hz: tuple[float, float]) -> go.Figure:
     """The signal's own spectrum, with the band that the envelope came from shaded."""
-    figure = spectrum_figure(samples, fs)
+    spectrum = amplitude_spectrum(samples, fs, length=_SEGMENT)
+    span_hz = spectrum.resolution_hz, fs / 2
+    hertz, amplitudes = spectrum_points(spectrum.amplitudes, spectrum.step_hz, span_hz)
+    figure = new_figure(100, margin_t=0, showlegend=False)
+    line = {"color": ACCENT, "width": 1}
+    figure.add_scatter(x=hertz, y=amplitudes, mode="lines", line=line, name="")
     figure.add_vrect(*band_hz, fillcolor=ACCENT, opacity=0.14, line_width=0, layer="below")
-    figure.update_yaxes(title="Spectrum", showticklabels=False, showgrid=False)
-    figure.update_xaxes(title=None, ticksuffix=" Hz", tickformat=",", range=[0, fs / 2])
-    figure.update_layout(height=100, margin_t=0, showlegend=False)
+    # On a linear scale the shaft's line flattens the resonances that a fault rings.
+    figure.update_yaxes(type="log", title="Spectrum", showticklabels=False, showgrid=False)
+    figure.update_xaxes(ticksuffix=" Hz", tickformat=",", range=[0, fs / 2])
     band = "{:,.0f}–{:,.0f} Hz".format(*band_hz)
     shows = f"The spectrum on a logarithmic scale, with the envelope's band, {band}, shaded."
     return described(figure, "band", shows)

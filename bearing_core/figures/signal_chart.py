@@ -34,7 +34,7 @@ _TITLES = {
 }
 
 
-class Axis(Struct):
+class ChartAxis(Struct):
     range: _Range
     title: _Words
     factor: float = 1
@@ -86,8 +86,8 @@ class Chart(Struct):
     name: Annotated[str, Meta(pattern=r"\A[a-z-]{1,40}\Z")]
     caption: _Words
     simulated: bool
-    x: Axis
-    y: Axis
+    x: ChartAxis
+    y: ChartAxis
     image: Picture | None = None
     patches: Annotated[list[Patch], Meta(max_length=1500)] = []
     marks: Annotated[list[Mark], Meta(max_length=200)] = []

@@ -6,6 +6,8 @@ from typing import Any
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
+from bearing_core.bearings import Fault
+
 # Okabe and Ito's colours first, then others that also stay apart on white and on near-black.
 COLOURS = (
     "#009E73",
@@ -22,6 +24,8 @@ COLOURS = (
     "#66788F",
 )
 SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "x")
+# The place in the palette of each part of a bearing.
+FAULT_SLOTS: dict[Fault, int] = {"outer": 3, "ball": 4, "inner": 0, "cage": 6}
 NEUTRAL = "#8E96A3"
 ACCENT = "#2E7FD1"
 # The name of each annotation that labels a cluster.

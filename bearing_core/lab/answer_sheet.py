@@ -18,7 +18,7 @@ from bearing_core.export.script import settings_source
 from bearing_core.export.tables import clusters_table
 from bearing_core.export.templating import template_environment
 from bearing_core.figures.style import colour
-from bearing_core.lab.student_work import steps_of
+from bearing_core.lab.student_work import task_records
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.session.cluster_names import named
 from bearing_core.session.project import Project
@@ -26,7 +26,7 @@ from bearing_core.session.project import Project
 
 def sheet_html(project: Project, lessons: Iterable[Lesson]) -> str:
     """Settings that give no clusters cost the sheet its map, and never its answers."""
-    steps = steps_of(project.progress, lessons)
+    tasks = task_records(project.progress, lessons)
     try:
         result, problem = _result(project), ""
     except BearingLensError as error:
@@ -40,8 +40,8 @@ def sheet_html(project: Project, lessons: Iterable[Lesson]) -> str:
             title=project.title,
             now=f"{datetime.now():%Y-%m-%d %H:%M}",
             table={"simulated": simulated},
-            steps=steps,
-            lessons=[(title, [*own]) for title, own in groupby(steps, lambda step: step.lesson)],
+            tasks=tasks,
+            lessons=[(title, [*own]) for title, own in groupby(tasks, lambda task: task.lesson)],
             result=result,
             problem=problem,
             pictures=added_figures(project),

@@ -14,7 +14,7 @@ from bearing_core.errors import BearingLensError, DataError
 from bearing_core.features.extract import Measured
 from bearing_core.lab import blind_copies
 from bearing_core.lab.open_on_tune import open_with_truth
-from bearing_core.lab.register import Register
+from bearing_core.lab.register import LabRegister
 from bearing_core.projects.given_files import Given
 from bearing_core.projects.home import Home
 from bearing_core.projects.recording_set import RecordingSet
@@ -45,7 +45,7 @@ class BlindLab:
         recordings = _signals(_lecturers_files(store, access))
         self.folder = home.folder / LABS / access.first_project
         self._copies, self._register_path = self.folder / "recordings", self.folder / "lab.json"
-        register = self._register = Register.load(self._register_path, home.key)
+        register = self._register = LabRegister.load(self._register_path, home.key)
         register.enrol(recordings, home.key)
         self.truth = register.named(recordings)
         register.written = blind_copies.write_copies(self.truth, self._copies, register.written)

@@ -9,7 +9,7 @@ import pandas as pd
 from bearing_core.analysis import Settings
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.scores import Agreement
-from bearing_core.lab.student_work import Clusters, Step, clusters_in, steps_of
+from bearing_core.lab.student_work import StudentClusters, TaskRecord, clusters_in, task_records
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.projects.home import StorageError
 from bearing_core.recordings import Recording
@@ -24,18 +24,18 @@ WHAT_THE_LECTURER_SEES = (
 
 
 @dataclass(frozen=True)
-class Row:
+class StudentRow:
     """`visitor` identifies the student's browser. `match` is of their clusters with the truth."""
 
     visitor: str
     name: str
-    steps: Sequence[Step]
-    clusters: Clusters
+    tasks: Sequence[TaskRecord]
+    clusters: StudentClusters
     match: Agreement | None
 
     @property
     def last_task_at(self) -> datetime | None:
-        latest = max((step.entry.at for step in self.steps), default=0)
+        latest = max((task.entry.at for task in self.tasks), default=0)
         return datetime.fromtimestamp(int(latest)) if 0 < latest < 2**32 else None
 
 
@@ -44,7 +44,7 @@ def class_rows(
     lessons: Iterable[Lesson],
     truth: Mapping[str, str],
     report: Report = silent,
-) -> list[Row]:
+) -> list[StudentRow]:
     """Of those who have given a name or done a task, in order of name."""
     rows, lessons = [], list(lessons)
     for done, (visitor, session) in enumerate(visitors.items()):
@@ -59,24 +59,24 @@ def class_rows(
             session.finish_pending(waiting)
             clusters = clusters_in(session.lab, waiting)
         except StorageError as error:  # One damaged project must not cost the whole table.
-            progress, clusters = TaskProgress(), Clusters.failed(Settings(), error)
-        steps = steps_of(progress, lessons)
-        rows.append(Row(visitor, progress.name, steps, clusters, clusters.against(truth)))
+            progress, clusters = TaskProgress(), StudentClusters.failed(Settings(), error)
+        tasks = task_records(progress, lessons)
+        rows.append(StudentRow(visitor, progress.name, tasks, clusters, clusters.against(truth)))
     return sorted(rows, key=lambda row: (not row.name, row.name.casefold(), row.visitor))
 
 
-def class_frame(rows: Sequence[Row]) -> pd.DataFrame:
+def class_frame(rows: Sequence[StudentRow]) -> pd.DataFrame:
     """A row for each student, with a column for each task, headed by its number and its text."""
     return pd.DataFrame(
         {
             "Name": row.name or NO_NAME,
-            "Tasks done": sum(step.done for step in row.steps),
+            "Tasks done": sum(task.done for task in row.tasks),
             "Last task": row.last_task_at,
             MATCH: row.match and round(row.match.ari, 3),
             "Algorithm": row.clusters.settings.method.title,
             "Clusters": row.clusters.n_clusters,
             "Recordings": row.clusters.files.nunique(),
-            **{heading(step): step.outcome for step in row.steps},
+            **{heading(task): task.outcome for task in row.tasks},
             "Settings": "; ".join(f"{key}: {text}" for key, text in row.clusters.in_words.items()),
             "Note": row.clusters.problem or row.clusters.caveat,
         }
@@ -84,8 +84,8 @@ def class_frame(rows: Sequence[Row]) -> pd.DataFrame:
     )
 
 
-def heading(step: Step) -> str:
-    return f"{step.number} {' '.join(step.do.split())}"
+def heading(task: TaskRecord) -> str:
+    return f"{task.number} {' '.join(task.do.split())}"
 
 
 def key_frame(truth: Mapping[str, Recording]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from bearing_core.recordings import Recording
 from bearing_core.session.access import EVERYTHING, Withheld
 
 
-class Register(msgspec.Struct):
+class LabRegister(msgspec.Struct):
     """`names` go by the recordings' content, and `written` identifies each copy on disk."""
 
     id: str
@@ -21,7 +21,7 @@ class Register(msgspec.Struct):
     written: dict[str, str] = {}
 
     @classmethod
-    def load(cls, path: Path, secret: str) -> "Register":
+    def load(cls, path: Path, secret: str) -> "LabRegister":
         """One that is lost comes back with all withheld, and the same names for the same set."""
         with explained():
             content = path.read_bytes() if path.exists() else b""

@@ -23,7 +23,7 @@ from bearing_core.session.task_progress import TaskProgress, TaskRecord
 LONGEST_NAME = 80
 
 
-class Step(NamedTuple):
+class TaskRecord(NamedTuple):
     """One task, with what the student did about it. Its `number` is like 2.3."""
 
     lesson: str
@@ -44,22 +44,22 @@ class Step(NamedTuple):
         return ("✓ by Show me" if self.entry.shown else "✓") * self.entry.ticked
 
 
-def set_lessons(lessons: Iterable[Lesson]) -> list[Lesson]:
+def assigned_lessons(lessons: Iterable[Lesson]) -> list[Lesson]:
     """The lecturer's own, or ours if there are none."""
     every = list(lessons)
     return [each for each in every if each.own] or every
 
 
-def steps_of(progress: TaskProgress, lessons: Iterable[Lesson]) -> list[Step]:
+def task_records(progress: TaskProgress, lessons: Iterable[Lesson]) -> list[TaskRecord]:
     return [
-        Step(
+        TaskRecord(
             lesson.title,
             f"{place}.{number}",
             task.do.replace("**", ""),
             task.asks,
             progress.entry(lesson.key, task.id),
         )
-        for place, lesson in enumerate(set_lessons(lessons), 1)
+        for place, lesson in enumerate(assigned_lessons(lessons), 1)
         for number, task in enumerate(lesson.tasks, 1)
     ]
 
@@ -69,7 +69,7 @@ def give_name(progress: TaskProgress, name: str) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Clusters:
+class StudentClusters:
     """A student's result, small enough to keep for a whole class.
 
     `files` and `labels` have each window's recording and cluster. `caveat` says how labels shaped
@@ -85,14 +85,14 @@ class Clusters:
     problem: str = ""
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Clusters":
+    def of(cls, analysis: Analysis) -> "StudentClusters":
         files = analysis.space.table.windows["file"].astype("category")
         words = settings_in_words(analysis)
         caveat = analysis.label_use
         return cls(analysis.settings, words, files, analysis.labels, analysis.n_clusters, caveat)
 
     @classmethod
-    def failed(cls, settings: Settings, error: BearingLensError) -> "Clusters":
+    def failed(cls, settings: Settings, error: BearingLensError) -> "StudentClusters":
         return cls(settings, {}, pd.Series(dtype=object), np.empty(0), problem=str(error))
 
     def against(self, truth: Mapping[str, str]) -> Agreement | None:
@@ -103,18 +103,18 @@ class Clusters:
         return Agreement(tuple(classes), codes, self.labels, self.n_clusters)
 
 
-_clusters = MemoryCache[Clusters](400)
+_clusters = MemoryCache[StudentClusters](400)
 
 
-def clusters_in(project: Project, report: Report) -> Clusters:
+def clusters_in(project: Project, report: Report) -> StudentClusters:
     """As the student sees them on Tune."""
     pipeline, settings = project.tuning.pipeline, project.tuning.settings
 
-    def clustered() -> Clusters:
+    def clustered() -> StudentClusters:
         try:
-            return Clusters.of(pipeline.run(settings, report))
+            return StudentClusters.of(pipeline.run(settings, report))
         except BearingLensError as error:
-            return Clusters.failed(settings, error)
+            return StudentClusters.failed(settings, error)
 
     data = pipeline.data
     content = data.digest if isinstance(data, FeatureTable) else digest_of(data)

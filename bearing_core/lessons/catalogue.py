@@ -10,7 +10,7 @@ from bearing_core.errors import FileError, SettingError
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.lessons.parsing import read_lesson
 from bearing_core.lessons.toml_tables import MOST_BYTES, Mistake
-from bearing_core.lessons.validation import rehearse
+from bearing_core.lessons.validation import check_by_drawing
 from bearing_core.storage import ASSETS
 
 
@@ -76,7 +76,7 @@ def _fresh(path: Path) -> _Read:
             return _Read(None, last.lesson, FileError(path.name, cause, "Check its permissions."))
         if content != last.content:
             try:
-                rehearse(lesson := read_lesson(path.name, content, own=True))
+                check_by_drawing(lesson := read_lesson(path.name, content, own=True))
                 last = _Read(content, lesson)
             except FileError as mistake:
                 last = _Read(content, last.lesson, mistake)

@@ -13,7 +13,7 @@ from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.figures.style import colour
 from bearing_core.lessons.exhibit import PAPER, Handle, Mark, Panel, label, lines
-from bearing_core.lessons.point_sets import TUNING, Sheet, clustered
+from bearing_core.lessons.point_sets import TUNING, PointSet, clustered
 from bearing_core.stability import Stability
 
 HEIGHT, LEFT, RIGHT = 1.5, 0.2, 0.96
@@ -24,8 +24,8 @@ FINEST = 12
 
 
 @lru_cache(maxsize=8)
-def _cuts(sheet: Sheet, settings: Settings) -> list[Analysis]:
-    return [cut for cut in cuts_of(clustered(sheet, settings)) if cut.n_clusters <= FINEST]
+def _cuts(point_set: PointSet, settings: Settings) -> list[Analysis]:
+    return [cut for cut in cuts_of(clustered(point_set, settings)) if cut.n_clusters <= FINEST]
 
 
 @lru_cache(maxsize=128)
@@ -33,12 +33,14 @@ def _verdicts(cut: Analysis) -> tuple[str, ...]:
     return cut.efdse(FEW_SUBSETS).outline_verdicts if cut.n_clusters > 1 else ("holds",)
 
 
-def tree_panel(sheet: Sheet, analysis: Analysis, stability: Stability) -> tuple[Panel, list[int]]:
+def tree_panel(
+    point_set: PointSet, analysis: Analysis, stability: Stability
+) -> tuple[Panel, list[int]]:
     """With the palette slots that it gives the clusters on show, whose `stability` is known."""
     main = analysis.settings.method.main
     # Any value of the main parameter has the same tree, so all share one.
     usual = next(each.default for each in TUNING if each.name == main)
-    cuts = with_present(_cuts(sheet, analysis.settings.tuned({main: usual})), analysis)
+    cuts = with_present(_cuts(point_set, analysis.settings.tuned({main: usual})), analysis)
     pitch = HEIGHT / max(len(cuts) + 0.5, 6)
     levels = HEIGHT - pitch * (np.arange(len(cuts)) + 1)
     gap = GAPS * (RIGHT - LEFT) / max(cuts[-1].n_clusters - 1, 2)
@@ -46,7 +48,9 @@ def tree_panel(sheet: Sheet, analysis: Analysis, stability: Stability) -> tuple[
     lefts: Floats = np.empty(0)
     on_show, slots = colour_slots(analysis), list[int]()
     for row, (cut, y) in enumerate(zip(cuts, levels, strict=True)):
-        widths = (1 - GAPS) * (RIGHT - LEFT) * sizes_of(cut.labels, cut.n_clusters) / len(sheet.X)
+        widths = (
+            (1 - GAPS) * (RIGHT - LEFT) * sizes_of(cut.labels, cut.n_clusters) / len(point_set.X)
+        )
         worn = (cuts[row - 1].labels, slots) if row else None
         slots = colour_slots(cut, worn, worn)
         if row:

@@ -16,7 +16,7 @@ Mark = dict[str, Any]
 INK, PAPER = "ink", "paper"  # the theme's text and background colours
 
 
-class Fact(NamedTuple):
+class Readout(NamedTuple):
     """A number for formulas and checks. With a `name` it can be shown as a reading too."""
 
     value: float | str
@@ -25,8 +25,8 @@ class Fact(NamedTuple):
     words: str = ""
 
 
-def fact(value: float, name: str = "", words: str = "", form: str = "z.2f") -> Fact:
-    return Fact(float(value), format(value, form).replace("-", "−"), name, words)
+def readout(value: float, name: str = "", words: str = "", form: str = "z.2f") -> Readout:
+    return Readout(float(value), format(value, form).replace("-", "−"), name, words)
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Panel:
 
 
 @dataclass
-class Frame:
+class ExhibitFrame:
     """`rows` holds panels, or columns of them.
 
     `idle` names the controls that do nothing at present, and `forced` overrules others.
@@ -72,7 +72,7 @@ class Frame:
     """
 
     rows: Sequence[Sequence[Panel | list[Panel]]]
-    facts: dict[str, Fact]
+    readouts: dict[str, Readout]
     idle: set[str] = field(default_factory=set)
     forced: Mapping[str, Any] = field(default_factory=dict)
     sound: tuple[Floats, float] | None = None
@@ -87,7 +87,7 @@ class Exhibit(NamedTuple):
     """
 
     controls: tuple[Control, ...]
-    show: Callable[[Values, Sequence[str]], Frame]
+    show: Callable[[Values, Sequence[str]], ExhibitFrame]
     extras: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
 

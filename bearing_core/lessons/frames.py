@@ -19,8 +19,8 @@ def answer(request: Mapping[str, Any], folder: Path | None = None) -> dict[str, 
     frame, known = lesson.drawn(values)
     values |= frame.forced
     texts = {name: written(value) for name, value in values.items()}
-    texts |= {name: fact.text for name, fact in frame.facts.items()}
-    shown = {key: frame.facts[key] for key in lesson.readings if key in frame.facts}
+    texts |= {name: readout.text for name, readout in frame.readouts.items()}
+    shown = {key: frame.readouts[key] for key in lesson.displayed if key in frame.readouts}
     result = {
         "values": {name: values[name] for name in lesson.controls},
         "idle": sorted(frame.idle),
@@ -28,7 +28,8 @@ def answer(request: Mapping[str, Any], folder: Path | None = None) -> dict[str, 
         "formulas": [
             formula.filled(texts)
             for formula in lesson.formulas
-            if frame.facts and all(values[name] in any_of for name, any_of in formula.when.items())
+            if frame.readouts
+            and all(values[name] in any_of for name, any_of in formula.when.items())
         ],
         "readings": [
             {"key": key, "name": each.name, "text": each.text, "words": each.words}

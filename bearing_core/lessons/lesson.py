@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from bearing_core.errors import SettingError
 from bearing_core.lessons.controls import Control, Values
-from bearing_core.lessons.exhibit import Exhibit, Frame
+from bearing_core.lessons.exhibit import Exhibit, ExhibitFrame
 from bearing_core.lessons.markup import Formula
-from bearing_core.lessons.toml_tables import Table
+from bearing_core.lessons.toml_tables import TomlTable
 
 
 class Between(NamedTuple):
@@ -45,7 +45,7 @@ class Task:
     expect: Mapping[str, Wanted]
     press: str
     safe: bool
-    source: Table
+    source: TomlTable
 
     def is_done(self, known: Values) -> bool:
         return not self.asks and not self.unmet(known)
@@ -72,17 +72,17 @@ class Lesson:
     extras: tuple[str, ...]
     controls: dict[str, Control]
     defaults: Values
-    readings: tuple[str, ...]
+    displayed: tuple[str, ...]
     formulas: tuple[Formula, ...]
     tasks: tuple[Task, ...]
     own: bool
-    source: Table
+    source: TomlTable
 
-    def drawn(self, changes: Values) -> tuple[Frame, dict[str, Any]]:
+    def drawn(self, changes: Values) -> tuple[ExhibitFrame, dict[str, Any]]:
         """The exhibit's frame, and every setting and result that a condition can name."""
         if self.exhibit is None:
             raise SettingError("This lesson has changed. Reload the page.")
         values = {**self.defaults, **changes}
         frame = self.exhibit.show(values, self.extras)
-        results = {name: fact.value for name, fact in frame.facts.items()}
+        results = {name: readout.value for name, readout in frame.readouts.items()}
         return frame, {**values, **frame.forced, **results}

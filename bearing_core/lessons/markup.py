@@ -36,7 +36,7 @@ class Formula:
     def filled(self, texts: Mapping[str, str]) -> str:
         def fill(slot: re.Match[str]) -> str:
             text = texts.get(slot[1], "?").replace("<", "&lt;")
-            return f'<mn data-fact="{slot[1]}" class="now">{text}</mn>'
+            return f'<mn data-name="{slot[1]}" class="now">{text}</mn>'
 
         return _SLOT.sub(fill, self.mathml)
 

@@ -36,7 +36,7 @@ _SIGNAL_CHOICES = {
 _SPANS = ("time", "range", "envelope", "band")
 
 
-class View(msgspec.Struct, frozen=True):
+class PageState(msgspec.Struct, frozen=True):
     """What only the browser knows of its page. `band` and `cursor` count once a hand sets them."""
 
     tab: str = ""
@@ -54,7 +54,7 @@ class View(msgspec.Struct, frozen=True):
     shaft: float = 0.0
 
 
-class Page(NamedTuple):
+class TaskPage(NamedTuple):
     """Plug-ins add algorithms, so the names are asked for each time.
 
     `settings` are those of Show me, and `results` those of a condition: numbers, but for the
@@ -67,8 +67,8 @@ class Page(NamedTuple):
     options: Callable[[], Mapping[str, Collection[str]]]
     texts: tuple[str, ...]
     check: Callable[[Values], object]
-    known: Callable[[Project, View, Collection[str]], Values]
-    show: Callable[[Project, View, Values], dict[str, str]]
+    known: Callable[[Project, PageState, Collection[str]], Values]
+    show: Callable[[Project, PageState, Values], dict[str, str]]
 
 
 def _parameters() -> list[str]:
@@ -99,7 +99,7 @@ def _tuned(settings: Settings, values: Values) -> Settings:
     return settings.tuned(parse_values(settings.method, own) | count)
 
 
-def _known_on_tune(project: Project, view: View, asked: Collection[str]) -> Values:
+def _known_on_tune(project: Project, view: PageState, asked: Collection[str]) -> Values:
     tuning = project.tuning
     analysis = tuning.settled(tuning.watched()).analysis
     settings, scored = analysis.settings, "stability" in asked and analysis.n_clusters > 1
@@ -118,7 +118,7 @@ def _known_on_tune(project: Project, view: View, asked: Collection[str]) -> Valu
     }
 
 
-def _show_on_tune(project: Project, view: View, values: Values) -> dict[str, str]:
+def _show_on_tune(project: Project, view: PageState, values: Values) -> dict[str, str]:
     tuning = project.tuning
     before = tuning.settings
     tuning.change(_tuned(before, values), about="Show me")
@@ -152,7 +152,7 @@ def _is_size(value: object) -> bool:
     return isinstance(value, int | float) and 0 <= value < np.inf
 
 
-def _known_on_signal(project: Project, view: View, asked: Collection[str]) -> Values:
+def _known_on_signal(project: Project, view: PageState, asked: Collection[str]) -> Values:
     recording = recording_called(project, view.recording)
     low, high = view.band or (None, None)
     order = view.cursor / view.shaft if view.cursor and view.shaft else None
@@ -178,7 +178,7 @@ def _mark_at(order: float, recording: Recording) -> str | None:
     return nearest if abs(order / marks[nearest] - 1) < SLIP else None
 
 
-def _show_on_signal(project: Project, view: View, values: Values) -> dict[str, str]:
+def _show_on_signal(project: Project, view: PageState, values: Values) -> dict[str, str]:
     """As the page's address."""
     recording = recording_called(project, view.recording)
     query = {name: written(value) for name, value in values.items()}
@@ -190,7 +190,7 @@ def _show_on_signal(project: Project, view: View, values: Values) -> dict[str, s
 
 
 PAGES = {
-    "tune": Page(
+    "tune": TaskPage(
         settings=lambda: (*_GENERAL, *_parameters(), "view"),
         results=lambda: (*_GENERAL, *_parameters(), "view", "colour_by", *_TUNE_RESULTS),
         options=lambda: {
@@ -204,7 +204,7 @@ PAGES = {
         known=_known_on_tune,
         show=_show_on_tune,
     ),
-    "signal": Page(
+    "signal": TaskPage(
         settings=lambda: ("channel", *_SIGNAL_CHOICES, *_SPANS, "cursor", "sidebands"),
         results=lambda: (
             *("channel", *_SIGNAL_CHOICES, "band_low", "band_high"),

@@ -12,7 +12,7 @@ from bearing_core.lessons.controls import SEED, Control, Values, written
 from bearing_core.lessons.exhibits import EXHIBITS
 from bearing_core.lessons.lesson import Between, Lesson, Task, Wanted
 from bearing_core.lessons.markup import Formula, mathml_of
-from bearing_core.lessons.toml_tables import Table, one_of, parsed
+from bearing_core.lessons.toml_tables import TomlTable, one_of, parsed
 
 WORDS = ("name", "title", "text", "avoid", "try")
 OF_AN_EXHIBIT = ("exhibit", "extras", "controls", "readings", "settings", "offer", "formula")
@@ -50,7 +50,7 @@ def read_lesson(file: str, content: bytes, *, own: bool = False) -> Lesson:
         extras=tuple(source.names("extras")),
         controls=controls,
         defaults=defaults,
-        readings=tuple(source.names("readings")),
+        displayed=tuple(source.names("readings")),
         formulas=tuple(_formula(each, known) for each in source.tables("formula")),
         tasks=_tasks(source, controls, defaults),
         own=own,
@@ -58,7 +58,7 @@ def read_lesson(file: str, content: bytes, *, own: bool = False) -> Lesson:
     )
 
 
-def _offered(offer: Table, known: Mapping[str, Control]) -> dict[str, Control]:
+def _offered(offer: TomlTable, known: Mapping[str, Control]) -> dict[str, Control]:
     offer.allow(known, "control of this exhibit")
     narrowed = {}
     for name in offer.fields:
@@ -74,7 +74,7 @@ def _offered(offer: Table, known: Mapping[str, Control]) -> dict[str, Control]:
     return narrowed
 
 
-def _values(table: Table, controls: Mapping[str, Control], what: str) -> dict[str, Any]:
+def _values(table: TomlTable, controls: Mapping[str, Control], what: str) -> dict[str, Any]:
     table.allow(controls, what)
     values = {}
     for name, value in table.fields.items():
@@ -89,7 +89,7 @@ def _values(table: Table, controls: Mapping[str, Control], what: str) -> dict[st
     return values
 
 
-def _formula(table: Table, known: Mapping[str, Control]) -> Formula:
+def _formula(table: TomlTable, known: Mapping[str, Control]) -> Formula:
     table.allow(("latex", "when"), "field of a formula")
     when, latex = table.table("when"), table.get("latex", str)
     when.allow([name for name, each in known.items() if each.options], "choice of this exhibit")
@@ -106,7 +106,9 @@ def _formula(table: Table, known: Mapping[str, Control]) -> Formula:
         raise table.mistake("latex", "This LaTeX cannot be read.", remedy) from None
 
 
-def _tasks(source: Table, controls: Mapping[str, Control], defaults: Values) -> tuple[Task, ...]:
+def _tasks(
+    source: TomlTable, controls: Mapping[str, Control], defaults: Values
+) -> tuple[Task, ...]:
     # Show me leaves the reader's own choices alone, unless a task has set them.
     so_far = {name: defaults[name] for name, each in controls.items() if not each.personal}
     tasks: dict[str, Task] = {}
@@ -122,7 +124,7 @@ def _tasks(source: Table, controls: Mapping[str, Control], defaults: Values) -> 
     return tuple(tasks.values())
 
 
-def _task(table: Table, controls: Mapping[str, Control], before: Values) -> Task:
+def _task(table: TomlTable, controls: Mapping[str, Control], before: Values) -> Task:
     asks = "ask" in table
     for key in table.fields.keys() & {*WORDS, *OF_AN_EXHIBIT}:
         cause = f"{key} stands under a [[try]], so it belongs to that task."
@@ -154,7 +156,7 @@ def _task(table: Table, controls: Mapping[str, Control], before: Values) -> Task
     return Task(_id(table), do, see, asks, on, recording, values, expect, press, safe, table)
 
 
-def _id(table: Table) -> str:
+def _id(table: TomlTable) -> str:
     """A task in an exhibit may go by its condition, so that rewording it keeps its ticks."""
     if "id" in table:
         if not re.fullmatch(r"[\w-]{1,60}", id := table.get("id", str)):
@@ -167,7 +169,7 @@ def _id(table: Table) -> str:
     return digest_of(repr(deed))[:8]
 
 
-def _page_values(table: Table, on: str) -> Values | None:
+def _page_values(table: TomlTable, on: str) -> Values | None:
     page, changes = page_tasks.PAGES[on], table.table("set")
     expect = table.table("expect")
     expect.allow(page.results(), f"setting or result of {on.title()}")
@@ -186,7 +188,7 @@ def _page_values(table: Table, on: str) -> Values | None:
     return changes.fields if "set" in table else None
 
 
-def _conditions(expect: Table, controls: Mapping[str, Control]) -> dict[str, Wanted]:
+def _conditions(expect: TomlTable, controls: Mapping[str, Control]) -> dict[str, Wanted]:
     conditions: dict[str, Wanted] = {}
     for name, wanted in expect.fields.items():
         listed = wanted if isinstance(wanted, list) else [wanted]

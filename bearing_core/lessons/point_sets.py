@@ -15,7 +15,7 @@ from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import ALGORITHMS, BUILT_IN, Clusterer, Suggestion
 from bearing_core.features import FeatureTable
 from bearing_core.lessons.controls import Control, Values, declared
-from bearing_core.lessons.exhibit import Fact, Panel, fact, star
+from bearing_core.lessons.exhibit import Panel, Readout, readout, star
 from bearing_core.lessons.shapes import SHAPES, SIZE, draw_shape
 from bearing_core.projection import Plane
 from bearing_core.recordings import ReadyTable
@@ -24,7 +24,7 @@ from bearing_core.session.tuning import Shown
 BOUNDS = (0.0, float(SIZE[0]), 0.0, float(SIZE[1]))
 BACKDROP, BACKDROP_GRID = (-0.4, 1.8, -0.35, 1.35), (160, 124)
 # The true groups only score a result. They never shape it.
-AS_THEY_ARE = Settings(selection="all", scaling="none", balance=False)
+UNSCALED = Settings(selection="all", scaling="none", balance=False)
 ALONE = "none"
 
 _TITLES = {key: each.title for key, each in BUILT_IN.items() if key != "clara"}
@@ -78,7 +78,7 @@ class _Backdrop(Plane):
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet(Space):
+class PointSet(Space):
     """A space whose plane stands still, whatever is drawn on it."""
 
     @cached_property
@@ -93,26 +93,28 @@ class Sheet(Space):
         return Analysis(self, settings, model, Suggestion(settings.given))
 
 
-def sheet_of(points: Floats, groups: Ints) -> Sheet:
+def point_set_of(points: Floats, groups: Ints) -> PointSet:
     names = tuple(None if group < 0 else f"group {group}" for group in groups)
     ready = ReadyTable("simulated points", ("x", "y"), points, names)
-    space = Space.of(FeatureTable.from_ready([ready], simulated=True), AS_THEY_ARE)
-    return Sheet(space.table, space.selection, space.X)
+    space = Space.of(FeatureTable.from_ready([ready], simulated=True), UNSCALED)
+    return PointSet(space.table, space.selection, space.X)
 
 
 @lru_cache(maxsize=16)
-def preset_sheet(shape: str, seed: int, stretch: float) -> Sheet:
-    return sheet_of(*draw_shape(shape, seed, stretch))
+def preset_points(shape: str, seed: int, stretch: float) -> PointSet:
+    return point_set_of(*draw_shape(shape, seed, stretch))
 
 
 def settings_for(algorithm: str, values: Values) -> Settings:
     own = {each.name: values.get(each.name) for each in ALGORITHMS[algorithm].parameters}
-    return replace(AS_THEY_ARE, algorithm=algorithm, seed=values["seed"]).tuned(own)
+    return replace(UNSCALED, algorithm=algorithm, seed=values["seed"]).tuned(own)
 
 
 @lru_cache(maxsize=16)
-def clustered(sheet: Sheet, settings: Settings) -> Analysis:
-    return sheet.analysis(settings, settings.method.fit(sheet.problem(settings), settings.given))
+def clustered(point_set: PointSet, settings: Settings) -> Analysis:
+    return point_set.analysis(
+        settings, settings.method.fit(point_set.problem(settings), settings.given)
+    )
 
 
 def algorithms_of(values: Values) -> list[str]:
@@ -126,12 +128,12 @@ def idle_controls(values: Values) -> set[str]:
     return idle if values["shape"] == "stretched" else idle | {"stretch"}
 
 
-def contour_panel(sheet: Sheet, analysis: Analysis, slots: list[int]) -> Panel:
+def contour_panel(point_set: PointSet, analysis: Analysis, slots: list[int]) -> Panel:
     """Stars lie over any marks, and are left out where centres play no part."""
     picture = picture_of(Shown(analysis, slots))
     centres = zip(analysis.centre_places, slots, strict=True)
     stars = [star(*each) for each in centres if analysis.settings.method.weighted]
-    parts = {"scene": sheet.scene, "picture": {**picture, "centres": []}, "stars": stars}
+    parts = {"scene": point_set.scene, "picture": {**picture, "centres": []}, "stars": stars}
     if model := model_of(analysis):
         parts["engine"] = {"inputs": inputs_of(analysis), "model": model}
     return Panel(analysis.settings.method.title, BOUNDS, parts=parts)
@@ -153,37 +155,39 @@ def drafting(
             method = ALGORITHMS[key]
             local -= {each.name for each in method.parameters}
             local -= own if extras or method.weighted else set()
-    readings = {
+    score_words = {
         key: [(least, _of_groups(words)) for least, words in scores.READINGS[key]]
         for key in ("ari", "top")
     }
-    described = {"exhibit": exhibit, "values": values, "extras": extras, "readings": readings}
-    return described | {"local": sorted(local)}
+    described = {"exhibit": exhibit, "values": values, "extras": extras}
+    return described | {"scoreWords": score_words, "local": sorted(local)}
 
 
 def _of_groups(words: str) -> str:
     return words.replace("classes", "groups")
 
 
-def side_by_side(results: Sequence[tuple[str, dict[str, Fact]]]) -> dict[str, Fact]:
-    """The facts of one or two titled results. The second's are prefixed with `versus_`."""
+def side_by_side(results: Sequence[tuple[str, dict[str, Readout]]]) -> dict[str, Readout]:
+    """The readouts of one or two titled results. The second's are prefixed with `versus_`."""
     if len(results) == 1:
         return results[0][1]
     return {
         prefix + key: each._replace(name=each.name and f"{each.name}, {title}")
-        for prefix, (title, facts) in zip(("", "versus_"), results, strict=True)
-        for key, each in facts.items()
+        for prefix, (title, readouts) in zip(("", "versus_"), results, strict=True)
+        for key, each in readouts.items()
     }
 
 
-def result_facts(analysis: Analysis) -> dict[str, Fact]:
-    facts = {"clusters": fact(analysis.n_clusters, "Clusters", "found", "d")}
+def result_readouts(analysis: Analysis) -> dict[str, Readout]:
+    readouts = {"clusters": readout(analysis.n_clusters, "Clusters", "found", "d")}
     if agreement := analysis.agreement:
         words = _of_groups(scores.read_ari(agreement.ari))
-        facts["ari"] = fact(agreement.ari, "Agreement", words)
+        readouts["ari"] = readout(agreement.ari, "Agreement", words)
     if analysis.fuzzy:
         top = float(analysis.membership.max(axis=1).mean())
-        facts["sureness"] = fact(top, "Mean top membership", scores.read_crispness(top))
+        readouts["sureness"] = readout(top, "Mean top membership", scores.read_crispness(top))
     if not analysis.settings.method.weighted:
-        facts["noise"] = fact(float(np.mean(analysis.labels < 0)), "Noise", "of the points", ".0%")
-    return facts
+        readouts["noise"] = readout(
+            float(np.mean(analysis.labels < 0)), "Noise", "of the points", ".0%"
+        )
+    return readouts

@@ -25,7 +25,7 @@ MOST_ITERATIONS = 300
 
 
 @dataclass(frozen=True)
-class Step:
+class FitStep:
     """`names` tells which of the first prototypes each one is, as some may be dropped."""
 
     prototypes: Prototypes
@@ -48,14 +48,14 @@ class _PausedCrisp(CrispClusterer):
         self.labels_ = cdist(X, centres).argmin(axis=1)
 
 
-def paused(model: Clusterer, X: Floats, step: Step) -> Clusterer:
+def paused(model: Clusterer, X: Floats, step: FitStep) -> Clusterer:
     """The model as it stood at one step."""
     if isinstance(model, FuzzyClusterer):
         return _PausedFuzzy(X, step.prototypes, model.m)
     return _PausedCrisp(X, step.prototypes.centres)
 
 
-def replay(model: Any, X: Floats, starts: Floats) -> list[Step]:
+def replay(model: Any, X: Floats, starts: Floats) -> list[FitStep]:
     """Every step of a prototype model's fit. The first is the start itself."""
     if isinstance(model, KMeans):
         return _lloyd(X, starts)
@@ -72,20 +72,20 @@ def replay(model: Any, X: Floats, starts: Floats) -> list[Step]:
 
 def _iterations(
     points: Points, start: Prototypes, rule: Rule, tol: float, phase: str
-) -> list[Step]:
+) -> list[FitStep]:
     """Plain steps, without the extrapolation by which a fit skips some of them."""
-    film, shown, arrived = [], start, False
+    history, shown, arrived = [], start, False
     for moved, objective in islice(steps(points, start, rule), MOST_ITERATIONS + 1):
-        film.append(Step(shown, objective, np.arange(len(start)), phase))
+        history.append(FitStep(shown, objective, np.arange(len(start)), phase))
         if arrived:
             break
         shaped = rule.max_ratio is None or shown.covariances is not None
         arrived = shaped and np.abs(moved.positions - shown.positions).max() < tol * points.scale
         shown = moved
-    return film
+    return history
 
 
-def _annealed(model: FCMFP, X: Floats, points: Points, starts: Floats) -> list[Step]:
+def _annealed(model: FCMFP, X: Floats, points: Points, starts: Floats) -> list[FitStep]:
     """Plain FCM, then a step for each ζ on the way up. All are scored at the ζ asked for."""
     model.set_params(init=starts).fit(X)
     rule = model.rule(X, np.ones(len(X)))
@@ -95,27 +95,27 @@ def _annealed(model: FCMFP, X: Floats, points: Points, starts: Floats) -> list[S
         (prototypes, f"ζ = {zeta:g}")
         for zeta, prototypes in (*model.path_[1:], (model.zeta, model.prototypes_))
     ]
-    film: list[Step] = []
+    history: list[FitStep] = []
     for prototypes, phase in stages:
         names = np.arange(len(starts))
-        if len(film) >= len(plain):
-            apart = cdist(prototypes.centres, film[-1].prototypes.centres, "sqeuclidean")
-            names = film[-1].names[linear_sum_assignment(apart)[1]]
-        film.append(Step(prototypes, next(steps(points, prototypes, rule))[1], names, phase))
-    return film
+        if len(history) >= len(plain):
+            apart = cdist(prototypes.centres, history[-1].prototypes.centres, "sqeuclidean")
+            names = history[-1].names[linear_sum_assignment(apart)[1]]
+        history.append(FitStep(prototypes, next(steps(points, prototypes, rule))[1], names, phase))
+    return history
 
 
-def _lloyd(X: Floats, centres: Floats) -> list[Step]:
-    film = []
+def _lloyd(X: Floats, centres: Floats) -> list[FitStep]:
+    history = []
     for _ in range(MOST_ITERATIONS):
         objective = float(cdist(X, centres, "sqeuclidean").min(axis=1).sum())
-        film.append(Step(Prototypes.at(centres), objective, np.arange(len(centres)), ""))
+        history.append(FitStep(Prototypes.at(centres), objective, np.arange(len(centres)), ""))
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             once = cluster.KMeans(len(centres), init=centres, n_init=1, max_iter=1).fit(X)
         if np.allclose(once.cluster_centers_, centres):
             break
         centres = once.cluster_centers_
-    return film
+    return history
 
 
 def growth(model: DensityClusterer, X: Floats) -> Ints:

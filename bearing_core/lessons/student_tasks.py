@@ -14,7 +14,7 @@ from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.lessons import catalogue, markup
 from bearing_core.lessons.frames import read_values
 from bearing_core.lessons.lesson import Lesson, Task
-from bearing_core.lessons.page_tasks import PAGES, TELLING, View
+from bearing_core.lessons.page_tasks import PAGES, TELLING, PageState
 from bearing_core.lessons.toml_tables import one_of
 from bearing_core.projects.home import StorageError
 from bearing_core.recordings import Recording
@@ -23,23 +23,23 @@ from bearing_core.session.session import Session
 Answer = dict[str, Any]
 UNTIL_REVEALED = "This is ticked only once your lecturer has revealed the truth."
 NOT_HERE = "Its recording is not in this project."
-_AS_THEY_ARE = ("key", "number", "name", "title", "own")
+_SENT_UNCHANGED = ("key", "number", "name", "title", "own")
 
 
-class Request(msgspec.Struct, frozen=True):
+class TaskRequest(msgspec.Struct, frozen=True):
     """A tick is asked for with the exhibit's `values`, or the page's `view`."""
 
     action: Literal["list", "tick", "clear", "write", "show", "return"]
     lesson: str = ""
     task: str = ""
     values: dict[str, Any] = {}
-    view: View = View()
+    view: PageState = PageState()
     shown: bool = False
     answer: str = ""
 
 
 @dataclass(frozen=True)
-class Desk:
+class StudentTasks:
     """`folder` holds the lecturer's own lessons. With `has_class`, the owner sees others' work."""
 
     session: Session
@@ -53,7 +53,7 @@ class Desk:
     def for_learn(self) -> list[Answer]:
         return [
             {
-                **{name: getattr(lesson, name) for name in _AS_THEY_ARE},
+                **{name: getattr(lesson, name) for name in _SENT_UNCHANGED},
                 "text": markup.paragraphs(lesson.text),
                 "avoid": markup.inline(lesson.avoid),
                 "exhibit": lesson.exhibit is not None,
@@ -90,7 +90,7 @@ class Desk:
                     break
         return found
 
-    def answer(self, request: Request) -> Answer:
+    def answer(self, request: TaskRequest) -> Answer:
         progress = self.session.lab.progress
         if request.action == "return":
             self.session.switch(self.session.lab.id)
@@ -127,7 +127,7 @@ class Desk:
         access = self.session.access
         return bool(access.given) and not access.given_as(self.session.project.id)
 
-    def _is_done(self, lesson: Lesson, task: Task, request: Request) -> bool:
+    def _is_done(self, lesson: Lesson, task: Task, request: TaskRequest) -> bool:
         if task.asks:
             return False
         if not task.on:

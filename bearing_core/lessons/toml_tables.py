@@ -39,7 +39,7 @@ class Mistake(FileError):
 
 
 @dataclass(frozen=True)
-class Table:
+class TomlTable:
     """The file, or the table at a `place` in it."""
 
     file: str
@@ -75,15 +75,15 @@ class Table:
             raise self.mistake(key, f"{key} holds more than names.", "Put each name in quotes.")
         return self.get(key, list, [])
 
-    def table(self, key: str) -> "Table":
-        return Table(self.file, self.text, self.get(key, dict, {}), (*self.place, key))
+    def table(self, key: str) -> "TomlTable":
+        return TomlTable(self.file, self.text, self.get(key, dict, {}), (*self.place, key))
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str) -> list["TomlTable"]:
         found = self.fields.get(key, [])
         if not isinstance(found, list) or not all(isinstance(each, dict) for each in found):
             raise self.mistake(key, f"{key} has the wrong form.", f"Begin each with [[{key}]].")
         return [
-            Table(self.file, self.text, each, (*self.place, key, number))
+            TomlTable(self.file, self.text, each, (*self.place, key, number))
             for number, each in enumerate(found)
         ]
 
@@ -102,7 +102,7 @@ def one_of(wrong: str, known: Collection[str], otherwise: str = "") -> str:
     return otherwise or (f"Use one of: {', '.join(known)}." if known else "Remove it.")
 
 
-def parsed(file: str, content: bytes) -> Table:
+def parsed(file: str, content: bytes) -> TomlTable:
     if len(content) > MOST_BYTES:
         raise Mistake(file, 1, "It is too long for a lesson.", "Split it into several.")
     try:
@@ -111,7 +111,7 @@ def parsed(file: str, content: bytes) -> Table:
         line = content[: error.start].count(b"\n") + 1
         raise Mistake(file, line, "It is not UTF-8 text.", "Save it as UTF-8.") from None
     try:
-        return Table(file, text, tomllib.loads(text))
+        return TomlTable(file, text, tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         cause, _, where = str(error).partition(" (at ")
         # What is never closed shows only at the end of the file, or at the next of its kind.

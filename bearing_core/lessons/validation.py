@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.lessons.controls import Values, written
 from bearing_core.lessons.lesson import Lesson
-from bearing_core.lessons.toml_tables import Table
+from bearing_core.lessons.toml_tables import TomlTable
 
 
-def rehearse(lesson: Lesson) -> None:
+def check_by_drawing(lesson: Lesson) -> None:
     """Raise the first mistake: a name that is no result, or a Show me that would not tick."""
     if lesson.exhibit is None:
         return
@@ -21,7 +21,7 @@ def rehearse(lesson: Lesson) -> None:
     }
     names = {name: None for known in (opening, *after.values(), *_others(lesson)) for name in known}
     results = [name for name in names if name not in lesson.defaults]
-    for name in lesson.readings:
+    for name in lesson.displayed:
         source.require("readings", name, results, "result of this lesson")
     for formula, table in zip(lesson.formulas, source.tables("formula"), strict=True):
         for name in formula.slots:
@@ -35,7 +35,7 @@ def rehearse(lesson: Lesson) -> None:
             raise task.source.mistake("expect", cause, "Change set or expect until they agree.")
 
 
-def _known(lesson: Lesson, changes: Values, table: Table, key: str) -> Values:
+def _known(lesson: Lesson, changes: Values, table: TomlTable, key: str) -> Values:
     try:
         return lesson.drawn(changes)[1]
     except BearingLensError as error:

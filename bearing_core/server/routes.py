@@ -85,13 +85,13 @@ async def _tasks(request: Request) -> Response:
         if (session := _session_of(request)) is None:
             return {"error": NO_COOKIE}
         config = request.scope["lens.users"].config
-        own = student_tasks.Desk(session, config.lessons, config.has_class)
+        own = student_tasks.StudentTasks(session, config.lessons, config.has_class)
         with acting(_tab_of(request, {})):
             if session.pending:
                 session.finish_pending()
-            return own.answer(msgspec.convert(asked, student_tasks.Request))
+            return own.answer(msgspec.convert(asked, student_tasks.TaskRequest))
 
-    return await _answered(request, student_tasks.Request, answer)
+    return await _answered(request, student_tasks.TaskRequest, answer)
 
 
 def _session_of(request: Request) -> Session | None:

@@ -4,21 +4,21 @@ from typing import Any
 
 import streamlit as st
 
-from bearing_core.lessons.student_tasks import Desk
+from bearing_core.lessons.student_tasks import StudentTasks
 from pages.views import current
 from pages.views.live_view import live_view
 
 _OPENED = "task opened"
 
 
-def desk() -> Desk:
+def student_tasks() -> StudentTasks:
     config = current.users().config
-    return Desk(current.session(), config.lessons, config.has_class)
+    return StudentTasks(current.session(), config.lessons, config.has_class)
 
 
 def view(name: str, module: str, **options: Any) -> None:
     """A live view that lists tasks, and may ask to open one."""
-    watched = desk().is_watched
+    watched = student_tasks().is_watched
     opening = {"open": lambda key: st.session_state.update({_OPENED: key})}
     live_view(name, None, module=f"../learn/{module}", on=opening, watched=watched, **options)
 
@@ -29,7 +29,7 @@ def go_if_asked() -> None:
         return
     if "/" not in key:
         st.switch_page("pages/learn.py", query_params={"lesson": key})
-    for task in desk().for_panel():
+    for task in student_tasks().for_panel():
         if task["on"] and f"{task['lesson']}/{task['id']}" == key:
             query = {"recording": task["recording"]["link"]} if task["recording"] else {}
             st.switch_page(f"pages/{task['on']}.py", query_params=query)
@@ -40,7 +40,7 @@ def panel(page: str) -> None:
     if current.users().config.lessons is None:
         return
     go_if_asked()
-    here = desk()
+    here = student_tasks()
     with st.container(key="task-panel"):
         if listed := here.for_panel():
             elsewhere = here.session.lab.title if here.is_elsewhere else None

@@ -5,7 +5,7 @@ import pytest
 import bearing_core as bc
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.clustering import ALGORITHMS
-from bearing_core.figures.captions import Inputs, source_of
+from bearing_core.figures.captions import FeatureInputs, source_of
 from tests.comparison.made_up import three_states
 
 CHANGES = {
@@ -64,7 +64,9 @@ def test_every_other_setting_changes_it(pipeline):
     told_elsewhere = {"algorithm", "n_clusters", "parameters", "selection", "plugin"}
     assert {each.name for each in fields(Settings)} == told_elsewhere | CHANGES.keys()
     varied = [replace(Settings(), **{name: value}) for name, value in CHANGES.items()]
-    assert len({source_of(Inputs(space, each)) for each in (Settings(), *varied)}) > len(CHANGES)
+    assert len({source_of(FeatureInputs(space, each)) for each in (Settings(), *varied)}) > len(
+        CHANGES
+    )
     assert "Selection: PCA" in caption(pipeline, selection="pca")
 
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bearing_core.datasets.simulator import ORDERS
-from bearing_core.lessons.page_tasks import View
-from bearing_core.lessons.student_tasks import Desk, Request
+from bearing_core.lessons.page_tasks import PageState
+from bearing_core.lessons.student_tasks import StudentTasks, TaskRequest
 from tests.lab.classroom import reveal, tune, visit
 
 LESSON = """
@@ -60,24 +60,24 @@ def lessons(tmp_path):
 
 def test_no_tick_hint_or_show_me_tells_until_the_truth_is_revealed(serve, folder, lessons):
     def ask(action, task, **more):
-        heard.append(desk.answer(Request(action, "lab", task, **more)))
+        heard.append(student.answer(TaskRequest(action, "lab", task, **more)))
         return heard[-1]["tasks"][0]
 
     def ticked():
-        view = View(recording=recording["link"], cursor=25 * ORDERS.outer, shaft=25)
+        view = PageState(recording=recording["link"], cursor=25 * ORDERS.outer, shaft=25)
         return [
             ask("tick", each, view=view)["ticked"] for each in ("count", "method", "any", "line")
         ]
 
     users = serve(folder)
-    desk, heard = Desk(visit(users), lessons), []
-    recording, before = desk.for_panel()[3]["recording"], desk.session.project.tuning.settings
+    student, heard = StudentTasks(visit(users), lessons), []
+    recording, before = student.for_panel()[3]["recording"], student.session.project.tuning.settings
     assert users.config.blind.labels[recording["name"]] == "Secret-spalled"
     assert not any(ask("show", each)["shows"] or heard[-1]["view"] for each in ("count", "line"))
-    assert desk.session.project.tuning.settings == before
-    tune(desk.session, values={"n_clusters": 3})
+    assert student.session.project.tuning.settings == before
+    tune(student.session, values={"n_clusters": 3})
     assert ticked() == [False, True, True, False]
-    sent = json.dumps([heard, desk.for_panel(), desk.for_learn()[0]])
+    sent = json.dumps([heard, student.for_panel(), student.for_learn()[0]])
     assert "what you ask" in sent
     assert not [word for word in ("Secret", "outer", "n_clusters", '"139') if word in sent]
     reveal(users, truth=True)
@@ -86,10 +86,10 @@ def test_no_tick_hint_or_show_me_tells_until_the_truth_is_revealed(serve, folder
 
 
 def test_tasks_tick_only_on_the_served_recordings(serve, folder, lessons):
-    desk = Desk(visit(serve(folder, blind=False)), lessons)
-    desk.session.start("Mine")
-    assert desk.is_elsewhere
-    assert not desk.answer(Request("tick", "lab", "method"))["tasks"][0]["ticked"]
-    desk.answer(Request("return"))
-    desk.session.finish_pending()
-    assert desk.answer(Request("tick", "lab", "method"))["tasks"][0]["ticked"]
+    student = StudentTasks(visit(serve(folder, blind=False)), lessons)
+    student.session.start("Mine")
+    assert student.is_elsewhere
+    assert not student.answer(TaskRequest("tick", "lab", "method"))["tasks"][0]["ticked"]
+    student.answer(TaskRequest("return"))
+    student.session.finish_pending()
+    assert student.answer(TaskRequest("tick", "lab", "method"))["tasks"][0]["ticked"]

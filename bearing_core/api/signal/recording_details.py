@@ -19,8 +19,7 @@ from bearing_core.api.signal.views import Answer, curve
 from bearing_core.bearings import ABBREVIATIONS, PART_NAMES
 from bearing_core.diagnosis import Verdict, cached_verdict, verdict_key
 from bearing_core.errors import DataError
-from bearing_core.figures.signals import FAULT_SLOTS
-from bearing_core.figures.style import NEUTRAL, colour
+from bearing_core.figures.style import FAULT_SLOTS, NEUTRAL, colour
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.recordings import Recording
 from bearing_core.session.access import NO_DIAGNOSIS

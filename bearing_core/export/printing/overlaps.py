@@ -11,7 +11,7 @@ from matplotlib.ticker import FixedLocator
 from matplotlib.transforms import Bbox
 
 from bearing_core.export.printing import typography
-from bearing_core.export.printing.panels import Panel
+from bearing_core.export.printing.panels import Subplot
 from bearing_core.figures.style import TAG
 
 _LABEL_ROWS = 3
@@ -19,7 +19,7 @@ _DIRECTIONS = np.array([(np.sin(turn), np.cos(turn)) for turn in np.arange(12) *
 _REACHES = (5, 10, 16, 24, 34, 48)
 
 
-def space_ticks(panel: Panel) -> None:
+def space_ticks(panel: Subplot) -> None:
     """Names along the foot that collide are turned, and numbers thinned."""
     axis, (low, high) = panel.axes.xaxis, sorted(panel.axes.get_xlim())
     labels = [each for each in axis.get_ticklabels() if low <= each.get_position()[0] <= high]
@@ -36,7 +36,7 @@ def space_ticks(panel: Panel) -> None:
         axis.set_major_locator(FixedLocator([each.get_position()[0] for each in labels[::step]]))
 
 
-def equalise_units(panel: Panel) -> None:
+def equalise_units(panel: Subplot) -> None:
     """Widen one axis until a distance is the same in every direction."""
     axes = panel.axes
     limits = np.array([axes.get_xlim(), axes.get_ylim()])
@@ -45,7 +45,7 @@ def equalise_units(panel: Panel) -> None:
     axes.set(xlim=(left, right), ylim=(bottom, top))
 
 
-def part_texts(axes: Axes) -> None:
+def separate_texts(axes: Axes) -> None:
     """Labels that collide step down a line, and tags move to where they hide least."""
     taken: list[Bbox] = []
     texts: list[Any] = list(axes.texts)

@@ -16,17 +16,17 @@ from matplotlib.transforms import Transform, blended_transform_factory
 
 from bearing_core.export.printing import typography
 from bearing_core.export.printing.colours import DASHES, Inks, rgba
-from bearing_core.export.printing.panels import Panel
+from bearing_core.export.printing.panels import Subplot
 from bearing_core.export.printing.typography import POINTS_A_PIXEL
 from bearing_core.figures.style import TAG
 
 _STEP = re.compile(r"([ML])\s*([-+.\de]+)[, ]([-+.\de]+)")
 
 
-class Placed:
+class Anchor:
     """The panel of a shape or annotation, and which of its coordinates are in the data's units."""
 
-    def __init__(self, item: Any, panels: Sequence[Panel]) -> None:
+    def __init__(self, item: Any, panels: Sequence[Subplot]) -> None:
         refs = item.xref or "x", item.yref or "y"
         named = {ref.split()[0] for ref in refs} - {"paper"}
         self.panel = next((each for each in panels if named <= {*each.names}), panels[0])
@@ -49,10 +49,10 @@ class Placed:
         return across, up
 
 
-def add_shapes(layout: Any, panels: Sequence[Panel], inks: Inks) -> Iterator[tuple[str, Artist]]:
+def add_shapes(layout: Any, panels: Sequence[Subplot], inks: Inks) -> Iterator[tuple[str, Artist]]:
     """Yields the names and keys of those that the legend lists."""
     for shape in layout.shapes:
-        placed, line = Placed(shape, panels), shape.line
+        anchor, line = Anchor(shape, panels), shape.line
         edge = inks.stroke(rgba(line.color or "black", shape.opacity))
         stroke: dict[str, Any] = {
             "linewidth": 0.8 * POINTS_A_PIXEL * (2 if line.width is None else line.width),
@@ -67,7 +67,7 @@ def add_shapes(layout: Any, panels: Sequence[Panel], inks: Inks) -> Iterator[tup
             corners = np.array([place for _, *place in steps], float).reshape(-1, 2)
             drawn = PathPatch(Path(corners, codes), **look)
         else:
-            (x0, y0), (x1, y1) = placed.at(shape.x0, shape.y0), placed.at(shape.x1, shape.y1)
+            (x0, y0), (x1, y1) = anchor.at(shape.x0, shape.y0), anchor.at(shape.x1, shape.y1)
             if shape.type == "line":
                 drawn = Line2D([x0, x1], [y0, y1], color=edge, solid_capstyle="butt", **stroke)
             elif shape.type == "circle":
@@ -75,21 +75,21 @@ def add_shapes(layout: Any, panels: Sequence[Panel], inks: Inks) -> Iterator[tup
             else:
                 drawn = Rectangle((x0, y0), x1 - x0, y1 - y0, **look)
         order = {"below": 0.8, "between": 1.5}.get(shape.layer, 3)
-        drawn.set(transform=placed.transform, zorder=order, in_layout=False)
-        placed.panel.axes.add_artist(drawn)
+        drawn.set(transform=anchor.transform, zorder=order, in_layout=False)
+        anchor.panel.axes.add_artist(drawn)
         if shape.showlegend and shape.name:
             key = Line2D([], [], color=edge, **stroke) if shape.type == "line" else Patch(**look)
             yield typography.plain(shape.name), key
 
 
-def add_annotations(layout: Any, panels: Sequence[Panel], inks: Inks, *, names: bool) -> None:
+def add_annotations(layout: Any, panels: Sequence[Subplot], inks: Inks, *, names: bool) -> None:
     """A cluster's tag is written in full, since nobody can hover over paper."""
     titles = [panel.title for panel in panels]
     for note in layout.annotations:
         is_tag = note.name == TAG
         if any(note is title for title in titles) or (is_tag and not names):
             continue
-        placed, text = Placed(note, panels), (is_tag and note.hovertext) or note.text
+        anchor, text = Anchor(note, panels), (is_tag and note.hovertext) or note.text
         shift = np.array([note.xshift or 0, note.yshift or 0], float)
         look: dict[str, Any] = {}
         if is_tag or note.showarrow is not False:
@@ -101,19 +101,19 @@ def add_annotations(layout: Any, panels: Sequence[Panel], inks: Inks, *, names: 
             edge = inks.stroke(rgba(note.bordercolor or "none"))
             face = inks.flat(rgba(note.bgcolor, 0.9))
             look["bbox"] = {"boxstyle": "round,pad=0.2", "fc": face, "ec": edge, "linewidth": 0.5}
-        placed.panel.axes.annotate(
+        anchor.panel.axes.annotate(
             typography.plain(text),
-            placed.at(note.x, note.y, logged=True),
+            anchor.at(note.x, note.y, logged=True),
             tuple(POINTS_A_PIXEL * shift),
-            xycoords=placed.transform,
+            xycoords=anchor.transform,
             textcoords="offset points",
-            ha=_aligned(note.xanchor, None if placed.in_data[0] else note.x, ("left", "right")),
-            va=_aligned(note.yanchor, None if placed.in_data[1] else note.y, ("bottom", "top")),
+            ha=_aligned(note.xanchor, None if anchor.in_data[0] else note.x, ("left", "right")),
+            va=_aligned(note.yanchor, None if anchor.in_data[1] else note.y, ("bottom", "top")),
             fontsize=typography.SMALL,
             fontweight=typography.weight(text),
-            annotation_clip=all(placed.in_data),
+            annotation_clip=all(anchor.in_data),
             in_layout=not is_tag,
-            gid=TAG if is_tag else "label" if placed.in_data[0] else None,
+            gid=TAG if is_tag else "label" if anchor.in_data[0] else None,
             zorder=5,
             **look,
         )
@@ -126,15 +126,15 @@ def _aligned(anchor: str | None, share: float | None, ends: tuple[str, str]) -> 
     return anchor if anchor in ends else "center"
 
 
-def add_pictures(layout: Any, panels: Sequence[Panel], inks: Inks) -> None:
+def add_pictures(layout: Any, panels: Sequence[Subplot], inks: Inks) -> None:
     """Those that the figure holds itself, hung from their top left corners. None is fetched."""
     for picture in layout.images:
         kind, _, data = str(picture.source).partition(";base64,")
-        placed = Placed(picture, panels)
-        if kind.startswith("data:image/") and all(placed.in_data):
+        anchor = Anchor(picture, panels)
+        if kind.startswith("data:image/") and all(anchor.in_data):
             pixels = imread(io.BytesIO(base64.b64decode(data)), kind.removeprefix("data:image/"))
             shares = pixels[..., :3] / (255 if pixels.dtype == np.uint8 else 1)
-            left, top = placed.at(picture.x, picture.y)
+            left, top = anchor.at(picture.x, picture.y)
             extent = left, left + picture.sizex, top - picture.sizey, top
             look: dict[str, Any] = {"aspect": "auto", "interpolation": "none", "zorder": 0.5}
-            placed.panel.axes.imshow(inks.picture(shares).clip(0, 1), extent=extent, **look)
+            anchor.panel.axes.imshow(inks.picture(shares).clip(0, 1), extent=extent, **look)

@@ -21,7 +21,7 @@ _TRIM_INCHES, _ROW_INCHES = 0.45, 0.2
 
 
 @dataclass(eq=False)
-class Panel:
+class Subplot:
     """`names` are those of its Plotly axes, such as ("x2", "y2")."""
 
     names: tuple[str, str]
@@ -55,7 +55,7 @@ def values_of(trace: Any, along: str) -> Any:
     return np.arange(0 if other is None else len(other))
 
 
-def panels_of(figure: go.Figure) -> list[Panel]:
+def panels_of(figure: go.Figure) -> list[Subplot]:
     """In reading order, each with the annotation that is its title."""
     traces: dict[tuple[str, str], list[Any]] = {}
     for trace in figure.data:
@@ -69,7 +69,7 @@ def panels_of(figure: go.Figure) -> list[Panel]:
         return Scale(layout, [values_of(trace, name[0]) for trace in own])
 
     found = (traces or {("x", "y"): []}).items()
-    panels = [Panel((x, y), scale(x), scale(y), own) for (x, y), own in found]
+    panels = [Subplot((x, y), scale(x), scale(y), own) for (x, y), own in found]
     for note in figure.layout.annotations if len(panels) > 1 else ():
         for panel in panels if note.xref == note.yref == "paper" else ():
             across, up = panel.domain
@@ -81,7 +81,7 @@ def panels_of(figure: go.Figure) -> list[Panel]:
 class Grid:
     """Panels keep their places if each gets `least_mm`, and otherwise flow into fewer columns."""
 
-    def __init__(self, panels: list[Panel], inches: float, least_mm: float) -> None:
+    def __init__(self, panels: list[Subplot], inches: float, least_mm: float) -> None:
         self.panels = panels
         lefts = sorted({round(panel.domain[0][0], 3) for panel in panels})
         self.across = max(1, min(len(lefts), int(inches * 25.4 / least_mm)))
@@ -104,7 +104,7 @@ class Grid:
         shrunk = 1 if listed else max(_MOST_INCHES / sum(rows.values()), _MOST_SHRUNK)
         return [min(shrunk, 1) * rows[row] for row in sorted(rows)]
 
-    def _height(self, panel: Panel, pixels: float) -> float:
+    def _height(self, panel: Subplot, pixels: float) -> float:
         wide, share = self.panel_inches, float(np.ptp(panel.domain[1]))
         if panel.y.kind == "category":
             longest = max(len(typography.plain(name)) for name in panel.y.categories)
@@ -141,7 +141,7 @@ class Grid:
                 moved_left or panel.y.layout.showticklabels is not False,
             )
 
-    def _named_by_neighbour(self, panel: Panel, side: str) -> bool:
+    def _named_by_neighbour(self, panel: Subplot, side: str) -> bool:
         """An axis's name is left to the panel below it, or left of it, if that has the same."""
         at = dict(zip(self.places, self.panels, strict=True))
         row, column = self.places[self.panels.index(panel)]
@@ -149,7 +149,7 @@ class Grid:
         names = (getattr(each, along).layout.title.text for each in (panel, at.get(place)) if each)
         return place in at and len(set(names)) == 1
 
-    def finish(self, panel: Panel) -> None:
+    def finish(self, panel: Subplot) -> None:
         """Its limits, ticks, frame and titles, once all that it holds is drawn."""
         axes, room = panel.axes, 72 * self.panel_inches
         sides: tuple[Any, Any] = (

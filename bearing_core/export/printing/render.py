@@ -93,7 +93,7 @@ def drawn(figure: go.Figure, style: FigureStyle) -> Figure:
     for panel in panels:
         if panel.equal_units:
             overlaps.equalise_units(panel)
-        overlaps.part_texts(panel.axes)
+        overlaps.separate_texts(panel.axes)
     return sheet
 
 

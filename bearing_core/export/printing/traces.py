@@ -17,7 +17,7 @@ from plotly.colors import make_colorscale
 from bearing_core.arrays import Floats
 from bearing_core.export.printing import typography
 from bearing_core.export.printing.colours import Inks, Rgba, rgba
-from bearing_core.export.printing.panels import Panel, values_of
+from bearing_core.export.printing.panels import Subplot, values_of
 from bearing_core.export.printing.scales import Scale
 from bearing_core.export.printing.typography import POINTS_A_PIXEL
 from bearing_core.figures.style import COLOURS, MEMBERSHIP_RAMP
@@ -42,7 +42,7 @@ _MOST_CELLS_AS_SHAPES = 2500
 class Painter:
     """Draws one panel's traces. Each method returns the trace's key for the legend."""
 
-    def __init__(self, panel: Panel, layout: Any, inks: Inks, mark_scale: float) -> None:
+    def __init__(self, panel: Subplot, layout: Any, inks: Inks, mark_scale: float) -> None:
         self.panel, self.axes, self.layout, self.inks = panel, panel.axes, layout, inks
         self.mark_scale = mark_scale
         self._stacked: dict[Any, Any] = {}

@@ -8,11 +8,10 @@ from scipy import fft
 
 from bearing_core.arrays import Floats
 from bearing_core.bearings import Geometry
-from bearing_core.figures.signals import FAULT_SLOTS
-from bearing_core.figures.style import colour
+from bearing_core.figures.style import FAULT_SLOTS, colour
 from bearing_core.lessons.charts import POINTS, axis, chart_panel, mark, spectrum_panel, trace
 from bearing_core.lessons.controls import Control, Values
-from bearing_core.lessons.exhibit import INK, Exhibit, Fact, Frame, Handle, Panel, fact
+from bearing_core.lessons.exhibit import INK, Exhibit, ExhibitFrame, Handle, Panel, Readout, readout
 from bearing_core.signal.decimation import spectrum_points
 from bearing_core.signal.envelope import envelope_spectrum
 from bearing_core.signal.spectra import amplitude_spectrum
@@ -106,7 +105,7 @@ def _with_handle(panel: Panel, name: str, label: str, at: float) -> Panel:
     return panel
 
 
-def _show(values: Values, extras: Sequence[str]) -> Frame:
+def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
     signal, shaft_hz = _simulated(values["machine"], values["seed"]), values["rpm"] / 60
     band = values["band"] - BAND_WIDTH_HZ / 2, values["band"] + BAND_WIDTH_HZ / 2
     envelope = envelope_spectrum(signal, FS, top_hz=ENVELOPE_TOP_HZ, band_hz=band)
@@ -149,18 +148,18 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     spectrum.wide, spectrum.note = 1.6, "shaded: the band"
 
     order, tallest = cursor / shaft_hz, depths.max() / floor
-    facts: dict[str, Fact] = {
-        "hertz": fact(cursor),
-        "shaft": fact(shaft_hz),
-        "outer": fact(ORDERS.outer),
-        "tallest": fact(tallest, "Tallest line", "times the noise", ".0f"),
-        "order": fact(order, "Cursor", "orders"),
-        "hits": fact(len(hits), "Harmonics", "that have a line", ".0f"),
-        "between": fact(between, "Lines between", "at ⅓, ⅔, 1⅓ and 1⅔ of it", ".0f"),
+    readouts: dict[str, Readout] = {
+        "hertz": readout(cursor),
+        "shaft": readout(shaft_hz),
+        "outer": readout(ORDERS.outer),
+        "tallest": readout(tallest, "Tallest line", "times the noise", ".0f"),
+        "order": readout(order, "Cursor", "orders"),
+        "hits": readout(len(hits), "Harmonics", "that have a line", ".0f"),
+        "between": readout(between, "Lines between", "at ⅓, ⅔, 1⅓ and 1⅔ of it", ".0f"),
     }
     rows = [[spectrum, _shaft_panel(signal, shaft_hz)], [lines]]
     # The slider follows the snap, so the cursor is never anywhere but where it is drawn.
-    return Frame(rows, facts, forced={"cursor": round(cursor, 1)}, sound=(signal, FS))
+    return ExhibitFrame(rows, readouts, forced={"cursor": round(cursor, 1)}, sound=(signal, FS))
 
 
 EXHIBIT = Exhibit(CONTROLS, _show)

@@ -11,22 +11,22 @@ from bearing_core.analysis.colours import colour_slots
 from bearing_core.api.encoding import packed
 from bearing_core.clustering import KMeans
 from bearing_core.figures.style import NEUTRAL, colour
-from bearing_core.lessons import point_sets as sheets
+from bearing_core.lessons import point_sets
 from bearing_core.lessons.controls import POINT, Values, personal
 from bearing_core.lessons.exhibit import (
     INK,
     Exhibit,
-    Fact,
-    Frame,
+    ExhibitFrame,
     Handle,
     Panel,
+    Readout,
     bounds_around,
     curve,
     discs,
     dots,
-    fact,
     label,
     lines,
+    readout,
     star,
 )
 from bearing_core.lessons.shapes import SIZE
@@ -34,33 +34,39 @@ from bearing_core.lessons.shapes import SIZE
 PROBE = personal("probe", "Probe", (0.58, 0.42), "place")
 
 
-class Result(NamedTuple):
+class DrawnClustering(NamedTuple):
     analysis: Analysis
     slots: list[int]
     panel: Panel
-    facts: dict[str, Fact]
+    readouts: dict[str, Readout]
 
 
-def _show(values: Values, extras: Sequence[str]) -> Frame:
-    sheet = sheets.preset_sheet(values["shape"], values["seed"], values["stretch"])
+def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
+    point_set = point_sets.preset_points(values["shape"], values["seed"], values["stretch"])
     results = []
-    for algorithm in sheets.algorithms_of(values):
-        analysis = sheets.clustered(sheet, sheets.settings_for(algorithm, values))
+    for algorithm in point_sets.algorithms_of(values):
+        analysis = point_sets.clustered(point_set, point_sets.settings_for(algorithm, values))
         slots = colour_slots(analysis)
-        panel = sheets.contour_panel(sheet, analysis, slots)
-        if values["versus"] != sheets.ALONE and values["shape"] != "stretched":
-            panel.bounds = bounds_around(sheet.X, 0.1)  # half a stage has no width to spare
-        results.append(Result(analysis, slots, panel, sheets.result_facts(analysis)))
+        panel = point_sets.contour_panel(point_set, analysis, slots)
+        if values["versus"] != point_sets.ALONE and values["shape"] != "stretched":
+            panel.bounds = bounds_around(point_set.X, 0.1)  # half a stage has no width to spare
+        results.append(
+            DrawnClustering(analysis, slots, panel, point_sets.result_readouts(analysis))
+        )
     beside = [panel for extra in extras for panel in EXTRAS[extra](results[-1], values)]
-    facts = sheets.side_by_side([(result.panel.title, result.facts) for result in results])
+    readouts = point_sets.side_by_side(
+        [(result.panel.title, result.readouts) for result in results]
+    )
     panels = [result.panel for result in results]
-    drafting = sheets.drafting("clusters", values, panels, {"probe", "point"}, extras)
-    return Frame([panels + beside], facts, sheets.idle_controls(values), drafting=drafting)
+    drafting = point_sets.drafting("clusters", values, panels, {"probe", "point"}, extras)
+    return ExhibitFrame(
+        [panels + beside], readouts, point_sets.idle_controls(values), drafting=drafting
+    )
 
 
-def _probe(result: Result, values: Values) -> list[Panel]:
+def _probe(result: DrawnClustering, values: Values) -> list[Panel]:
     """A place's memberships, and those along the line through it."""
-    analysis, slots, panel, facts = result
+    analysis, slots, panel, readouts = result
     model, probe = analysis.model, np.array(values["probe"])
     shares = model.membership([probe])[0]
     distances = np.linalg.norm(model.cluster_centers_ - probe, axis=1)
@@ -81,35 +87,35 @@ def _probe(result: Result, values: Values) -> list[Panel]:
             curve(across, profile, colour(slot), width=2.5),
             dots([(probe[0], share)], colour(slot), 5, stroke=INK),
         ]
-    facts |= {f"d{rank}": fact(each) for rank, each in enumerate(sorted(distances), start=1)}
+    readouts |= {f"d{rank}": readout(each) for rank, each in enumerate(sorted(distances), start=1)}
     crisp = KMeans(len(slots), n_init=3).fit(analysis.space.X)
     panel.parts["kmeans"] = packed(crisp.labels_, "int32")
     same = adjusted_rand_score(crisp.labels_, analysis.labels)
-    facts["power"] = fact(2 / (values["m"] - 1), form=".3g")
-    facts["u"] = fact(shares.max(), "Probe", "its best membership")
-    facts["like_kmeans"] = fact(same, "ARI to k-means", "1 is the same partition")
+    readouts["power"] = readout(2 / (values["m"] - 1), form=".3g")
+    readouts["u"] = readout(shares.max(), "Probe", "its best membership")
+    readouts["like_kmeans"] = readout(same, "ARI to k-means", "1 is the same partition")
     axes = ["Place along the dashed line", ""]
     return [Panel("Memberships", (0, SIZE[0], -0.02, 1.02), marks, axes, wide=0.55)]
 
 
-def _metric(result: Result, values: Values) -> list[Panel]:
+def _metric(result: DrawnClustering, values: Values) -> list[Panel]:
     """The matrix by which GK's first cluster measures distance."""
     model: Any = result.analysis.model
     whitening = model.prototypes_.whitening[0]
     (across, mixed), (_, up) = whitening @ whitening.T
     narrow, wide = np.linalg.eigvalsh(model.covariances_[0])
-    result.facts.update(
-        m11=fact(across),
-        m12=fact(mixed),
-        m22=fact(up),
-        ellipse=fact(np.sqrt(wide / narrow), "Ellipse", "times as long as wide", ".1f"),
+    result.readouts.update(
+        m11=readout(across),
+        m12=readout(mixed),
+        m22=readout(up),
+        ellipse=readout(np.sqrt(wide / narrow), "Ellipse", "times as long as wide", ".1f"),
     )
     return []
 
 
-def _observer(result: Result, values: Values) -> list[Panel]:
+def _observer(result: DrawnClustering, values: Values) -> list[Panel]:
     """The focal point to drag, and the prototypes seen from the side."""
-    analysis, slots, panel, facts = result
+    analysis, slots, panel, readouts = result
     model: Any = analysis.model
     X, groups, focus = analysis.space.X, analysis.space.table.class_codes, model.focal_point_
     panel.handles.append(Handle("focal_point", "Focal point", focus))
@@ -120,11 +126,11 @@ def _observer(result: Result, values: Values) -> list[Panel]:
     for key, row, words in (("near", away.argmin(), "nearest"), ("far", away.argmax(), "farthest")):
         count = len(set(analysis.labels[groups == groups[row]]))
         noun = "cluster" if count == 1 else "clusters"
-        facts[key] = fact(count, f"{words.capitalize()} group", noun, "d")
+        readouts[key] = readout(count, f"{words.capitalize()} group", noun, "d")
     nearest = centres.argmin()
-    facts.update(focus_x=fact(focus[0]), focus_y=fact(focus[1]))
-    facts["s"] = fact(np.sum(model.membership_[:, nearest] ** model.m), form=".1f")
-    facts["h"] = fact(model.heights_[nearest], form=".3f")
+    readouts.update(focus_x=readout(focus[0]), focus_y=readout(focus[1]))
+    readouts["s"] = readout(np.sum(model.membership_[:, nearest] ** model.m), form=".1f")
+    readouts["h"] = readout(model.heights_[nearest], form=".3f")
     top = model.height
     marks = [
         lines([[(0, top), (centre, 0)] for centre in centres], NEUTRAL, opacity=0.6),
@@ -138,9 +144,9 @@ def _observer(result: Result, values: Values) -> list[Panel]:
     return [Panel("From the side", bounds, marks, axes, wide=0.55)]
 
 
-def _neighbourhood(result: Result, values: Values) -> list[Panel]:
+def _neighbourhood(result: DrawnClustering, values: Values) -> list[Panel]:
     """One point's neighbours, and whether they make it a core point."""
-    analysis, _, panel, facts = result
+    analysis, _, panel, readouts = result
     model: Any = analysis.model
     X = analysis.space.X
     row = values["point"] % len(X)
@@ -155,12 +161,12 @@ def _neighbourhood(result: Result, values: Values) -> list[Panel]:
     panel.note = "filled: core · hollow: border · ×: noise"
     core = row in model.core_sample_indices_
     role = "core" if core else "border" if analysis.labels[row] >= 0 else "noise"
-    facts.update(
-        r=fact(model.radius, form=".3f"),
+    readouts.update(
+        r=readout(model.radius, form=".3f"),
         # Rounded down, since four neighbours add up to a little less than 4.
-        density=fact(np.floor(100 * model.contribution(distances[near]).sum()) / 100),
-        sign=Fact(role, "≥" if core else "<"),
-        role=Fact(role, role),
+        density=readout(np.floor(100 * model.contribution(distances[near]).sum()) / 100),
+        sign=Readout(role, "≥" if core else "<"),
+        role=Readout(role, role),
     )
     return []
 
@@ -172,7 +178,15 @@ EXTRAS = {
     "neighbourhood": _neighbourhood,
 }
 EXHIBIT = Exhibit(
-    (sheets.SHAPE, sheets.STRETCH, sheets.ALGORITHM, sheets.VERSUS, *sheets.TUNING, PROBE, POINT),
+    (
+        point_sets.SHAPE,
+        point_sets.STRETCH,
+        point_sets.ALGORITHM,
+        point_sets.VERSUS,
+        *point_sets.TUNING,
+        PROBE,
+        POINT,
+    ),
     _show,
     tuple(EXTRAS),
 )

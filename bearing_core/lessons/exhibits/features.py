@@ -22,13 +22,13 @@ from bearing_core.lessons.controls import POINT, Control, Values
 from bearing_core.lessons.exhibit import (
     INK,
     Exhibit,
-    Frame,
+    ExhibitFrame,
     Handle,
     Panel,
     bounds_around,
-    fact,
     grouped_dots,
     lines,
+    readout,
 )
 from bearing_core.projection import plane_points
 
@@ -120,7 +120,7 @@ def _clustered(seed: int, logarithm: bool, kept: tuple[int, ...]) -> tuple[FCM, 
     return FCM(len(STATES), n_init=4, tol=1e-3).fit(X), points
 
 
-def _show(values: Values, extras: Sequence[str]) -> Frame:
+def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
     seed, logarithm = values["seed"], values["scaling"] == "log"
     (table, signals), scaled = _windows(seed), _scaled(seed, logarithm)
     by_hand, row = values["choice"] == "pair", values["point"] % len(signals)
@@ -160,16 +160,20 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     words = scores.read_ari(ari).replace("classes", "states")
     top = float(model.membership_.max(axis=1).mean())
     rms = table.values[:, table.columns_of(PAIR)[0]]
-    facts = {
-        "ari": fact(ari, "Agreement" if by_hand else "Agreement, on the windows that chose", words),
-        "sureness": fact(top, "Mean top membership", scores.read_crispness(top)),
-        "kept": fact(len(kept), form="d"),
-        "rms": fact(rms[row], form=".3f"),
-        "least": fact(rms.min(), form=".3f"),
-        "most": fact(rms.max(), form=".3f"),
-        "scaled": fact(scaled.values[row, pair[0]]),
+    readouts = {
+        "ari": readout(
+            ari, "Agreement" if by_hand else "Agreement, on the windows that chose", words
+        ),
+        "sureness": readout(top, "Mean top membership", scores.read_crispness(top)),
+        "kept": readout(len(kept), form="d"),
+        "rms": readout(rms[row], form=".3f"),
+        "least": readout(rms.min(), form=".3f"),
+        "most": readout(rms.max(), form=".3f"),
+        "scaled": readout(scaled.values[row, pair[0]]),
     }
-    return Frame([[plane, [waveform, spectrum]]], facts, {"n_features"} if by_hand else set())
+    return ExhibitFrame(
+        [[plane, [waveform, spectrum]]], readouts, {"n_features"} if by_hand else set()
+    )
 
 
 def _hull(points: Floats) -> Floats:

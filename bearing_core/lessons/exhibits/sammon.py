@@ -15,13 +15,13 @@ from bearing_core.lessons.controls import POINT, Control, Values
 from bearing_core.lessons.exhibit import (
     INK,
     Exhibit,
-    Frame,
+    ExhibitFrame,
     Handle,
     Panel,
     dots,
-    fact,
     grouped_dots,
     lines,
+    readout,
 )
 from bearing_core.lessons.shapes import sunflower
 from bearing_core.projection import sammon
@@ -70,7 +70,7 @@ def _mapped(solid: str, bend: float, seed: int) -> tuple[Floats, Ints, Floats, f
     return X, codes, fitted.embedding @ turn, fitted.stress
 
 
-def _show(values: Values, extras: Sequence[str]) -> Frame:
+def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
     X, codes, points, stress = _mapped(values["solid"], values["bend"], values["seed"])
     row = values["point"] % N_POINTS
     true, shown = squareform(pdist(X)), squareform(pdist(points))
@@ -102,17 +102,19 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     shepard = Panel("Shepard plot", (0, 3, 0, 3), marks, axes, "orange: the chosen point's pairs")
 
     words = "faithful" if stress < 0.01 else "a fair sketch" if stress < 0.1 else "rough"
-    facts = {
-        "stress": fact(stress, "Stress", words, ".3f"),
-        "kept": fact(kept, "Neighbours kept", f"of each point's {N_NEIGHBOURS}", ".0%"),
-        "error": fact(np.sum(np.diff(pairs)[:, 0] ** 2 / pairs[:, 0]), form=",.0f"),
-        "total": fact(pairs[:, 0].sum(), form=",.0f"),
+    readouts = {
+        "stress": readout(stress, "Stress", words, ".3f"),
+        "kept": readout(kept, "Neighbours kept", f"of each point's {N_NEIGHBOURS}", ".0%"),
+        "error": readout(np.sum(np.diff(pairs)[:, 0] ** 2 / pairs[:, 0]), form=",.0f"),
+        "total": readout(pairs[:, 0].sum(), form=",.0f"),
     }
     if values["solid"] == "groups":
         really, drawn = _unevenness(X, codes), _unevenness(points, codes)
-        facts["true_gaps"] = fact(really)
-        facts["gaps"] = fact(drawn, "Widest gap ÷ narrowest", f"on the map; truly {really:.2f}")
-    return Frame([[solid, flat, shepard]], facts)
+        readouts["true_gaps"] = readout(really)
+        readouts["gaps"] = readout(
+            drawn, "Widest gap ÷ narrowest", f"on the map; truly {really:.2f}"
+        )
+    return ExhibitFrame([[solid, flat, shepard]], readouts)
 
 
 def _middles(points: Floats, codes: Ints) -> Floats:

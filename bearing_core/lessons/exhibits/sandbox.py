@@ -15,26 +15,26 @@ from bearing_core.clustering import Clusterer
 from bearing_core.clustering.optimiser.alternation import Points
 from bearing_core.clustering.optimiser.starts import starting_centres
 from bearing_core.figures.style import ACCENT, NEUTRAL, colour
-from bearing_core.lessons import point_sets as sheets
+from bearing_core.lessons import point_sets
 from bearing_core.lessons.controls import MOST_PAINTED, MOST_PLACES, Control, Values, personal
 from bearing_core.lessons.exhibit import (
     INK,
     PAPER,
     Exhibit,
-    Fact,
-    Frame,
+    ExhibitFrame,
     Handle,
     Panel,
+    Readout,
     curve,
     discs,
     dots,
-    fact,
     grouped_dots,
     label,
     lines,
+    readout,
 )
-from bearing_core.lessons.point_sets import Sheet
-from bearing_core.lessons.replay import Step, growth, paused, replay
+from bearing_core.lessons.point_sets import PointSet
+from bearing_core.lessons.replay import FitStep, growth, paused, replay
 from bearing_core.lessons.shapes import MIDDLE, SIZE, draw_shape
 
 PAINTED = "painted"
@@ -47,27 +47,27 @@ PROGRESS_SHARE = 0.36
 ON_A_GROUP = 0.08
 
 CONTROLS = (
-    replace(sheets.SHAPE, options={**sheets.SHAPE.options, PAINTED: "Your own"}),
-    sheets.STRETCH,
-    sheets.ALGORITHM,
-    sheets.VERSUS,
-    *sheets.TUNING,
+    replace(point_sets.SHAPE, options={**point_sets.SHAPE.options, PAINTED: "Your own"}),
+    point_sets.STRETCH,
+    point_sets.ALGORITHM,
+    point_sets.VERSUS,
+    *point_sets.TUNING,
     Control("starts", "First prototypes", "", (), "places", in_picture=True),
     Control("step", "Step", "", LAST, "integer", span=(LAST, 2 * MOST_PAINTED), in_picture=True),
     personal("points", "Painted points", "", "painting"),
 )
 
 
-class Run(NamedTuple):
+class AlgorithmRun(NamedTuple):
     picture: Panel
     progress: Panel
-    facts: dict[str, Fact]
+    readouts: dict[str, Readout]
     last: int
 
 
-def _show(values: Values, extras: Sequence[str]) -> Frame:
+def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
     painted = values["shape"] == PAINTED
-    idle = sheets.idle_controls(values) | (set() if painted else {"points"})
+    idle = point_sets.idle_controls(values) | (set() if painted else {"points"})
     placed = len(values["starts"]) // 2
     forced = {name: placed for name in COUNTS if placed and name not in idle}
     values = {**values, **forced}
@@ -78,16 +78,18 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     needed = max([2, *(values[name] for name in COUNTS if name not in idle)])
     too_few = len(np.unique(X, axis=0)) < needed
     runs = []
-    for algorithm in sheets.algorithms_of(values):
-        settings = sheets.settings_for(algorithm, values)
+    for algorithm in point_sets.algorithms_of(values):
+        settings = point_sets.settings_for(algorithm, values)
         if too_few:
             runs.append(_no_run(X, settings, needed))
             continue
-        sheet = _painted_sheet(values["points"]) if painted else sheets.preset_sheet(*made)
+        point_set = (
+            _painted_points(values["points"]) if painted else point_sets.preset_points(*made)
+        )
         if settings.method.weighted:
-            runs.append(_prototype_run(sheet, settings, values["starts"], values["step"]))
+            runs.append(_prototype_run(point_set, settings, values["starts"], values["step"]))
         else:
-            runs.append(_density_run(sheet, settings, values["step"]))
+            runs.append(_density_run(point_set, settings, values["step"]))
     for run in runs:
         run.picture.parts["lastStep"] = run.last
         run.picture.parts["tools"] = {
@@ -96,24 +98,28 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
             "mostPoints": MOST_PAINTED,
             "mostStarts": MOST_PLACES,
         }
-    facts = sheets.side_by_side([(run.picture.title, run.facts) for run in runs])
+    readouts = point_sets.side_by_side([(run.picture.title, run.readouts) for run in runs])
     last = max(run.last for run in runs)
-    if facts:
-        facts["steps_left"] = fact(0 if values["step"] == LAST else max(0, last - values["step"]))
+    if readouts:
+        readouts["steps_left"] = readout(
+            0 if values["step"] == LAST else max(0, last - values["step"])
+        )
     rows = [[run.picture for run in runs], [run.progress for run in runs]]
     if len(runs) == 1:
         rows = [[runs[0].picture, replace(runs[0].progress, wide=PROGRESS_SHARE)]]
     # The engine draws density clusters only once they have grown.
     growing = values["step"] != LAST and not idle.issuperset({"epsilon", "radius"})
-    drafting = sheets.drafting("sandbox", values, [run.picture for run in runs], {"starts"})
-    return Frame(rows, facts, idle, forced, n_steps=last, drafting=None if growing else drafting)
+    drafting = point_sets.drafting("sandbox", values, [run.picture for run in runs], {"starts"})
+    return ExhibitFrame(
+        rows, readouts, idle, forced, n_steps=last, drafting=None if growing else drafting
+    )
 
 
-def _no_run(X: Floats, settings: Settings, needed: int) -> Run:
+def _no_run(X: Floats, settings: Settings, needed: int) -> AlgorithmRun:
     """It takes a run's place, so that the sheet holds still under the first stroke."""
     hint = label(MIDDLE, f"Paint {needed} points or more", size=18, opacity=0.6)
-    picture = Panel(settings.method.title, sheets.BOUNDS, [dots(X, NEUTRAL), hint])
-    return Run(picture, Panel("Progress", sheets.BOUNDS, tall=PROGRESS_SHARE), {}, 0)
+    picture = Panel(settings.method.title, point_sets.BOUNDS, [dots(X, NEUTRAL), hint])
+    return AlgorithmRun(picture, Panel("Progress", point_sets.BOUNDS, tall=PROGRESS_SHARE), {}, 0)
 
 
 def _painting(digits: str) -> Floats:
@@ -122,33 +128,37 @@ def _painting(digits: str) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _painted_sheet(digits: str) -> Sheet:
+def _painted_points(digits: str) -> PointSet:
     points = _painting(digits)
-    return sheets.sheet_of(points, np.full(len(points), -1))
+    return point_sets.point_set_of(points, np.full(len(points), -1))
 
 
 @lru_cache(maxsize=8)
-def _film(
-    sheet: Sheet, settings: Settings, starts: tuple[float, ...]
-) -> tuple[Clusterer, list[Step]]:
-    model = settings.method.build(sheet.problem(settings), settings.given)
+def _history(
+    point_set: PointSet, settings: Settings, starts: tuple[float, ...]
+) -> tuple[Clusterer, list[FitStep]]:
+    model = settings.method.build(point_set.problem(settings), settings.given)
     count = settings.given.get("max_clusters") or settings.given["n_clusters"]
     given = np.reshape(starts, (-1, 2)) if starts else None
-    points = Points(sheet.X, np.ones(len(sheet.X)))
+    points = Points(point_set.X, np.ones(len(point_set.X)))
     (first,) = starting_centres(points, count, 1, settings.seed, given)
-    return model, replay(model, sheet.X, first)
+    return model, replay(model, point_set.X, first)
 
 
-def _prototype_run(sheet: Sheet, settings: Settings, starts: tuple[float, ...], wanted: int) -> Run:
-    model, film = _film(sheet, settings, starts)
-    last = len(film) - 1
+def _prototype_run(
+    point_set: PointSet, settings: Settings, starts: tuple[float, ...], wanted: int
+) -> AlgorithmRun:
+    model, history = _history(point_set, settings, starts)
+    last = len(history) - 1
     at = last if wanted == LAST else min(wanted, last)
-    step = film[at]
-    analysis = sheet.analysis(settings, paused(model, sheet.X, step))
-    picture = sheets.contour_panel(sheet, analysis, step.names.tolist())
+    step = history[at]
+    analysis = point_set.analysis(settings, paused(model, point_set.X, step))
+    picture = point_sets.contour_panel(point_set, analysis, step.names.tolist())
     picture.note = " · ".join(filter(None, [f"step {at} of {last}", step.phase]))
-    for name, start in enumerate(film[0].prototypes.centres):
-        trail = np.vstack([each.prototypes.centres[each.names == name] for each in film[: at + 1]])
+    for name, start in enumerate(history[0].prototypes.centres):
+        trail = np.vstack(
+            [each.prototypes.centres[each.names == name] for each in history[: at + 1]]
+        )
         kept = name in step.names
         picture.marks += [
             lines([trail], PAPER, width=5, opacity=0.8 if kept else 0),
@@ -160,15 +170,17 @@ def _prototype_run(sheet: Sheet, settings: Settings, starts: tuple[float, ...], 
         picture.handles.append(Handle("starts", f"Start of prototype {name}", start))
     if focus := settings.given.get("focal_point"):
         picture.handles.append(Handle("focal_point", "Focal point", np.array(focus)))
-    progress = _progress("Objective J", np.array([each.objective for each in film]), at)
-    facts = sheets.result_facts(analysis) | {"objective": fact(step.objective, form=".3f")}
-    facts["groups_started_on"] = fact(_groups_under(sheet, film[0].prototypes.centres))
-    return Run(picture, progress, facts, last)
+    progress = _progress("Objective J", np.array([each.objective for each in history]), at)
+    readouts = point_sets.result_readouts(analysis) | {
+        "objective": readout(step.objective, form=".3f")
+    }
+    readouts["groups_started_on"] = readout(_groups_under(point_set, history[0].prototypes.centres))
+    return AlgorithmRun(picture, progress, readouts, last)
 
 
-def _groups_under(sheet: Sheet, places: Floats) -> int:
-    distances = cdist(places, sheet.X)
-    groups = sheet.table.class_codes[distances.argmin(axis=1)]
+def _groups_under(point_set: PointSet, places: Floats) -> int:
+    distances = cdist(places, point_set.X)
+    groups = point_set.table.class_codes[distances.argmin(axis=1)]
     return len(set(groups[distances.min(axis=1) < ON_A_GROUP]) - {-1})
 
 
@@ -178,23 +190,23 @@ def _joins(analysis: Analysis) -> Ints:
     return growth(model, analysis.space.X)
 
 
-def _density_run(sheet: Sheet, settings: Settings, wanted: int) -> Run:
-    analysis = sheets.clustered(sheet, settings)
+def _density_run(point_set: PointSet, settings: Settings, wanted: int) -> AlgorithmRun:
+    analysis = point_sets.clustered(point_set, settings)
     model: Any = analysis.model
     joins, slots = _joins(analysis), colour_slots(analysis)
     last = int(joins.max()) + 1
     at = last if wanted == LAST else min(wanted, last)
     if at == last:
-        picture, phase = sheets.contour_panel(sheet, analysis, slots), "× is noise"
+        picture, phase = point_sets.contour_panel(point_set, analysis, slots), "× is noise"
     else:
         joined = np.where((joins > 0) & (joins <= at), np.append(slots, -1)[analysis.labels], -1)
-        picture, phase = _growing(sheet.X, model, joined, joins == at), "core points reach out"
+        picture, phase = _growing(point_set.X, model, joined, joins == at), "core points reach out"
         picture.title = settings.method.title
     picture.note = f"step {at} of {last} · {phase}"
     counts = np.cumsum(np.bincount(joins[joins > 0], minlength=last + 1))
-    facts = sheets.result_facts(analysis) if at == last else {}
-    facts["r"] = fact(model.radius, form=".3f")
-    return Run(picture, _progress("Points in clusters", counts, at), facts, last)
+    readouts = point_sets.result_readouts(analysis) if at == last else {}
+    readouts["r"] = readout(model.radius, form=".3f")
+    return AlgorithmRun(picture, _progress("Points in clusters", counts, at), readouts, last)
 
 
 def _growing(X: Floats, model: Any, slots: Ints, newest: np.ndarray) -> Panel:
@@ -204,7 +216,7 @@ def _growing(X: Floats, model: Any, slots: Ints, newest: np.ndarray) -> Panel:
         for slot in np.unique(slots[slots >= 0]).tolist()
     ]
     front = discs(X[core & newest], model.radius, stroke=INK, opacity=0.5)
-    return Panel("", sheets.BOUNDS, [*marks, front, *grouped_dots(X, slots)])
+    return Panel("", point_sets.BOUNDS, [*marks, front, *grouped_dots(X, slots)])
 
 
 def _progress(title: str, amounts: np.ndarray, at: int) -> Panel:

@@ -9,8 +9,7 @@ from scipy.stats import kurtosis
 from bearing_core.bearings import ABBREVIATIONS, PART_NAMES, SIMULATED_BEARING
 from bearing_core.datasets.simulator import FS, ORDERS, simulate_recording
 from bearing_core.diagnosis import name_fault
-from bearing_core.figures.signals import FAULT_SLOTS
-from bearing_core.figures.style import colour
+from bearing_core.figures.style import FAULT_SLOTS, colour
 from bearing_core.lessons.charts import (
     axis,
     chart_panel,
@@ -20,7 +19,7 @@ from bearing_core.lessons.charts import (
     waveform_panel,
 )
 from bearing_core.lessons.controls import Control, Values
-from bearing_core.lessons.exhibit import INK, Exhibit, Fact, Frame, Panel, fact
+from bearing_core.lessons.exhibit import INK, Exhibit, ExhibitFrame, Panel, Readout, readout
 from bearing_core.signal.envelope import envelope_spectrum
 
 SLOTS = {fault: slot for fault, slot in FAULT_SLOTS.items() if fault != "cage"}
@@ -44,7 +43,7 @@ CONTROLS = (
 )
 
 
-def _show(values: Values, extras: Sequence[str]) -> Frame:
+def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
     faults = [values["fault"]] if values["fault"] in SLOTS else []
     made = {name: values[name] for name in ("severity", "rpm", "noise", "seed")}
     signal = simulate_recording(faults, **made).samples[0]
@@ -73,15 +72,15 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         near = envelope.amplitudes[abs(envelope.frequencies - hertz) <= 1]
         return float(near.max(initial=0) / np.median(envelope.amplitudes))
 
-    facts: dict[str, Fact] = {
-        **{name: fact(value, form="g") for name, value in asdict(SIMULATED_BEARING).items()},
-        **{str(fault): fact(rate, form=".1f") for fault, rate in rates.items()},
-        "shaft": fact(shaft_hz, form=".1f"),
-        "kurtosis": fact(peaked, "Kurtosis", "spiky" if peaked > 4 else "like noise, 3", ".1f"),
-        "tallest": fact(tallest, "Tallest line", "Hz, in the envelope", ".1f"),
-        "off_mark": fact(abs(tallest - rates.get(values["fault"], 0))),
-        "side_lines": fact(min(map(clearness, tallest + np.array([-shaft_hz, shaft_hz])))),
-        "found": Fact(
+    readouts: dict[str, Readout] = {
+        **{name: readout(value, form="g") for name, value in asdict(SIMULATED_BEARING).items()},
+        **{str(fault): readout(rate, form=".1f") for fault, rate in rates.items()},
+        "shaft": readout(shaft_hz, form=".1f"),
+        "kurtosis": readout(peaked, "Kurtosis", "spiky" if peaked > 4 else "like noise, 3", ".1f"),
+        "tallest": readout(tallest, "Tallest line", "Hz, in the envelope", ".1f"),
+        "off_mark": readout(abs(tallest - rates.get(values["fault"], 0))),
+        "side_lines": readout(min(map(clearness, tallest + np.array([-shaft_hz, shaft_hz])))),
+        "found": Readout(
             "+".join(found) or "none",
             " + ".join(found) or "none",
             "Fault found",
@@ -91,7 +90,7 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
     waveform = waveform_panel(signal[: round(SHOWN_SECONDS * FS)], FS)
     rows = [[_bearing_panel(values), waveform], [spectrum, envelope_panel]]
     waveform.wide = 2.2
-    return Frame(rows, facts, set() if faults else {"severity"}, sound=(signal, FS))
+    return ExhibitFrame(rows, readouts, set() if faults else {"severity"}, sound=(signal, FS))
 
 
 def _bearing_panel(values: Values) -> Panel:

@@ -10,18 +10,18 @@ from bearing_core.analysis.colours import colour_slots
 from bearing_core.arrays import Floats
 from bearing_core.errors import DataError
 from bearing_core.figures.style import colour
-from bearing_core.lessons import point_sets as sheets
+from bearing_core.lessons import point_sets
 from bearing_core.lessons.cluster_tree import tree_panel
 from bearing_core.lessons.controls import POINT, Control, Values
 from bearing_core.lessons.exhibit import (
     Exhibit,
-    Frame,
+    ExhibitFrame,
     Handle,
     Panel,
     bounds_around,
-    fact,
     grouped_dots,
     lines,
+    readout,
 )
 from bearing_core.stability import Stability, efdse, pictures_of, repeat_outlines
 from bearing_core.stability.fourier import curve_of, series_of
@@ -59,27 +59,27 @@ def _traced(stability: Stability, cluster: int) -> Floats:
     return pictures_of(stability, 0, cluster).full.outline
 
 
-def _show(values: Values, extras: Sequence[str]) -> Frame:
-    sheet = sheets.preset_sheet(values["shape"], values["seed"], values["stretch"])
-    analysis = sheets.clustered(sheet, sheets.settings_for(values["algorithm"], values))
+def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
+    point_set = point_sets.preset_points(values["shape"], values["seed"], values["stretch"])
+    analysis = point_sets.clustered(point_set, point_sets.settings_for(values["algorithm"], values))
     if not analysis.n_clusters:
         raise DataError(analysis.warnings[0])
     stability, slots, harmonics = _stability(analysis), colour_slots(analysis), values["harmonics"]
     beside = []
     if "tree" in extras:
-        tree, slots = tree_panel(sheet, analysis, stability)
+        tree, slots = tree_panel(point_set, analysis, stability)
         beside = [tree]
-    row = values["point"] % len(sheet.X)
-    marks = grouped_dots(sheet.X, np.append(slots, -1)[analysis.labels], 2.8, opacity=0.7)
+    row = values["point"] % len(point_set.X)
+    marks = grouped_dots(point_set.X, np.append(slots, -1)[analysis.labels], 2.8, opacity=0.7)
     for cluster, slot in enumerate(slots):
         whole, again = repeat_outlines(stability, cluster, harmonics)
         marks += [lines(again, colour(slot), opacity=0.45), lines([whole], colour(slot), width=2.8)]
     overview = Panel(
         analysis.settings.method.title,
-        bounds_around(sheet.X, 0.13),
+        bounds_around(point_set.X, 0.13),
         marks,
         note=f"bold: all points · thin: {N_REPEATS} subsets",
-        handles=[Handle("point", "Chosen cluster", sheet.X[row], among=sheet.X)],
+        handles=[Handle("point", "Chosen cluster", point_set.X[row], among=point_set.X)],
         wide=1.3,
     )
 
@@ -105,16 +105,23 @@ def _show(values: Values, extras: Sequence[str]) -> Frame:
         parts={"circles": circles},
     )
     verdicts = stability.outline_verdicts
-    facts = sheets.result_facts(analysis) | {
-        "miss": fact(float(miss), "Outline missed by", "of its radius", ".0%"),
-        "anchored": fact(stability.mean, "Stability", stability.outline_reading),
-        "stable_share": fact(verdicts.count("holds") / len(verdicts)),
+    readouts = point_sets.result_readouts(analysis) | {
+        "miss": readout(float(miss), "Outline missed by", "of its radius", ".0%"),
+        "anchored": readout(stability.mean, "Stability", stability.outline_reading),
+        "stable_share": readout(verdicts.count("holds") / len(verdicts)),
     }
-    return Frame([[overview, rebuilt, *beside]], facts, sheets.idle_controls(values))
+    return ExhibitFrame([[overview, rebuilt, *beside]], readouts, point_sets.idle_controls(values))
 
 
 EXHIBIT = Exhibit(
-    (HARMONICS, sheets.SHAPE, sheets.STRETCH, sheets.ALGORITHM, *sheets.TUNING, POINT),
+    (
+        HARMONICS,
+        point_sets.SHAPE,
+        point_sets.STRETCH,
+        point_sets.ALGORITHM,
+        *point_sets.TUNING,
+        POINT,
+    ),
     _show,
     ("tree",),
 )

@@ -17,7 +17,7 @@ from bearing_core.export import publication
 from bearing_core.export.plots import plot_clusters
 from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.figures import comparison as figures
-from bearing_core.figures.captions import Inputs
+from bearing_core.figures.captions import FeatureInputs
 from bearing_core.figures.stability_sweeps import ranking_figure
 from pages.views import figure_saving, frame, to_tune
 from pages.views.text import counted, plain, swatch
@@ -113,7 +113,7 @@ def partition(
     with st.container(border=True, gap=None):
         found = counted(analysis.n_clusters, "cluster")
         st.markdown(f"**{title}** &nbsp;:small[:gray[{found} · {remark}]]")
-        figure = figures.partition_figure(analysis, colour_slots(analysis), height)
+        figure = figures.thumbnail_figure(analysis, colour_slots(analysis), height)
         config = {**frame.PLOTLY_CONFIG, "displayModeBar": False}
         st.plotly_chart(figure, config=config, key=f"partition-{title}-{remark}")
         st.button(
@@ -166,7 +166,9 @@ def _number(title: str) -> Any:
 def stability(ranking: Ranking, case: Comparison, opener: to_tune.Opener) -> None:
     st.markdown(plain(ranking.reading))
     frame.chart(
-        ranking_figure(ranking), of=Inputs(case.case.space, case.ranked[0].settings), key="ranking"
+        ranking_figure(ranking),
+        of=FeatureInputs(case.case.space, case.ranked[0].settings),
+        key="ranking",
     )
     to_tune.ranked(ranking, opener)
 

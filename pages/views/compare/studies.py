@@ -9,7 +9,7 @@ from bearing_core.comparison import wording
 from bearing_core.comparison.studies import Finding, Rerun, Study
 from bearing_core.comparison.studies.study import AS_PUBLISHED, number_ranges
 from bearing_core.export import publication
-from bearing_core.figures.comparison import sweep_figure
+from bearing_core.figures.comparison import cluster_counts_figure
 from pages.views import current, frame, to_tune
 from pages.views.compare import results
 from pages.views.long_work import remembered
@@ -88,7 +88,7 @@ def _claims(found: Rerun, opener: to_tune.Opener) -> None:
     if found.sweep:
         st.subheader("Does FCMFP beat FCM at any number of clusters?", anchor=False)
         st.caption("Each seed's ζ path, beside FCM from the same seed. A path may skip a number.")
-        frame.chart(sweep_figure(found.sweep), of=first.settled("FCMFP"))
+        frame.chart(cluster_counts_figure(found.sweep), of=first.settled("FCMFP"))
     if found.viewpoints:
         st.subheader("Does detail follow the focal point?", anchor=False)
     for view in found.viewpoints:

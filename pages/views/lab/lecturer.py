@@ -15,7 +15,7 @@ from bearing_core.lab.blind import BlindLab
 from bearing_core.lab.class_table import (
     MATCH,
     NO_NAME,
-    Row,
+    StudentRow,
     class_frame,
     class_rows,
     heading,
@@ -118,10 +118,10 @@ def _class(users: Users, here: Session, lessons: Sequence[Lesson]) -> None:
             st.session_state[_CHOSEN] = visitors[places[0]] if places else None
 
         columns = {
-            heading(step): st.column_config.TextColumn(
-                step.number, help=plain(step.do), width=180 if step.asks else 48
+            heading(task): st.column_config.TextColumn(
+                task.number, help=plain(task.do), width=180 if task.asks else 48
             )
-            for step in rows[0].steps
+            for task in rows[0].tasks
         }
         st.dataframe(
             table,
@@ -136,7 +136,7 @@ def _class(users: Users, here: Session, lessons: Sequence[Lesson]) -> None:
                 **columns,
                 "Name": st.column_config.TextColumn(pinned=True, width=170),
                 "Tasks done": st.column_config.ProgressColumn(
-                    max_value=max(1, len(rows[0].steps)), format="%d"
+                    max_value=max(1, len(rows[0].tasks)), format="%d"
                 ),
                 "Last task": st.column_config.DatetimeColumn(format="D MMM, HH:mm"),
                 MATCH: st.column_config.NumberColumn(
@@ -150,7 +150,7 @@ def _class(users: Users, here: Session, lessons: Sequence[Lesson]) -> None:
             _student(users, here, rows[visitors.index(chosen)])
 
 
-def _about(users: Users, rows: Sequence[Row], truth: dict[str, str]) -> str:
+def _about(users: Users, rows: Sequence[StudentRow], truth: dict[str, str]) -> str:
     if not rows:
         return "Students appear here once they give a name or do a task."
     words = ["Tick a row for that student's answers and settings."]
@@ -167,7 +167,7 @@ def _download(label: str, make: partial[bytes], stem: str) -> None:
     st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
 
 
-def _student(users: Users, here: Session, row: Row) -> None:
+def _student(users: Users, here: Session, row: StudentRow) -> None:
     def open_theirs(report: Report) -> None:
         work = users.visitor(row.visitor).lab
         if blind := users.config.blind:
@@ -185,10 +185,10 @@ def _student(users: Users, here: Session, row: Row) -> None:
         )
     answers, clusters = st.columns(2, gap="medium")
     with answers:
-        for step in (each for each in row.steps if each.asks):
-            st.caption(plain(heading(step)))
-            st.text(step.outcome or "Not answered")
-        ticked = [step.number for step in row.steps if step.done and not step.asks]
+        for task in (each for each in row.tasks if each.asks):
+            st.caption(plain(heading(task)))
+            st.text(task.outcome or "Not answered")
+        ticked = [task.number for task in row.tasks if task.done and not task.asks]
         st.caption(f"Ticked: {', '.join(ticked) or 'none'}")
     with clusters:
         words = row.clusters.in_words.items()

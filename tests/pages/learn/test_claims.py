@@ -33,7 +33,7 @@ class Seen:
         return Seen(self.lesson, {**self.values, **changes})
 
     def text(self, name):
-        return self.frame.facts[name].text
+        return self.frame.readouts[name].text
 
     def panel(self, title):
         return next(each for each in flat(self.frame.rows) if each.title == title)

@@ -12,7 +12,7 @@ from bearing_core.lessons.catalogue import lessons, mistakes
 from bearing_core.lessons.exhibits import EXHIBITS
 from bearing_core.lessons.page_tasks import PAGES
 from bearing_core.lessons.parsing import OF_A_TASK, OF_AN_EXHIBIT, WORDS
-from bearing_core.lessons.validation import rehearse
+from bearing_core.lessons.validation import check_by_drawing
 from harness.data import ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore::bearing_core.errors.CollapseWarning")
@@ -50,7 +50,7 @@ def test_the_manual_names_every_field_setting_and_condition():
 
 @pytest.mark.parametrize("key", ["fuzzifier", "observer", "density", "map", "by-hand", "sandbox"])
 def test_a_built_in_lesson_is_free_of_mistakes_as_a_lecturers_copy(key):
-    assert rehearse(lessons()[key]) is None
+    assert check_by_drawing(lessons()[key]) is None
 
 
 @pytest.mark.parametrize(

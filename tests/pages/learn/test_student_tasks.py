@@ -9,9 +9,9 @@ from bearing_core.datasets.simulator import ORDERS
 from bearing_core.diagnosis import name_fault
 from bearing_core.errors import SettingError
 from bearing_core.lessons.catalogue import lessons
-from bearing_core.lessons.page_tasks import View
+from bearing_core.lessons.page_tasks import PageState
 from bearing_core.lessons.starter_lab import LAB
-from bearing_core.lessons.student_tasks import Desk, Request
+from bearing_core.lessons.student_tasks import StudentTasks, TaskRequest
 from bearing_core.projects.store import ProjectStore
 from bearing_core.session.access import Access
 from bearing_core.session.cluster_names import rename
@@ -23,80 +23,85 @@ OUTER = "simulated outer, 900 rpm, heavy load, run 1"
 
 
 @pytest.fixture
-def desk(tmp_path):
+def student(tmp_path):
     write(tmp_path, "1-find.toml", ON_PAGES)
-    return Desk(Session(ProjectStore(tmp_path / "home")), tmp_path)
+    return StudentTasks(Session(ProjectStore(tmp_path / "home")), tmp_path)
 
 
-def told(desk, action, lesson, task, **more):
-    return desk.answer(Request(action, lesson, task, **more))["tasks"][0]
+def told(student, action, lesson, task, **more):
+    return student.answer(TaskRequest(action, lesson, task, **more))["tasks"][0]
 
 
-def ticks(desk, lesson, task, **view):
-    return told(desk, "tick", lesson, task, view=View(**view))["ticked"]
+def ticks(student, lesson, task, **view):
+    return told(student, "tick", lesson, task, view=PageState(**view))["ticked"]
 
 
-def test_show_me_on_tune_ticks_keeps_the_seed_and_can_be_undone(desk):
-    project = desk.session.project
+def test_show_me_on_tune_ticks_keeps_the_seed_and_can_be_undone(student):
+    project = student.session.project
     project.tuning.change(project.tuning.settings.untuned("gk", seed=5))
     project.tuning.tune({"n_clusters": 2})
     before = project.tuning.settings
-    assert not ticks(desk, "find", "apart") and "says nothing" not in json.dumps(desk.for_learn())
-    told(desk, "show", "find", "apart")
+    assert not ticks(student, "find", "apart") and "says nothing" not in json.dumps(
+        student.for_learn()
+    )
+    told(student, "show", "find", "apart")
     settings = project.tuning.settings
     assert (settings.algorithm, settings.n_clusters, settings.seed) == ("fcm", 7, 5)
-    assert "says nothing" in told(desk, "tick", "find", "apart", shown=True)["see"]
+    assert "says nothing" in told(student, "tick", "find", "apart", shown=True)["see"]
     assert project.progress.entry("find", "apart").shown
     project.undo()
     assert project.tuning.settings == before
 
 
-def test_a_signal_task_ticks_only_on_its_recording_and_within_reach_of_its_line(desk):
+def test_a_signal_task_ticks_only_on_its_recording_and_within_reach_of_its_line(student):
     on_line = ORDERS.outer * 15
-    shown = desk.answer(Request("show", "find", "line"))["view"]
+    shown = student.answer(TaskRequest("show", "find", "line"))["view"]
     assert shown == {"channel": "bearing 1", "cursor": "83.4", "recording": OUTER}
-    assert not ticks(desk, "find", "line", recording=OUTER[:-1] + "2", cursor=on_line, shaft=15)
+    assert not ticks(student, "find", "line", recording=OUTER[:-1] + "2", cursor=on_line, shaft=15)
     for cursor in (None, 0.97 * on_line, 1.03 * on_line, ORDERS.inner * 15):
-        assert not ticks(desk, "find", "line", recording=OUTER, cursor=cursor, shaft=15)
-    assert ticks(desk, "find", "line", recording=OUTER, cursor=1.01 * on_line, shaft=15)
+        assert not ticks(student, "find", "line", recording=OUTER, cursor=cursor, shaft=15)
+    assert ticks(student, "find", "line", recording=OUTER, cursor=1.01 * on_line, shaft=15)
 
 
-def test_work_stays_with_its_task_through_edits_and_a_fresh_start(desk):
-    told(desk, "write", "find", "why", answer="The outer race")
-    assert not ticks(desk, "find", "why")
+def test_work_stays_with_its_task_through_edits_and_a_fresh_start(student):
+    told(student, "write", "find", "why", answer="The outer race")
+    assert not ticks(student, "find", "why")
     head, *tasks = ON_PAGES.replace("Which part", "What").split("[[try]]")
-    (desk.folder / "1-find.toml").unlink()
-    write(desk.folder, "4-find.toml", "[[try]]".join([head, *tasks[::-1]]))
-    desk.session.delete(RIG)
-    assert desk.session.autosave.flush()
-    again = Desk(Session(ProjectStore(desk.folder / "home")), desk.folder)
+    (student.folder / "1-find.toml").unlink()
+    write(student.folder, "4-find.toml", "[[try]]".join([head, *tasks[::-1]]))
+    student.session.delete(RIG)
+    assert student.session.autosave.flush()
+    again = StudentTasks(Session(ProjectStore(student.folder / "home")), student.folder)
     assert [task["answer"] for task in again.for_panel()] == ["The outer race", "", ""]
     for no_question in ("gone", "apart"):
         with pytest.raises(SettingError, match="Copy any answer"):
-            told(desk, "write", "find", no_question, answer="Late")
+            told(student, "write", "find", no_question, answer="Late")
 
 
-def test_an_exhibits_tick_is_judged_on_the_server(desk):
-    write(desk.folder, "count.toml", WITH_EXHIBIT)
-    (task,) = lessons(desk.folder)["count"].tasks
+def test_an_exhibits_tick_is_judged_on_the_server(student):
+    write(student.folder, "count.toml", WITH_EXHIBIT)
+    (task,) = lessons(student.folder)["count"].tasks
     for count, ticked in (("4", False), ("3", True)):
         assert (
-            told(desk, "tick", "count", task.id, values={"n_clusters": count})["ticked"] is ticked
+            told(student, "tick", "count", task.id, values={"n_clusters": count})["ticked"]
+            is ticked
         )
-    assert not told(desk, "clear", "count", "")["ticked"]
+    assert not told(student, "clear", "count", "")["ticked"]
 
 
 def test_reset_keeps_the_ticks_that_a_lecturer_sees(tmp_path):
-    student = Desk(Session(ProjectStore(tmp_path), Access(owner=False)), None, has_class=True)
+    student = StudentTasks(
+        Session(ProjectStore(tmp_path), Access(owner=False)), None, has_class=True
+    )
     student.session.lab.progress.tick("fault", lessons()["fault"].tasks[0].id)
     assert told(student, "clear", "fault", "")["ticked"]
 
 
-def test_a_recording_that_is_not_served_is_a_mistake_with_its_line(desk):
-    write(desk.folder, "1-find.toml", ON_PAGES.replace("run 1", "run 9"))
-    (mistake,) = map(str, desk.mistakes())
+def test_a_recording_that_is_not_served_is_a_mistake_with_its_line(student):
+    write(student.folder, "1-find.toml", ON_PAGES.replace("run 1", "run 9"))
+    (mistake,) = map(str, student.mistakes())
     assert mistake.startswith("1-find.toml, line 15: No recording") and "Did you mean" in mistake
-    assert desk.for_panel()[1]["recording"] is None
+    assert student.for_panel()[1]["recording"] is None
 
 
 def test_each_fault_that_the_lab_asks_for_shows_in_its_signal():
@@ -112,12 +117,12 @@ def test_each_fault_that_the_lab_asks_for_shows_in_its_signal():
     assert labels == {each.label for each in recordings.values()}
 
 
-def test_the_labs_tasks_on_tune_can_be_done_without_labels_and_tick_no_earlier(desk):
+def test_the_labs_tasks_on_tune_can_be_done_without_labels_and_tick_no_earlier(student):
     def done(lesson, task, **view):
-        desk.session.lab.progress.untick(lesson, [task])
-        return ticks(desk, lesson, task, **view)
+        student.session.lab.progress.untick(lesson, [task])
+        return ticks(student, lesson, task, **view)
 
-    desk, tuning = Desk(desk.session, LAB), desk.session.project.tuning
+    student, tuning = StudentTasks(student.session, LAB), student.session.project.tuning
     tuning.change(tuning.settings.untuned(use_labels=False))
     holding = []
     for count in (2, 7, 9, 10, 14):
