@@ -26,7 +26,16 @@ COLUMNS: dict[str, set[str]] = {
 SUMMARY = "summary.json"
 # Two commands write a summary. In a folder that they share, the earlier one's takes this name.
 KEPT_SUMMARY = {"analyze": "summary_analyze.json", "compare": "summary_compare.json"}
-NAMES = {*COLUMNS, SUMMARY, *KEPT_SUMMARY.values(), "report.html", "live.html", "analysis.lens"}
+_OF_A_STUDY = ("runs_retuned.csv", "runs_defaults.csv", "findings.csv", "cluster_counts.csv")
+# Each command's files, each with the option without which it is not written.
+RESULTS: dict[str, dict[str, str | None]] = {
+    "analyze": dict.fromkeys(("windows.csv", SUMMARY, "report.html", "live.html", "analysis.lens")),
+    "sweep": dict.fromkeys(("sweep.csv", "sweep.html")),
+    "compare": dict.fromkeys(("runs.csv", SUMMARY)) | dict.fromkeys(_OF_A_STUDY, "study"),
+    "diagnose": {"recordings.csv": None, "evidence.csv": None, "memberships.csv": "model"},
+    "trend": dict.fromkeys(("trend.csv", "machines.csv", "machines.html")),
+}
+NAMES = {FEATURES, *KEPT_SUMMARY.values()}.union(*RESULTS.values())
 # The folders of figures and LaTeX tables, and the endings of what is written to them.
 PAPER_FOLDERS = {"figures": (".pdf", ".svg", ".png"), "tables": (".tex",)}
 _HEAD_BYTES = 2**16

@@ -8,7 +8,7 @@ import { agreementOf } from "../engine/scores.js";
 import { drawnStart } from "../engine/starts.js";
 import { colourOf } from "../live/palette.js";
 import { EXTRAS } from "./extras.js";
-import { dots, readout, lines, PAPER, star } from "./sketching.js";
+import { dots, lines, PAPER, readout, star } from "./sketching.js";
 
 /** @import { Inputs, Model, Partition, Picture, Values } from "../engine/types.js" */
 /** @import { Answer, Readouts, Panel, Result, Settings } from "./types.js" */
@@ -210,7 +210,10 @@ function scoresOf({ drafter: { inputs }, partition, picture: { labels, slots } }
   });
   const noise = labels.filter((cluster) => cluster < 0).length / labels.length;
   /** @type {Readouts} */
-  const readouts = { clusters: readout(slots.length, 0), noise: { text: `${Math.round(100 * noise)}%` } };
+  const readouts = {
+    clusters: readout(slots.length, 0),
+    noise: { text: `${Math.round(100 * noise)}%` },
+  };
   if (partition.meanTop) readouts.sureness = read("top", partition.meanTop());
   if (inputs.nClasses > 1) {
     readouts.ari = read(

@@ -12,7 +12,7 @@ import {
 import { membershipsAt } from "../engine/memberships.js";
 import { agreementOf } from "../engine/scores.js";
 import { colourOf } from "../live/palette.js";
-import { disc, dots, readout, INK, label, lines, star } from "./sketching.js";
+import { disc, dots, INK, label, lines, readout, star } from "./sketching.js";
 
 /** @import { Vector } from "../engine/types.js" */
 /** @import { Panel, Result, Settings } from "./types.js" */
@@ -76,7 +76,10 @@ function observer({ drafter, partition, picture, panel, readouts }, values, besi
   const prototypes = partition.prototypes ?? [];
   const feet = prototypes.map(({ centre }) => distance(centre, focus));
   const nearest = argmin(feet);
-  readouts.s = readout(sum(range(points.n).map((row) => partition.memberships(row)[nearest] ** m)), 1);
+  readouts.s = readout(
+    sum(range(points.n).map((row) => partition.memberships(row)[nearest] ** m)),
+    1,
+  );
   readouts.h = readout(prototypes[nearest].height, 3);
   const eye = [0, top];
   side.bounds = [-0.06, 1.06 * Math.max(...away), -0.04 * top, 1.08 * top];

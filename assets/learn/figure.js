@@ -10,6 +10,7 @@ import { drawChart, Frame } from "../shared/chart.js";
 import { drawBearing } from "./bearing.js";
 import { Handles } from "./handles.js";
 import { drawCircles, drawMark, turnedView } from "./marks.js";
+import { withTree } from "./tree.js";
 
 const CIRCUIT_SECONDS = 14;
 const RADIANS_A_PIXEL = 0.012;
@@ -39,6 +40,7 @@ export class Figure {
   }
 
   show(panel) {
+    if (panel.parts.tree) panel = withTree(panel, panel.parts.tree);
     this.panel = panel;
     const { title, note, keys } = panel;
     this.showCaption({ title, note, keys });

@@ -1,6 +1,7 @@
 // What the server sends to a lesson, as far as its drafts read it.
 import type { Drafter } from "../engine/drafter.js";
 import type { Inputs, Model, Partition, Picture, Values } from "../engine/types.js";
+import type { Cut } from "../live/tree-types.js";
 import type { Palette } from "../live/types.js";
 
 export type Look = Record<string, unknown>;
@@ -8,6 +9,12 @@ export type Mark = { kind: string; look: Look } & Record<string, unknown>;
 /** A number as a formula shows it, and its meaning in words if that changes with it. */
 export type Readouts = Record<string, { text: string; words?: string }>;
 export type Settings = Values & { probe: number[]; point: number; starts: number[]; step: number };
+
+/** The clusters at one count of a lesson's tree, and whether each shifts in subsets. */
+export interface TreeRow extends Cut {
+  colours: string[];
+  shifts: boolean[];
+}
 
 export interface Panel {
   note: string;

@@ -40,7 +40,7 @@ _MOST_STATES = 12
 def analyze(
     inputs: Inputs, settings: Settings, bulk: Bulk, out: Path, style: FigureStyle | None
 ) -> None:
-    """Cluster the recordings' windows, and score the clusters.
+    """Cut the recordings into windows, cluster those, and score the clusters.
 
     A PATH is a file, a folder or a zip. Values that are not given are suggested from the data.
     Writes windows.csv (each window's cluster and memberships), summary.json, report.html,

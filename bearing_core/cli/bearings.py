@@ -13,9 +13,11 @@ from bearing_core.recordings.sources import blamed_on
 
 
 @click.command()
-@click.option("--add", metavar="NAME", help="Keep the bearing that the next options give.")
+@click.option(
+    "--add", metavar="NAME", help="Add the bearing that --orders, --geometry or --bearing gives."
+)
 @bearing_options
-@click.option("--rpm", type=float, metavar="N", help="The speed that --orders in hertz hold for.")
+@click.option("--rpm", type=float, metavar="N", help="The shaft speed, if --orders are in hertz.")
 @click.option(
     "--import",
     "table",
@@ -23,7 +25,7 @@ from bearing_core.recordings.sources import blamed_on
     metavar="FILE.csv",
     help=f"Add the bearings of a table. {COLUMNS}",
 )
-@click.option("--replace", is_flag=True, help="Let those take the place of others of their names.")
+@click.option("--replace", is_flag=True, help="Replace bearings that have the same names.")
 @click.option("--remove", metavar="NAME", help="Take a bearing off your list.")
 def bearings(
     add: str | None,

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bearing_core.cli.outputs import Command
+from bearing_core.cli.inputs import Command, add_options
 from bearing_core.export.figure_style import FORMATS, WIDTHS_MM, FigureStyle
 from bearing_core.export.publication import Item, files_of
 
@@ -14,16 +14,16 @@ _OPTIONS = (
     click.option(
         "--figures",
         type=click.Choice(FORMATS),
-        help="Also write figures/ in this format, and tables/ as LaTeX. Each of the next four "
-        "options does so too, as PDF.",
+        help="Also write figures/ in this format, and tables/ as LaTeX. Any of the next four "
+        "options implies --figures pdf.",
     ),
     click.option(
         "--figure-width",
         type=click.Choice(list(WIDTHS_MM)),
-        help="A column of 88 mm, or a page of 180 mm (the default).",
+        help="The figures' width: a column of 88 mm, or a page of 180 mm (the default).",
     ),
     click.option("--greyscale", is_flag=True, help="Draw figures in greys, shapes and patterns."),
-    click.option("--no-names", is_flag=True, help="Write no names on a figure's points."),
+    click.option("--no-names", is_flag=True, help="Leave the clusters' names off the points."),
     click.option("--no-captions", is_flag=True, help="Print no caption under a figure."),
 )
 
@@ -50,10 +50,7 @@ def figure_options(command: Command) -> Command:
         asked = figures or figure_width or style != FigureStyle()
         return command(style=style if asked else None, **given)
 
-    decorated: Command = styled
-    for add in reversed(_OPTIONS):
-        decorated = add(decorated)
-    return decorated
+    return add_options(styled, _OPTIONS)
 
 
 def paper_files(items: Iterable[Item], style: FigureStyle | None) -> Iterator[tuple[str, bytes]]:

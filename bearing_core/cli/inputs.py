@@ -1,6 +1,6 @@
 """The PATH argument and the reading options, which every command that reads files shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, wraps
 from pathlib import Path
@@ -49,8 +49,8 @@ _BEARING_OPTIONS = (
     click.option(
         "--orders",
         metavar="INNER,OUTER,BALL",
-        help="Fault orders: BPFI, BPFO and 2 × BSF in multiples of shaft speed. Or by name, as in "
-        "BPFO=3.585,BPFI=5.415,BSF=2.357; in hertz, as in BPFO=107.4Hz,..., they hold for --rpm.",
+        help="Fault orders: BPFI, BPFO and 2 × BSF in multiples of shaft speed. They can be named, "
+        "as in BPFO=3.585,BPFI=5.415,BSF=2.357, or be in hertz at --rpm, as in BPFO=107.4Hz,...",
     ),
     click.option(
         "--geometry",
@@ -75,15 +75,15 @@ _OPTIONS = (
         "other_frequencies",
         multiple=True,
         metavar="NAME=RATE",
-        help="A rate of the machine that is no bearing fault, in orders or hertz: belt=0.42x, "
-        "mesh=1200Hz. Repeat it.",
+        help="A frequency of the machine that is not a bearing fault, in orders or hertz: "
+        "belt=0.42x, mesh=1200Hz. Can be repeated.",
     ),
     click.option(
         "--labels",
         type=click.Path(path_type=Path),
         metavar="FILE.csv",
         help="A table with the columns file and any of label, fs, rpm, bearing, orders, "
-        "machine, time, run. It overrides the files.",
+        "machine, point, time, run. Other columns become tags. It overrides what the files state.",
     ),
     click.option(
         "--from-names", is_flag=True, help="Take labels and speeds from names like IR2_600.mat."
@@ -91,8 +91,8 @@ _OPTIONS = (
     click.option(
         "--pattern",
         metavar="PATTERN",
-        help="Take metadata from names, as in '{label}_{rpm}_{run}'. It may also have {machine} "
-        "and {time}, and other fields become tags. It overrules folders.",
+        help="Take metadata from names, as in '{label}_{rpm}_{run}'. It may also have {machine}, "
+        "{point}, {time}, {fs} and {hz}. Other fields become tags. It overrides folders' names.",
     ),
     click.option(
         "--dates", type=click.Choice(DATE_ORDERS), help="How to read a date such as 01-04-2024."
@@ -115,17 +115,23 @@ _OPTIONS = (
         "signals",
         multiple=True,
         metavar="NAME",
-        help="A column or variable to read as a signal or a feature, by name or number. Repeat it.",
+        help="A column or variable to read as a signal or a feature, by name or number. "
+        "Can be repeated.",
     ),
     click.option("--time", metavar="NAME", help="The time column, or 'none'."),
-    click.option("--time-unit", type=click.Choice(["us", *TIME_UNITS]), help="Its unit."),
+    click.option(
+        "--time-unit", type=click.Choice(["us", *TIME_UNITS]), help="The unit of the time column."
+    ),
     click.option(
         "--tach",
         metavar="NAME",
         help="The tachometer, encoder or speed channel, or 'none'. Most are found without it.",
     ),
     click.option(
-        "--pulses", type=click.IntRange(1), metavar="N", help="Its pulses a turn. Default: 1."
+        "--pulses",
+        type=click.IntRange(1),
+        metavar="N",
+        help="The tachometer's pulses per revolution. Default: 1.",
     ),
     click.option(
         "--speed-unit", type=click.Choice(list(SPEED_UNITS)), help="The unit of a speed channel."
@@ -142,19 +148,24 @@ _OPTIONS = (
         "tags",
         multiple=True,
         metavar="NAME",
-        help="A column of that table that is metadata, such as the load. Repeat it.",
+        help="In a table of features, a column of metadata, such as the load. Can be repeated.",
     ),
     click.option(
-        "--ignore", multiple=True, metavar="NAME", help="A column of it to leave out. Repeat it."
+        "--ignore",
+        multiple=True,
+        metavar="NAME",
+        help="In a table of features, a column to leave out. Can be repeated.",
     ),
     click.option(
-        "--along", type=click.Choice(["columns", "rows"]), help="Which way each signal runs."
+        "--along",
+        type=click.Choice(["columns", "rows"]),
+        help="Whether each signal is a column or a row.",
     ),
     click.option(
         "--interleaved",
         type=click.IntRange(1),
         metavar="N",
-        help="How many channels take turns along each signal: 3 for x, y, z, x, y, z.",
+        help="The number of channels interleaved in each signal: 3 for x, y, z, x, y, z.",
     ),
     click.option(
         "--encoding",
@@ -237,10 +248,16 @@ def orders_from(
     return None if orders is None else FaultOrders.parse(orders, rpm)
 
 
-def bearing_options(command: Command) -> Command:
-    for add in reversed(_BEARING_OPTIONS):
+def add_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    """The command with these click options, which --help lists in this order."""
+    for add in reversed(options):
         command = add(command)
     return command
+
+
+def bearing_options(command: Command) -> Command:
+    """Add --orders, --geometry and --bearing."""
+    return add_options(command, _BEARING_OPTIONS)
 
 
 def _inputs_from(given: dict[str, Any]) -> Inputs:
@@ -284,10 +301,7 @@ def _with_inputs(command: Command, required: bool) -> Command:
         type=click.Path(path_type=Path, readable=False),
         metavar="PATH..." if required else "[PATH...]",
     )
-    decorated: Command = with_inputs
-    for add in (*reversed(_OPTIONS), paths):
-        decorated = add(decorated)
-    return decorated
+    return add_options(with_inputs, (paths, *_OPTIONS))
 
 
 def reading_options(command: Command) -> Command:

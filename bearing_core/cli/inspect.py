@@ -16,12 +16,15 @@ from bearing_core.recordings.sheet import listed
 from bearing_core.signal.quality import quality_of
 
 _MOST_CHANNELS_SHOWN = 16
-_STRETCH = 2**18
+_METADATA = ("machine", "point", "run", "time")
+_BLOCK = 2**18
 
 
 @click.command()
 @reading_options
-@click.option("--json", "as_json", is_flag=True, help="Print a JSON list, an entry a recording.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print a JSON list, with an entry for each recording."
+)
 def inspect(inputs: Inputs, as_json: bool) -> None:
     """Say how each file was read: its rate, length, speed, label and channels."""
     loaded = inputs.read(mixed=True)
@@ -41,11 +44,11 @@ def _rms(recording: Recording) -> list[float | None]:
     """Of each channel, about its mean and without the gaps. A long file is never held whole."""
     counts, sums, squares = np.zeros((3, len(recording.channels)))
     offsets = np.nan_to_num(recording.between(0, 1))
-    for start in range(0, recording.n_samples, _STRETCH):
-        stretch = recording.between(start, start + _STRETCH) - offsets
-        counts += np.isfinite(stretch).sum(axis=1)
-        sums += np.nansum(stretch, axis=1)
-        squares += np.nansum(stretch**2, axis=1)
+    for start in range(0, recording.n_samples, _BLOCK):
+        block = recording.between(start, start + _BLOCK) - offsets
+        counts += np.isfinite(block).sum(axis=1)
+        sums += np.nansum(block, axis=1)
+        squares += np.nansum(block**2, axis=1)
     return [
         math.sqrt(max(0, square / count - (total / count) ** 2)) if count else None
         for count, total, square in zip(counts, sums, squares, strict=True)
@@ -115,7 +118,7 @@ def _in_words(entry: dict[str, Any]) -> str:
         f"label {entry['label']}" if entry["label"] else "no label",
     ]
     lines = [", ".join(basics)]
-    metadata = entry.get("tags", {}) | {key: entry.get(key) for key in ("machine", "run", "time")}
+    metadata = entry.get("tags", {}) | {key: entry.get(key) for key in _METADATA}
     if said := [f"{key} {value}" for key, value in metadata.items() if value]:
         lines.append(", ".join(said))
     for channel in entry["channels"][:_MOST_CHANNELS_SHOWN]:

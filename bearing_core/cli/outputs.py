@@ -14,12 +14,14 @@ from typing import Any
 import click
 import numpy as np
 
+from bearing_core.cli.inputs import Command
 from bearing_core.errors import FileError
 from bearing_core.export.atomic_files import writing, writing_together
 from bearing_core.result_files import (
     FEATURES,
     KEPT_SUMMARY,
     PAPER_FOLDERS,
+    RESULTS,
     SUMMARY,
     command_of_paper_file,
     command_of_summary,
@@ -27,17 +29,6 @@ from bearing_core.result_files import (
 )
 from bearing_core.storage import clear_partials
 
-Command = Callable[..., Any]
-
-_OF_A_STUDY = ("runs_retuned.csv", "runs_defaults.csv", "findings.csv", "cluster_counts.csv")
-# For each command its files, each with the option that it depends on.
-RESULTS: dict[str, dict[str, str | None]] = {
-    "analyze": dict.fromkeys(("windows.csv", SUMMARY, "report.html", "live.html", "analysis.lens")),
-    "sweep": dict.fromkeys(("sweep.csv", "sweep.html")),
-    "compare": dict.fromkeys(("runs.csv", SUMMARY)) | dict.fromkeys(_OF_A_STUDY, "study"),
-    "diagnose": {"recordings.csv": None, "evidence.csv": None, "memberships.csv": "model"},
-    "trend": dict.fromkeys(("trend.csv", "machines.csv", "machines.html")),
-}
 _ELSEWHERE = "Give another --out."
 
 
@@ -49,7 +40,7 @@ def out_folder(command: Command) -> Command:
         required=True,
         type=click.Path(path_type=Path, file_okay=False),
         metavar="DIR",
-        help="The folder for the results. Those of this command's last run there are replaced.",
+        help="The folder for the results. They replace this command's earlier results there.",
     )
     @wraps(command)
     def checked(out: Path, **given: Any) -> Any:

@@ -5,7 +5,8 @@
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 import plotly.graph_objects as go
 
@@ -40,23 +41,23 @@ def plot_contours(
             f"There is no cluster {cluster}. They run from 0 to {analysis.n_clusters - 1}."
         )
     figure = contours_figure(analysis, slots or colour_slots(analysis), cluster, by=by)
-    return _standing(figure, analysis)
+    return _standalone(figure, analysis)
 
 
 def plot_clusters(result: Analysis | Comparisons) -> go.Figure:
     """The true classes, beside the clusters of an analysis or of each algorithm compared."""
     if isinstance(result, Analysis):
-        return _standing(partitions_figure({result.settings.method.title: result}), result)
+        return _standalone(partitions_figure({result.settings.method.title: result}), result)
     case = _one(result)
     fits = {title: case.settled(title) for title in case.tests.order}
     figure, fitted = partitions_figure(fits), "Each is fitted to all the data, from several starts."
     described(figure, "clusters", f"{case.case.title}. {about(figure).shows} {fitted}")
-    return _standing(figure, [*fits.values()])
+    return _standalone(figure, [*fits.values()])
 
 
 def plot_comparison(result: Comparisons) -> go.Figure:
     """Each algorithm's score in each run. Of a list of cases it shows the first."""
-    return _standing(runs_figure(case := _one(result)), case)
+    return _standalone(runs_figure(case := _one(result)), case)
 
 
 def _one(result: Comparisons) -> Comparison:
@@ -70,20 +71,20 @@ def plot_features(analysis: Analysis, *, slots: Slots = None) -> go.Figure:
         lines = textwrap.wrap(html.unescape(title.text.replace("<br>", " ")), 26, max_lines=3)
         title.update(text="<br>".join(map(literal, lines)), font_size=10)
     figure.update_layout(height=figure.layout.height + 50, margin_t=96)
-    return _standing(figure, analysis)
+    return _standalone(figure, analysis)
 
 
 def plot_spectra(analysis: Analysis, *, slots: Slots = None) -> go.Figure:
     """The median spectrum of each class or cluster, with the bands of the features in use."""
     if (figure := features.spectra_figure(analysis.space, _groups(analysis, slots))) is None:
         raise DataError("The features of this analysis include no spectrum.")
-    return _standing(figure, analysis)
+    return _standalone(figure, analysis)
 
 
 def plot_stability(analysis: Analysis, *, slots: Slots = None) -> go.Figure:
     """Each cluster's outline, over its outlines in random subsets of the windows."""
     figure = wobble_figure(analysis.stability(), slots or colour_slots(analysis))
-    return _standing(figure, Sweeps(analysis))
+    return _standalone(figure, Sweeps(analysis))
 
 
 def plot_envelope(recording: Recording) -> go.Figure:
@@ -91,7 +92,26 @@ def plot_envelope(recording: Recording) -> go.Figure:
     if not (verdict := verdict_on(recording)).evidence:
         raise DataError(f"{recording.name}: {verdict.reading}")
     figure = envelope_figure(verdict.evidence[0], 240, other_marks(recording, verdict))
-    return _standing(figure, recording)
+    return _standalone(figure, recording)
+
+
+_OF_AN_ANALYSIS: dict[str, Callable[..., go.Figure]] = {
+    "contours": plot_contours,
+    "features": plot_features,
+    "spectra": plot_spectra,
+    "stability": plot_stability,
+}
+
+
+def figures_of(
+    analysis: Analysis, slots: Slots = None, names: Iterable[str] = tuple(_OF_AN_ANALYSIS)
+) -> dict[str, go.Figure]:
+    """An analysis's figures by name. Not every one has a spectrum, or a score of stability."""
+    figures = {}
+    for name in names:
+        with suppress(DataError):
+            figures[name] = _OF_AN_ANALYSIS[name](analysis, slots=slots)
+    return figures
 
 
 def _groups(analysis: Analysis, slots: Slots) -> features.Groups:
@@ -100,7 +120,7 @@ def _groups(analysis: Analysis, slots: Slots) -> features.Groups:
     return features.cluster_groups(analysis.labels, slots or colour_slots(analysis))
 
 
-def _standing(figure: go.Figure, subject: Subject) -> go.Figure:
+def _standalone(figure: go.Figure, subject: Subject) -> go.Figure:
     """With colours of its own, which a page would supply, a caption, and any word of simulation."""
     figure.layout.template = "plotly_white"
     if about(captioned(figure, subject)).simulated:

@@ -2,8 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -14,7 +13,6 @@ from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison import Comparison, wording
 from bearing_core.comparison.studies import Rerun, Study
 from bearing_core.comparison.studies.study import AS_PUBLISHED, suffix_of
-from bearing_core.errors import DataError
 from bearing_core.export import plots
 from bearing_core.export.figure_files import CREATOR, figure_bytes
 from bearing_core.export.figure_style import FigureStyle
@@ -40,18 +38,9 @@ Item = tuple[str, go.Figure | pd.DataFrame]
 
 
 def of_analysis(analysis: Analysis) -> Iterator[Item]:
-    wanted: list[Callable[[Analysis], go.Figure]] = [
-        plots.plot_contours,
-        plots.plot_features,
-        plots.plot_spectra,
-        plots.plot_stability,
-    ]
+    yield from plots.figures_of(analysis).items()
     if analysis.space.table.classes:
-        wanted.append(plots.plot_clusters)
-    for plot in wanted:
-        with suppress(DataError):  # not every analysis has a spectrum, or a score of stability
-            figure = plot(analysis)
-            yield about(figure).name, figure
+        yield "clusters", plots.plot_clusters(analysis)
     yield "clusters", paper_table(analysis, "clusters")
 
 

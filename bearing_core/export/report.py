@@ -1,10 +1,11 @@
 """One HTML file that tells the whole of an analysis. It fetches nothing, and is fit to print."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from platform import python_version
@@ -29,7 +30,7 @@ from bearing_core.export import plots
 from bearing_core.export.atomic_files import writing
 from bearing_core.export.script import settings_source
 from bearing_core.export.tables import clusters_table, recordings_table
-from bearing_core.export.templating import template_environment
+from bearing_core.export.templating import WIDTH, template_environment
 from bearing_core.figures.status import LOOKS
 from bearing_core.figures.style import colour
 from bearing_core.recordings import Recording, audit
@@ -37,8 +38,6 @@ from bearing_core.stability import Stability
 from bearing_core.version import VERSION
 
 TITLE = "Bearing analysis"
-# What fits between the margins of A4 and of Letter, so that nothing is drawn again for print.
-WIDTH = 680
 MOST_ENVELOPES = 8
 MOST_CLUSTERS_LISTED = 60
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "PyWavelets", "plotly")
@@ -92,13 +91,18 @@ def report_html(
     faults = _faults(analysis, verdicts)
     stability, unscored = _stability(analysis)
     signals = {each.name: each for each in recordings}
-    examples = [each.example for each in faults if each.verdict.damaged and each.example in signals]
+    damaged = (each.example for each in faults if each.verdict.damaged)
+    envelopes = {}
+    for file in [file for file in damaged if file and file in signals][:MOST_ENVELOPES]:
+        with suppress(DataError):
+            envelopes[file] = _drawn(plots.plot_envelope(signals[file]))
     files = recordings_table(analysis)
     return _template().render(
         title=title,
         today=date.today().isoformat(),
         analysis=analysis,
         table=analysis.space.table,
+        simulated=analysis.space.table.simulated,
         colours=[colour(slot) for slot in slots],
         clusters=clusters_table(analysis).head(MOST_CLUSTERS_LISTED).to_dict("records"),
         files=files.astype(object).where(files.notna(), None).to_dict("records"),
@@ -118,15 +122,8 @@ def report_html(
         source=settings_source(analysis.settings),
         versions={"Bearing Lens": VERSION, "Python": python_version()}
         | {name: version(name) for name in _LIBRARIES},
-        contours=_drawn(lambda: plots.plot_contours(analysis, slots=slots)),
-        spectra=_drawn(lambda: plots.plot_spectra(analysis, slots=slots)),
-        distributions=_drawn(lambda: plots.plot_features(analysis, slots=slots)),
-        outlines=_drawn(lambda: plots.plot_stability(analysis, slots=slots)),
-        envelopes={
-            file: _drawn(partial(plots.plot_envelope, signals[file]))
-            for file in examples[:MOST_ENVELOPES]
-            if file
-        },
+        figures={name: _drawn(each) for name, each in plots.figures_of(analysis, slots).items()},
+        envelopes=envelopes,
         pictures=pictures,
         plotly=Markup(get_plotlyjs()),
     )
@@ -138,7 +135,7 @@ def _template() -> Template:
     environment.filters |= {"show": format, "ari": scores.read_ari}
     environment.filters["silhouette"] = scores.read_silhouette
     environment.filters |= {"velocity": velocity_words, "doubts": doubt_words}
-    return environment.get_template("report.html", globals={"width": WIDTH, "looks": LOOKS})
+    return environment.get_template("report.html", globals={"looks": LOOKS})
 
 
 def _faults(analysis: Analysis, verdicts: Mapping[str, Verdict]) -> list[ClusterFault]:
@@ -186,12 +183,8 @@ def _short(value: object) -> str:
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
-def _drawn(plot: Callable[[], go.Figure]) -> Markup | None:
-    """None for a figure that this analysis cannot have."""
-    try:
-        figure = plot().update_layout(width=WIDTH, font={"size": 11, "family": "sans-serif"})
-    except DataError:
-        return None
+def _drawn(figure: go.Figure) -> Markup:
+    figure.update_layout(width=WIDTH, font={"size": 11, "family": "sans-serif"})
     config = {"displaylogo": False, "showSendToCloud": False, "responsive": False}
     # Plotly writes <, > and / in its JSON as escapes, so no text can end the script.
     return Markup(figure.to_html(config, full_html=False, include_plotlyjs=False))

@@ -2,13 +2,18 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+# What fits between the margins of A4 and of Letter, so that nothing is drawn again for print.
+WIDTH = 680
+
 
 def template_environment() -> Environment:
     """A new one each time, since each report adds filters of its own."""
-    return Environment(
+    environment = Environment(
         loader=PackageLoader("bearing_core.export"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["width"] = WIDTH
+    return environment

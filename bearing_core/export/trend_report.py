@@ -10,10 +10,10 @@ from markupsafe import Markup
 
 from bearing_core.errors import FileError
 from bearing_core.export.templating import template_environment
+from bearing_core.figures.captions import is_simulated
 from bearing_core.figures.status import LOOKS, sparkline
 from bearing_core.trend import ALARMS, STATUSES, Trend
 
-_WIDTH = 680
 _READINGS_LISTED = 6
 _DECIMALS = {"deviation": 3, "velocity_mm_s": 3, "peak_g": 4, "rise_db": 2, "change": 3}
 
@@ -86,8 +86,7 @@ def plant_report(trends: Sequence[Trend], title: str, skipped: Sequence[FileErro
         "change": change_words,
         "number": lambda value: "" if np.isnan(value) else f"{value:.{1 if value >= 1 else 2}f}",
     }
-    simulated = any(each.simulated for trend in trends for each in trend.history.recordings)
-    return environment.get_template("plant.html").render(
+    return environment.get_template("trend_report.html").render(
         title=title,
         today=date.today().isoformat(),
         headline=headline(trends),
@@ -96,6 +95,5 @@ def plant_report(trends: Sequence[Trend], title: str, skipped: Sequence[FileErro
         skipped=skipped,
         looks=LOOKS,
         listed=_READINGS_LISTED,
-        simulated=simulated,
-        width=_WIDTH,
+        simulated=any(map(is_simulated, trends)),
     )

@@ -94,9 +94,9 @@ def test_json_is_strict_and_an_unwritable_target_is_a_plain_error(tmp_path):
 
 def test_it_says_what_is_not_vibration_and_what_the_name_gives(tmp_path):
     table = frame().assign(rpm=np.linspace(1400, 1600, N), torque=2 + SIGNAL[0])
-    table.to_csv(tmp_path / "fan_13-04-2024.csv", index=False)
-    printed = inspect(tmp_path, "--pattern", "{machine}_{time}").stdout
+    table.to_csv(tmp_path / "fan_DE_13-04-2024.csv", index=False)
+    printed = inspect(tmp_path, "--pattern", "{machine}_{point}_{time}").stdout
     assert "1,500 rpm" in printed
-    assert "machine fan, time 2024-04-13" in printed
+    assert "machine fan, point DE, time 2024-04-13" in printed
     assert "rpm: speed, gives the shaft speed, 1,40" in printed
     assert "torque: torque, excluded as it is not vibration" in printed

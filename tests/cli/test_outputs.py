@@ -13,10 +13,10 @@ from click.testing import CliRunner
 
 import bearing_core as bc
 from bearing_core.cli import COMMANDS, inputs, main
-from bearing_core.cli.outputs import RESULTS
 from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.export.spreadsheets import csv_bytes
-from bearing_core.result_files import is_result
+from bearing_core.recordings import ReadOptions, read_paths
+from bearing_core.result_files import RESULTS, is_result
 from harness.data import ROOT
 
 METADATA = ("--fs", 50_000, "--rpm", 3000, "--bearing", 6205, "--jobs", 1)
@@ -118,6 +118,12 @@ def test_every_result_is_known_again_until_the_user_adds_labels(results, tmp_pat
     table = pd.read_csv(results / "diagnose" / "recordings.csv")
     table.assign(label="mine").to_csv(tmp_path / "recordings.csv", index=False)
     assert not is_result(tmp_path / "recordings.csv", "recordings.csv")
+
+
+def test_results_among_the_recordings_are_passed_over_in_silence(recordings, results, tmp_path):
+    shutil.copy(recordings / "00.npy", shutil.copytree(results, tmp_path / "all"))
+    loaded = read_paths(tmp_path / "all", ReadOptions(fs=50_000))
+    assert (len(loaded.recordings), loaded.tables, loaded.skipped) == (1, [], [])
 
 
 def test_a_run_leaves_only_its_own_files_and_the_users(recordings, results, tmp_path):

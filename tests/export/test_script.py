@@ -155,11 +155,13 @@ def test_files_from_the_command_line(session, tmp_path_factory, repeats, export)
     assert folder.name not in private and labels.parent.name not in private
 
 
-def test_the_rig_with_edits(session, repeats):
+def test_the_rig_with_removals_and_edits(session, repeats):
     names = [each.name for each in session.project.files.recordings]
+    session.project.update(lambda files: files.without({*names} - {*names[::22]}), "the test")
     session.project.update(lambda files: files.editing({names[0]: {"label": None}}), "the test")
     session.project.tuning.change(replace(session.project.tuning.settings, n_clusters=5))
     text, again = repeats()
+    assert len(again.space.table.metadata) == len(names[::22])
     assert "simulated" in text and again.space.table.windows["label"].isna().any()
 
 

@@ -19,8 +19,8 @@ _DIRECTIONS = np.array([(np.sin(turn), np.cos(turn)) for turn in np.arange(12) *
 _REACHES = (5, 10, 16, 24, 34, 48)
 
 
-def space_ticks(panel: Subplot) -> None:
-    """Names along the foot that collide are turned, and numbers thinned."""
+def space_ticks(panel: Subplot) -> bool:
+    """Turn names along the x axis that collide, or thin numbers. Returns whether any collided."""
     axis, (low, high) = panel.axes.xaxis, sorted(panel.axes.get_xlim())
     labels = [each for each in axis.get_ticklabels() if low <= each.get_position()[0] <= high]
     boxes = [each.get_window_extent().padded(1.5) for each in labels]
@@ -28,12 +28,15 @@ def space_ticks(panel: Subplot) -> None:
     def collide(step: int) -> bool:
         return any(first.overlaps(second) for first, second in pairwise(boxes[::step]))
 
-    if collide(1) and panel.x.kind == "category":
+    if not collide(1) or panel.x.kind == "date":
+        return False
+    if panel.x.kind == "category":
         for label in labels:
             label.set(rotation=40, ha="right", rotation_mode="anchor")
-    elif collide(1) and panel.x.kind != "date":
+    else:
         step = next(step for step in range(2, len(labels) + 1) if not collide(step))
         axis.set_major_locator(FixedLocator([each.get_position()[0] for each in labels[::step]]))
+    return True
 
 
 def equalise_units(panel: Subplot) -> None:

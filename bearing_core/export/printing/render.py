@@ -86,10 +86,10 @@ def drawn(figure: go.Figure, style: FigureStyle) -> Figure:
     body = _add_margins(sheet, style, title, keys if layout.showlegend is not False else [], words)
     engine.set(rect=body)
     engine.execute(sheet)
-    for panel in panels:
-        overlaps.space_ticks(panel)
-    engine.execute(sheet)
-    sheet.set_layout_engine("none")  # what follows rests on these sizes
+    if [panel for panel in panels if overlaps.space_ticks(panel)]:
+        engine.execute(sheet)
+    # What follows rests on these sizes. With "none" in place of None, saving would draw twice.
+    sheet.set_layout_engine(None)
     for panel in panels:
         if panel.equal_units:
             overlaps.equalise_units(panel)

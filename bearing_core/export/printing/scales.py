@@ -90,17 +90,27 @@ class Scale:
         else:
             locator = ticker.MaxNLocator(layout.nticks or "auto", steps=[1, 2, 5, 10])
         axis.set_major_locator(locator)
-        axis.set_major_formatter(lambda value, _: texts.get(value) or self._written(value, axis))
+        axis.set_major_formatter(_TickTexts(self, texts))
 
-    def _written(self, value: float, axis: Axis) -> str:
-        """Evenly spaced ticks all get as many decimals."""
-        in_percent = (self.layout.tickformat or "").endswith("%")
-        factor, suffix = (100, "%") if in_percent else (1, self.layout.ticksuffix or "")
-        *ticks, text = (
-            typography.number(round(factor * each, 12))
-            for each in (*axis.get_majorticklocs(), value)
-        )
-        if self.kind == "linear" and not any("⁻" in each or "×" in each for each in ticks):
-            decimals = max((len(each.partition(".")[2]) for each in ticks), default=0)
-            text = f"{round(factor * value, decimals) + 0:,.{decimals}f}".replace("-", "−")
-        return text + suffix
+
+class _TickTexts(ticker.Formatter):
+    """The `given` texts, or else numbers. Evenly spaced ticks all get as many decimals."""
+
+    def __init__(self, scale: Scale, given: dict[float, str]) -> None:
+        in_percent = (scale.layout.tickformat or "").endswith("%")
+        self.factor, self.suffix = (100, "%") if in_percent else (1, scale.layout.ticksuffix or "")
+        self.given, self.linear = given, scale.kind == "linear"
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self.format_ticks([x])[0]
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        numbers = [round(self.factor * each, 12) for each in values]
+        texts = [typography.number(each) for each in numbers]
+        if self.linear and not any("⁻" in each or "×" in each for each in texts):
+            decimals = max((len(each.partition(".")[2]) for each in texts), default=0)
+            texts = [f"{round(each, decimals) + 0:,.{decimals}f}" for each in numbers]
+        return [
+            self.given.get(value) or text.replace("-", "−") + self.suffix
+            for value, text in zip(values, texts, strict=True)
+        ]

@@ -125,18 +125,23 @@ class Painter:
             look: dict[str, Any] = {"linewidths": 0, "zorder": self._order}
             self.axes.scatter(x, y, points**2, shades.to_rgba(np.asarray(marker.color)), **look)
             return {}
-        looks = pd.DataFrame({"colour": marker.color, "symbol": marker.symbol}, range(count))
+        colours, symbols = (
+            np.broadcast_to("" if each is None else each, count).tolist()
+            for each in (marker.color, marker.symbol)
+        )
         most = getattr(marker, "maxdisplayed", 0)
-        looks = looks.fillna("")[:: max(1, count // most) if most else 1]
+        alike: dict[tuple[str, str], list[int]] = {}
+        for row in range(0, count, max(1, count // most) if most else 1):
+            alike.setdefault((colours[row], symbols[row]), []).append(row)
         opacity = (marker.opacity or 1) * (trace.opacity or 1)
         keys = []
-        for (own, symbol), group in looks.groupby(["colour", "symbol"], sort=False):
+        for (own, symbol), rows in alike.items():
             symbol = symbol or "circle"
             face, edge = self.inks.marker(rgba(own, opacity) if own else colour, symbol)
             if isinstance(marker.line.color, str) and marker.line.width:
                 edge = self.inks.stroke(rgba(marker.line.color))
             shape, weight = _MARKERS.get(symbol.removesuffix("-open"), _MARKERS["circle"])
-            rim, rows = max(0.35, 0.5 * (marker.line.width or (not face[3]))), group.index
+            rim = max(0.35, 0.5 * (marker.line.width or (not face[3])))
             inks: dict[str, Any] = {"facecolors": [face], "edgecolors": [edge], "linewidths": rim}
             sizes = (weight * points[rows]) ** 2
             self.axes.scatter(x[rows], y[rows], sizes, marker=shape, zorder=self._order, **inks)

@@ -67,13 +67,8 @@ class Seen:
         return (self.clusters_in_groups(title)[:-1, :-1] > 5).sum(axis=1).tolist()
 
     def striped_rows(self):
-        """The tree's marks run row by row, each ending in its count."""
-        rows, striped = set(), False
-        for mark in self.panel("Cluster tree").marks:
-            if mark["kind"] == "label":
-                rows, striped = rows | ({int(mark["text"])} if striped else set()), False
-            striped |= mark["look"].get("stroke") == "paper"
-        return rows
+        rows = self.panel("Cluster tree").parts["tree"]
+        return {len(row["slots"]) for row in rows if any(row["shifts"])}
 
 
 def about(value, wanted, share):
