@@ -42,7 +42,10 @@ _HEAD_BYTES = 2**16
 
 
 def paper_mark(command: str, stem: str) -> str:
-    """With its own name in it, so that a copy which the user has renamed is the user's."""
+    """The signature in a command's figure or table.
+
+    It has the file's name in it, so that a copy which the user has renamed is the user's.
+    """
     return f"Written by bearing-lens {command} as {stem}, which the next run replaces"
 
 
@@ -82,6 +85,7 @@ def is_result(path: Path, kind: str) -> bool:
 
 
 def command_of_summary(path: Path) -> str | None:
+    """The command that wrote this summary, if one did."""
     if not is_result(path, SUMMARY):
         return None
     return "analyze" if "n_windows" in json.loads(path.read_bytes()) else "compare"
@@ -94,6 +98,6 @@ def results_with(columns: Iterable[str]) -> set[str]:
 
 
 def _has_columns(columns: Iterable[str], kind: str) -> bool:
-    """A table to which the user has added labels is the user's."""
+    """Whether these are the columns of a result. One with labels added is the user's."""
     found = set(columns)
     return COLUMNS[kind] <= found and ("label" in found) == ("label" in COLUMNS[kind])

@@ -32,7 +32,7 @@ COMMANDS = (
 
 
 class Commands(click.Group):
-    """Imports only the command that runs, and shows the product's errors with no traceback."""
+    """The subcommands. It imports only the one that runs, and shows errors with no traceback."""
 
     def main(self, *args: Any, **options: Any) -> Any:
         spell_out_what_cannot_be_printed()

@@ -29,7 +29,7 @@ _OPTIONS = (
 
 
 def figure_options(command: Command) -> Command:
-    """Gives the command a `style`, which is None unless figures are asked for."""
+    """Add the figure options, and hand the command a `style`: None unless figures are asked for."""
 
     @wraps(command)
     def styled(

@@ -183,6 +183,8 @@ def tell(message: str) -> None:
 
 @dataclass(frozen=True)
 class Inputs:
+    """A command's paths, and how to read them."""
+
     paths: tuple[Path, ...]
     options: ReadOptions
     use_labels: bool = True
@@ -237,7 +239,7 @@ def own_bearings() -> OwnBearings:
 def orders_from(
     orders: str | None, geometry: str | None, bearing: str | None, rpm: float | None
 ) -> FaultOrders | None:
-    """From whichever of the `bearing_options` was given."""
+    """The fault orders from whichever of the `bearing_options` was given."""
     ways = {"--orders": orders, "--geometry": geometry, "--bearing": bearing}
     if len(given := [option for option, text in ways.items() if text is not None]) > 1:
         raise SettingError(f"Both {given[0]} and {given[1]} give the fault orders. Keep one.")
@@ -261,7 +263,7 @@ def bearing_options(command: Command) -> Command:
 
 
 def _inputs_from(given: dict[str, Any]) -> Inputs:
-    """Takes the reading options out of a command's arguments."""
+    """The inputs, from the reading options, which are taken out of the command's arguments."""
     take = given.pop
     unit = take("time_unit")
     layout = Layout(
@@ -315,7 +317,7 @@ def optional_reading_options(command: Command) -> Command:
 
 
 def no_labels_option(command: Command) -> Command:
-    """For commands whose settings do not hold this choice. It goes below `reading_options`."""
+    """Add --no-labels to a command whose settings lack it. It goes below `reading_options`."""
 
     @click.option("--no-labels", is_flag=True, help="Ignore all labels.")
     @wraps(command)

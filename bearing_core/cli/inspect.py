@@ -41,7 +41,7 @@ def inspect(inputs: Inputs, as_json: bool) -> None:
 
 
 def _rms(recording: Recording) -> list[float | None]:
-    """Of each channel, about its mean and without the gaps. A long file is never held whole."""
+    """Each channel's rms about its mean, without the gaps. A long file is never held whole."""
     counts, sums, squares = np.zeros((3, len(recording.channels)))
     offsets = np.nan_to_num(recording.between(0, 1))
     for start in range(0, recording.n_samples, _BLOCK):

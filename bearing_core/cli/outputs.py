@@ -122,7 +122,7 @@ def _name_for_other_summary(out: Path) -> str | None:
 
 
 def _is_input(target: Path, *, in_folders: bool = False) -> bool:
-    """Every path that the command was given is an input, apart from --out."""
+    """Whether the target is one of the paths that the command was given, apart from --out."""
     given = [value for name, value in click.get_current_context().params.items() if name != "out"]
     values = [each for value in given for each in (value if isinstance(value, tuple) else [value])]
     paths = [value.expanduser() for value in values if isinstance(value, Path)]

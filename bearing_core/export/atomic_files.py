@@ -32,7 +32,7 @@ def writing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def writing_slowly(path: Path) -> Iterator[IO[bytes]]:
-    """For a file that takes long to fill. It has no name until then, so a kill leaves nothing."""
+    """A stream for a file that takes long to fill. A kill leaves nothing, as it has no name."""
     with writing(path) as partial, tempfile.TemporaryFile(dir=partial.parent) as unnamed:
         yield unnamed
         unnamed.seek(0)
@@ -43,7 +43,7 @@ def writing_slowly(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def writing_together(folder: Path, earlier: Iterable[Path] = ()) -> Iterator[Callable[[str], Path]]:
-    """Yield a function from a name to a path to write.
+    """Write several files as one. Yields a function from a name to a path to write.
 
     Once all are whole they replace their namesakes, and the `earlier` files go too. After any
     failure the folder is as it was.
@@ -75,7 +75,7 @@ def writing_together(folder: Path, earlier: Iterable[Path] = ()) -> Iterator[Cal
 
 
 def _exchange(earlier: Iterable[Path], partials: Mapping[Path, Path]) -> None:
-    """Every old file leaves before a new one arrives, so not even a kill can mix two runs."""
+    """Swap the old files for the new. All leave before one arrives, so a kill mixes no runs."""
     aside = {path: partial_path(path) for path in (*partials, *earlier) if path.is_file()}
     with ExitStack() as undo:
         for path, hidden in aside.items():

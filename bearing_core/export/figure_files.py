@@ -46,6 +46,7 @@ def write_figure(
 
 
 def figure_bytes(figure: go.Figure, style: FigureStyle, creator: str = CREATOR) -> bytes:
+    """The content of a figure's file. `creator` goes into its metadata."""
     # Matplotlib takes half a second to load, which only those who save a figure need pay.
     from bearing_core.export.printing.render import printed
 

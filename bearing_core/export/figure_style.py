@@ -12,9 +12,10 @@ _LEAST_PIXELS, _MOST_PIXELS = 100, 5000
 
 @dataclass(frozen=True, kw_only=True)
 class FigureStyle:
-    """`width` is one of `WIDTHS_MM` or, like `height`, a number of CSS pixels.
+    """The format, size and look of a saved figure.
 
-    `names` are those of the clusters, written on their points. `caption` prints it underneath.
+    `width` is one of `WIDTHS_MM` or, like `height`, a number of CSS pixels. `names` writes the
+    clusters' names on their points, and `caption` prints the caption underneath.
     """
 
     format: str = "pdf"
@@ -41,7 +42,7 @@ class FigureStyle:
 
     @property
     def dpi(self) -> int:
-        """Journals ask 600 of a drawing with lines and type."""
+        """The resolution of a PNG. Journals ask 600 of a drawing with lines and type."""
         return 600 if isinstance(self.width, str) else 3 * PIXELS_AN_INCH
 
 

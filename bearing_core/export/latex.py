@@ -68,7 +68,7 @@ _ESCAPES = {
 
 
 def escaped(text: str) -> str:
-    """Letters of other scripts than Latin and Greek stay as they are, for XeLaTeX or LuaLaTeX."""
+    """Text as LaTeX source. Scripts other than Latin and Greek are left for XeLaTeX or LuaLaTeX."""
     spaced = re.sub(r"[\s\x00-\x1f\x7f\ud800-\udfff]+", " ", unicodedata.normalize("NFC", text))
     parts = re.split(r"(?<=-)(?=-)", spaced)  # two hyphens would be set as a dash
     return "{}".join("".join(map(_escaped_letter, part)) for part in parts)
@@ -123,7 +123,10 @@ def _float(kinds: list[str], head: str, rows: list[str], caption: str) -> str:
 
 
 def _row(cells: tuple[str, ...], kinds: list[str]) -> str:
-    """Narrow paragraphs are set ragged, which takes `\\\\` for itself in the last column."""
+    """One row of cells.
+
+    Narrow paragraphs are set ragged, which takes `\\\\` for itself in the last column.
+    """
     ragged = [kind.startswith("p") for kind in kinds]
     texts = (r"\raggedright " * r + escaped(cell) for cell, r in zip(cells, ragged, strict=True))
     return " & ".join(texts) + (r" \tabularnewline" if ragged[-1] else r" \\")
@@ -140,7 +143,10 @@ def _written(cell: Any) -> str:
 
 
 def _column_kinds(columns: list[list[str]], numeric: list[bool]) -> tuple[list[str], list[int]]:
-    """Long texts share the room that the rest leave. With it, about how many lines each row has."""
+    """Each column's LaTeX specifier, and about how many lines each row takes.
+
+    Long texts share the room that the other columns leave.
+    """
     widths = [max(map(len, column)) for column in columns]
     wraps = [wide > _NEVER_WRAPPED and not n for wide, n in zip(widths, numeric, strict=True)]
     fixed = sum(wide for wide, wrap in zip(widths, wraps, strict=True) if not wrap)

@@ -115,13 +115,14 @@ def figures_of(
 
 
 def _groups(analysis: Analysis, slots: Slots) -> features.Groups:
+    """The classes if there are several, and otherwise the clusters."""
     if len((table := analysis.space.table).classes) > 1:
         return features.class_groups(table)
     return features.cluster_groups(analysis.labels, slots or colour_slots(analysis))
 
 
 def _standalone(figure: go.Figure, subject: Subject) -> go.Figure:
-    """With colours of its own, which a page would supply, a caption, and any word of simulation."""
+    """The figure with what a page would supply: a theme, a caption, and any simulation mark."""
     figure.layout.template = "plotly_white"
     if about(captioned(figure, subject)).simulated:
         # The title is free to stand in the margin, where it covers nothing.

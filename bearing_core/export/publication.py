@@ -38,6 +38,7 @@ Item = tuple[str, go.Figure | pd.DataFrame]
 
 
 def of_analysis(analysis: Analysis) -> Iterator[Item]:
+    """An analysis's figures, and its table of clusters."""
     yield from plots.figures_of(analysis).items()
     if analysis.space.table.classes:
         yield "clusters", plots.plot_clusters(analysis)
@@ -49,6 +50,7 @@ def of_sweep(chart: ParameterMap) -> Iterator[Item]:
 
 
 def of_comparisons(cases: Sequence[Comparison], suffix: str = "") -> Iterator[Item]:
+    """Each case's figures and tables. `suffix` ends their names."""
     for each in cases:
         key = each.case.key
         for score in ("rand", "ari") if each.case.labelled else (each.score,):
@@ -60,6 +62,7 @@ def of_comparisons(cases: Sequence[Comparison], suffix: str = "") -> Iterator[It
 
 
 def of_ranking(ranking: Ranking, case: Comparison, *, by_recording: bool) -> Iterator[Item]:
+    """The algorithms' ranking by stability, as a figure and a table."""
     inputs = FeatureInputs(case.case.space, case.ranked[0].settings)
     figure = ranking_figure(ranking)
     shows = f"{about(figure).shows} {subsets_text(case.settled(case.tests.order[0]), by_recording)}"
@@ -78,6 +81,7 @@ def of_ranking(ranking: Ranking, case: Comparison, *, by_recording: bool) -> Ite
 
 
 def of_study(study: Study, found: Rerun) -> Iterator[Item]:
+    """A published study's findings, and the figures and tables of its rerun."""
     findings = pd.DataFrame(found.findings).rename(columns=str.capitalize)
     claims = f"{study.title}: what was published, and what is found here."
     simulated = f"{SIMULATED}." * found.table.simulated
@@ -126,7 +130,10 @@ def _titled(table: pd.DataFrame, *sentences: str) -> pd.DataFrame:
 def files_of(
     items: Iterable[Item], style: FigureStyle, command: str = ""
 ) -> Iterator[tuple[str, bytes]]:
-    """Paths under figures/ and tables/, with their contents. A `command` signs what it writes."""
+    """The items as files: paths under figures/ and tables/, with their contents.
+
+    A `command` signs them, so that its next run knows which to replace.
+    """
     for name, item in items:
         creator = paper_mark(command, name) if command else CREATOR
         if isinstance(item, pd.DataFrame):

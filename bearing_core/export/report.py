@@ -79,9 +79,10 @@ def report_html(
     skipped: Sequence[FileError] = (),
     pictures: Sequence[tuple[str, str]] = (),
 ) -> str:
-    """`skipped` are the files that could not be read. `pictures` are titles and data URLs.
+    """The report's HTML.
 
-    A student's report has no `diagnosis` while the lecturer withholds it.
+    `skipped` are the files that could not be read. `pictures` are titles and data URLs. A student's
+    report has no `diagnosis` while the lecturer withholds it.
     """
     withheld, diagnosis = diagnosis is None, diagnosis or Diagnosis(())
     analysed = set(analysis.space.table.windows["file"])
@@ -156,6 +157,7 @@ def _stability(analysis: Analysis) -> tuple[Stability | None, str]:
 
 
 def settings_in_words(analysis: Analysis) -> dict[str, str]:
+    """An analysis's main settings, as headings and values for a reader."""
     settings = analysis.settings
     own = {
         f"{each.label} {each.symbol}".strip(): _short(settings.given[each.name])

@@ -36,7 +36,7 @@ def script_for_files(
     with_paths: bool,
     tables_in_use: Sequence[str] = (),
 ) -> str:
-    """For `data` that was read from `sources`, and may have been edited since.
+    """The script for `data` that was read from `sources`, and may have been edited since.
 
     Without `with_paths` the script does not say where the files are on this machine.
     """
@@ -67,6 +67,7 @@ def script_for_files(
 def script_for_rig(
     analysis: Analysis, recordings: Sequence[Recording], *, with_paths: bool = False
 ) -> str:
+    """The script for the simulated rig, with any removals and edits."""
     rig, loading = simulate_rig(), ["data = bc.simulate_rig()  # No real machine was measured."]
     if gone := sorted({*_names(rig)} - {*_names(recordings)}):
         loading.append(_enclosed("REMOVED = {", list(map(repr, gone)), "}"))
@@ -75,12 +76,13 @@ def script_for_rig(
 
 
 def script_for_saved(analysis: Analysis, file: str, *, with_paths: bool = False) -> str:
-    """For an analysis that was opened from a file, and may have been tuned since."""
+    """The script for an analysis that was opened from a file, and may have been tuned since."""
     loading = [f"data = bc.load({file!r}).source_table  # the features that were saved"]
     return _script(analysis, [*_plugins(analysis, with_paths, measures=False), *loading], [])
 
 
 def settings_source(settings: Settings) -> str:
+    """The Python statement that makes these settings."""
     given = {"algorithm": settings.algorithm} | _changed(settings)
     given.pop("plugin", None)
     return _enclosed("settings = bc.Settings(", [_pair(*pair) for pair in given.items()], ")")
@@ -198,7 +200,7 @@ def _pair(name: str, value: Any) -> str:
 
 
 def _enclosed(start: str, items: Sequence[str], end: str) -> str:
-    """On one line if they fit, and otherwise on as few as they can."""
+    """Items between brackets: on one line if they fit, and otherwise on as few as they can."""
     if len(line := f"{start}{', '.join(items)}{end}") <= _WIDTH:
         return line
     lines: list[str] = []

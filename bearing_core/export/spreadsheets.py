@@ -27,16 +27,17 @@ _EXCEL_ROWS, _EXCEL_COLUMNS = 2**20 - 1, 2**14
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """For a download. Without the byte-order mark, Excel on Windows garbles ″ and ²."""
+    """CSV for a download, with a byte-order mark: without it, Excel on Windows garbles ″ and ²."""
     return codecs.BOM_UTF8 + _plain_csv(frame)
 
 
 def _plain_csv(frame: pd.DataFrame) -> bytes:
-    """For programs, to which the mark would be part of the first column's name."""
+    """CSV for programs, to which a byte-order mark would be part of the first column's name."""
     return _inert_frame(frame).to_csv(index=False, lineterminator="\r\n").encode()
 
 
 def xlsx_bytes(frame: pd.DataFrame) -> bytes:
+    """An Excel workbook of one sheet."""
     if len(frame) > _EXCEL_ROWS or frame.shape[1] > _EXCEL_COLUMNS:
         raise DataError(
             f"Excel holds {_EXCEL_ROWS:,} rows and {_EXCEL_COLUMNS:,} columns, and the table has "
@@ -88,7 +89,10 @@ STREAMS = {".csv": stream_csv, ".parquet": stream_parquet}
 
 
 def _arrow(frame: pd.DataFrame) -> pa.Table:
-    """Text is typed as such, since a piece may have no label at all."""
+    """A piece of a table for Arrow.
+
+    Text is typed as such, since a piece may have no label at all.
+    """
     columns = [
         pa.array(cells, None if cells.dtype.kind in "iuf" else pa.string())
         for _, cells in frame.items()
@@ -97,7 +101,7 @@ def _arrow(frame: pd.DataFrame) -> pa.Table:
 
 
 def _inert(cell: Any) -> Any:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    """A cell that no spreadsheet runs as a formula: such text gets a leading apostrophe."""
     runs = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
     return f"'{cell}" if runs else cell
 

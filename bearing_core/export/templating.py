@@ -7,7 +7,7 @@ WIDTH = 680
 
 
 def template_environment() -> Environment:
-    """A new one each time, since each report adds filters of its own."""
+    """A Jinja environment for the templates. It is new each time, as reports add filters."""
     environment = Environment(
         loader=PackageLoader("bearing_core.export"),
         autoescape=True,

@@ -19,14 +19,17 @@ _DECIMALS = {"deviation": 3, "velocity_mm_s": 3, "peak_g": 4, "rise_db": 2, "cha
 
 
 def readings_table(trends: Sequence[Trend]) -> pd.DataFrame:
-    """`trend.csv`."""
+    """The table of `trend.csv`: a row for each reading."""
     rows = pd.concat([each.rows for each in trends], ignore_index=True).round(_DECIMALS)
     flags = "alarm", "stopped", "baseline", "trace"
     return rows.assign(**{name: rows[name].astype(str).str.lower() for name in flags})
 
 
 def machines_table(trends: Sequence[Trend]) -> pd.DataFrame:
-    """`machines.csv`. `since` and `latest` are times as in `trend.csv`, or else files."""
+    """The table of `machines.csv`: a row for each machine.
+
+    `since` and `latest` are times as in `trend.csv`, or else files.
+    """
 
     def row(trend: Trend) -> dict[str, object]:
         rows, standing = trend.rows, trend.standing
@@ -52,6 +55,7 @@ def machines_table(trends: Sequence[Trend]) -> pd.DataFrame:
 
 
 def headline(trends: Sequence[Trend]) -> str:
+    """One sentence on how many machines need attention."""
     counts, total = Counter(each.status for each in trends), len(trends)
     if total == 1:
         return f"{trends[0].machine}: {trends[0].status}"
@@ -62,7 +66,7 @@ def headline(trends: Sequence[Trend]) -> str:
 
 
 def change_words(trend: Trend) -> str:
-    """Since the reading before, such as `rms +9%`."""
+    """The change since the reading before, such as `rms +9%`."""
     if np.isnan(change := trend.change):
         return ""
     percent = f"{round(100 * change):+,}%".replace("-", "−")
@@ -79,7 +83,10 @@ def plant_notes(trends: Sequence[Trend]) -> dict[str, list[str]]:
 
 
 def plant_report(trends: Sequence[Trend], title: str, skipped: Sequence[FileError] = ()) -> str:
-    """One HTML file with no script. `skipped` are the files that could not be read."""
+    """The report on all machines, as one HTML file with no script.
+
+    `skipped` are the files that could not be read.
+    """
     environment = template_environment()
     environment.filters |= {
         "chart": lambda trend, *size: Markup(sparkline(trend, *size)),

@@ -19,7 +19,7 @@ _MOST_FEATURES_NAMED = 4
 
 
 class About(NamedTuple):
-    """What a figure knows of itself. `name` is for its file.
+    """A figure's own description, which travels in its layout. `name` is for its file.
 
     On paper its panels flow into fewer columns, rather than be narrower than `panel_mm`.
     """
@@ -32,7 +32,7 @@ class About(NamedTuple):
 
 
 class FeatureInputs(NamedTuple):
-    """The subject of a figure that no one clustering decides."""
+    """The subject of a figure that shows features, and no particular clustering."""
 
     space: Space
     settings: Settings
@@ -42,18 +42,19 @@ Subject = Analysis | list[Analysis] | Comparison | FeatureInputs | Recording | S
 
 
 def about(figure: go.Figure) -> About:
+    """A figure's description, which is blank for one that the user made."""
     meta = figure.layout.meta
     return About(**meta.get("about", {})) if isinstance(meta, dict) else About()
 
 
 def described(figure: go.Figure, name: str, shows: str, **more: Any) -> go.Figure:
-    """Each function that makes a figure says what it shows. It is plain text."""
+    """The figure with its file's name, and the plain text that says what it `shows`."""
     give_way()  # A report or a set of downloads is long work, a figure at a time.
     return _with(figure, name=name, shows=shows, **more)
 
 
 def captioned(figure: go.Figure, subject: Subject) -> go.Figure:
-    """Whoever knows what it was made from completes its caption."""
+    """The figure with the rest of its caption: the data and settings that it was made from."""
     return _with(figure, source=_joined(subject), simulated=is_simulated(subject))
 
 
@@ -149,7 +150,7 @@ def _inputs(space: Space, settings: Settings) -> Iterator[str]:
 
 
 def _changed(settings: Settings) -> Iterator[str]:
-    """A setting with no words of its own is given by its name, so that none is left out."""
+    """The settings that are not at their defaults. One that has no words goes by its name."""
     usual = Settings()
     for name in (each.name for each in fields(Settings)):
         if name not in _ALWAYS_TOLD and (value := getattr(settings, name)) != getattr(usual, name):

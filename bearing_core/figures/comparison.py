@@ -33,7 +33,7 @@ WINS, LOSES = "rgba(46, 127, 209, 0.55)", "rgba(230, 159, 0, 0.5)"
 
 
 def runs_figure(comparison: Comparison, n_rows: int = 0) -> go.Figure:
-    """A box and a dot for each run, best at the top. The best, if any, keep the colour."""
+    """Each algorithm's scores as a box, with a dot for each run. The best are on top, in colour."""
     scores, tests = comparison.scores, comparison.tests
     n_rows = max(n_rows, len(tests.order))
     figure = new_figure(_height(n_rows), showlegend=False, margin_r=56, boxgap=0.35)
@@ -149,7 +149,7 @@ def _described(pair: Pair) -> str:
 
 
 def thumbnail_figure(analysis: Analysis, slots: Sequence[int], height: int = 220) -> go.Figure:
-    """Contours, a star at each centre, and windows coloured by cluster and shaped by class."""
+    """A small map: contours, centres, and windows coloured by cluster and shaped by class."""
     space, plane = analysis.space, analysis.space.plane
     figure = new_figure(height, showlegend=False, margin=dict.fromkeys("lrtb", 0), dragmode=False)
     if analysis.n_clusters:
@@ -220,6 +220,7 @@ def held_out_figure(inside: Mapping[str, float], outside: Mapping[str, HeldOut])
 
 
 def cluster_counts_figure(sweep: CountSweep) -> go.Figure:
+    """The scores of FCMFP and of FCM at each number of clusters."""
     figure = new_figure(320, boxmode="group")
     for title, ink in (("FCMFP", ACCENT), ("FCM", COLOURS[1])):
         figure.add_box(

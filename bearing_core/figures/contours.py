@@ -115,6 +115,7 @@ def partitions_figure(analyses: Mapping[str, Analysis]) -> go.Figure:
 
 
 def plane_text(space: Space, rows: Ints) -> str:
+    """The words for the plane in a caption, and for how many of the points are drawn."""
     plane, drawn = space.plane, f"{len(rows):,} of the points drawn"
     if plane.stress is None:
         return "in the plane of the features" + f", with {drawn}" * (len(rows) < len(space.X))
@@ -139,6 +140,7 @@ def _framed(figure: go.Figure, space: Space) -> go.Figure:
 def contour_traces(
     analysis: Analysis, cluster: int | None = None, width: float = 1.1, opacity: float = 1
 ) -> list[go.Scatter]:
+    """A line for each level of the highest membership, or of one cluster's."""
     plane, (field, levels) = analysis.space.plane, analysis.field(cluster)
     shades, traces = np.linspace(0, 1, len(levels)).tolist(), []
     for (points, offsets), shade in zip(contour_lines(plane, field, levels), shades, strict=True):
@@ -179,7 +181,7 @@ def landmark_traces(analysis: Analysis, *, keyed: bool = False) -> list[go.Scatt
 
 
 def focal_place(analysis: Analysis) -> Floats | None:
-    """Where the observer stands in the plane, if the algorithm has one."""
+    """The focal point's place in the plane, if the algorithm has one."""
     if not isinstance(model := analysis.model, FCMFP):
         return None
     place = analysis.settings.parameters["focal_point"]
@@ -198,7 +200,7 @@ def ellipses_of(analysis: Analysis) -> Sequence[Floats]:
 
 
 def _groups(analysis: Analysis, slots: Sequence[int], by: str) -> tuple[Groups, str]:
-    """With the name of the windows that are in none."""
+    """The groups that markers go `by`, and the name for the windows that are in none."""
     space = analysis.space
     if by == "cluster":
         names = [_short(number, name) for number, name in enumerate(state_names(analysis))]

@@ -11,7 +11,7 @@ _FEWEST_DB, _MOST_DB = 20.0, 60.0
 
 
 def contrast_svg(contrast: Contrast, slot: int) -> str:
-    """In colours that suit either theme. It holds no text of the user's."""
+    """The two spectra as SVG, in colours that suit either theme. It holds no text of the user's."""
     levels = np.r_[contrast.own_db, contrast.other_db]
     top, depth = levels.max(), np.clip(np.ptp(levels), _FEWEST_DB, _MOST_DB)
     across = (np.arange(len(contrast.own_db)) + 0.5) * WIDTH / len(contrast.own_db)

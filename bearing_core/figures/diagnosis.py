@@ -158,7 +158,7 @@ def add_placements(
     slots: Sequence[int],
     chosen: Placement | None = None,
 ) -> go.Figure:
-    """A novel recording is a cross, and takes no cluster's colour. The `chosen` one is ringed."""
+    """Add new recordings to a map. A novel one is a cross, and the `chosen` one is ringed."""
     if chosen:
         x, y = chosen.place
         ring = {"symbol": "circle-open", "size": 30, "color": ACCENT, "line_width": 2}

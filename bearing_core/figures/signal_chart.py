@@ -83,6 +83,8 @@ class Picture(Struct):
 
 
 class Chart(Struct):
+    """A chart as the Signal page sends it. The limits keep a request from being costly."""
+
     name: Annotated[str, Meta(pattern=r"\A[a-z-]{1,40}\Z")]
     caption: _Words
     simulated: bool

@@ -95,7 +95,10 @@ def steps_figure(
 
 
 def outlines_figure(pictures: Pictures, slot: int) -> go.Figure:
-    """The two outlines. The slider runs in the browser, over curves that are all sent with it."""
+    """A cluster's outline on all the data and in a subset, with a slider for the harmonics.
+
+    The slider runs in the browser, over curves that are all sent with it.
+    """
     full, subset = pictures.full, pictures.subset
     most = len(full.descriptors)
     figure = _step_figure("5 · Outlines")
@@ -151,7 +154,7 @@ def descriptors_figure(pictures: Pictures, slot: int) -> go.Figure:
 
 
 def _step_figure(title: str, **layout: Any) -> go.Figure:
-    """The legend has a line of its own under the title, so that a phone has room for both."""
+    """An empty figure for one step. Its legend lies under its title, so a phone shows both."""
     figure = new_figure(420, margin_t=64, **layout)
     above = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "yanchor": "bottom", "yshift": 38}
     return figure.add_annotation(above, text=title, font_size=14, showarrow=False)
@@ -178,7 +181,7 @@ def _slots_by_place(result: Stability, slots: Sequence[int]) -> list[int]:
 def _windows(
     points: Floats, labels: Ints, slots: Sequence[int], most: int, **marker: Any
 ) -> list[dict[str, Any]]:
-    """Noise, and clusters that only a subset has, are grey."""
+    """The windows by cluster. Noise, and clusters that only a subset has, are grey."""
     rows = sample_rows(len(points), most)
     points, labels = points[rows], np.where(labels[rows] < len(slots), labels[rows], -1)
     traces = []
@@ -198,7 +201,7 @@ def _lines(curves: Iterable[Floats], ink: str, width: float, **options: Any) -> 
 
 
 def _mesh(segments: Floats, view: Floats) -> dict[str, Any]:
-    """One path. As a trace, each segment would be an element, and take the browser seconds."""
+    """Line segments as one path. As a trace, each would be an element, and cost seconds."""
     low, high = _padded(view, 0.3)
     near = segments[((segments.max(axis=1) >= low) & (segments.min(axis=1) <= high)).all(axis=1)]
     longest = np.argsort(-np.linalg.norm(near[:, 0] - near[:, 1], axis=1))[:MOST_SEGMENTS]

@@ -24,7 +24,10 @@ _SCORE_AXIS = {"range": [0, 1.04], "dtick": 0.25, "tickformat": ".2f", "fixedran
 
 
 def sweep_figure(sweep: Sweep) -> go.Figure:
-    """Every trace has all the sweep's points, so a click's index is an index of `points`."""
+    """The stability scores along one parameter.
+
+    Every trace has all the sweep's points, so a click's index is an index of `points`.
+    """
     table, parameter, x = sweep.to_frame(), sweep.parameter, _positions(sweep)
     figure = new_figure(340, hovermode="x", hoverdistance=200, dragmode=False)
     figure.add_scatter(

@@ -10,7 +10,7 @@ from bearing_core.trend import Trend
 
 
 class Look(NamedTuple):
-    """`shape` is Plotly's name for `symbol`, which backs the colour."""
+    """A status's colour, and the symbol that backs it. `shape` is Plotly's name for `symbol`."""
 
     colour: str
     shape: str
@@ -31,7 +31,7 @@ _STRIP = 5
 
 
 def sparkline(trend: Trend, width: int, height: int) -> str:
-    """SVG: what has grown most, over a strip in the colours of the statuses."""
+    """A machine's life as SVG: the level that has grown most, over a strip of its statuses."""
     rise = trend.leading[1]
     low = np.nanmin(rise, initial=_LEAST_RANGE_DB[0])
     high = np.nanmax(rise, initial=_LEAST_RANGE_DB[1])

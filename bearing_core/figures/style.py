@@ -40,10 +40,12 @@ def colour(slot: int) -> str:
 
 
 def tint(slot: int, opacity: float) -> str:
+    """A slot's colour at this opacity."""
     return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour(slot)), opacity)
 
 
 def shape(slot: int) -> str:
+    """The marker of a class or cluster, which backs its colour."""
     return "circle-open" if slot < 0 else SHAPES[slot % len(SHAPES)]
 
 
@@ -63,7 +65,7 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
 
 
 def styled(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
-    """Text and background colours are left to the page's theme."""
+    """The figure with the common margins and legend. Its theme is left to the page."""
     legend = {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0, "title": None}
     figure.update_layout(height=height, margin={"l": 8, "r": 8, "t": 32, "b": 8}, legend=legend)
     figure.update_xaxes(automargin=True)

@@ -29,7 +29,10 @@ _CHANGE_DB = 20
 
 
 def levels_figure(trend: Trend, level: str, height: int, opened: int | None = None) -> go.Figure:
-    """One of `LEVELS`, each reading marked with its status. A point's custom data is its place."""
+    """One of `LEVELS` over time, with each reading marked by its status.
+
+    A point's custom data is its reading's index.
+    """
     rows, when = trend.rows, _when(trend)
     relative = level == "rise_db"
     measure, rise = trend.leading
@@ -142,7 +145,7 @@ def memberships_figure(
     slots: Sequence[int],
     height: int,
 ) -> go.Figure:
-    """Stacked memberships. A reading that was not placed, such as a stop, leaves a gap."""
+    """The states' memberships over time, stacked. A reading that was not placed leaves a gap."""
     placed = {each.file: each.memberships for each in placements}
     shares = np.array([placed.get(file, np.zeros(len(names))) for file in trend.rows["file"]])
     figure = new_figure(height, yaxis_title="Membership", legend_traceorder="normal")
@@ -166,7 +169,7 @@ def memberships_figure(
 
 
 def add_path(figure: go.Figure, trend: Trend, placements: Sequence[Placement]) -> go.Figure:
-    """The machine's way across a map, each reading marked with its status."""
+    """Add the machine's path to a map, with each reading marked by its status."""
     placed = {each.file: each.place for each in placements}
     rows = trend.rows[trend.rows["file"].isin(placed)]
     if rows.empty:
@@ -198,6 +201,7 @@ def _mean_place(shares: np.ndarray) -> float:
 
 
 def _mark_upkeep(figure: go.Figure, trend: Trend) -> go.Figure:
+    """Shade the baselines, and draw a line at each repair."""
     when = _when(trend)
     lives = groupby(trend.baseline_places, lambda place: sum(at <= place for at in trend.repairs))
     for number, (_, run) in enumerate(lives):
@@ -222,7 +226,7 @@ def _mark_upkeep(figure: go.Figure, trend: Trend) -> go.Figure:
 
 
 def _when(trend: Trend) -> pd.Series:
-    """Times, or else the readings' numbers from 1."""
+    """The readings' times, or else their numbers from 1."""
     return trend.rows["time"] if trend.dated else trend.rows.index.to_series() + 1
 
 

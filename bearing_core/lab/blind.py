@@ -34,7 +34,7 @@ _CAUGHT_UP = "withheld"
 
 
 class BlindLab:
-    """Of the `given` files, or else the rig, with the lecturer's edits as of the start.
+    """A blind lab on the `given` files, or else the rig, with the lecturer's edits at its start.
 
     `truth` has the lecturer's own recordings by the names of their copies. It never enters a
     student's project.
@@ -70,7 +70,7 @@ class BlindLab:
             _ = self._pipelines[not self.withheld.suggestions].space(Settings()).plane
 
     def withhold(self, withheld: Withheld) -> None:
-        """The truth tells more than the rest, so all goes with it. Sessions must `follow`."""
+        """Set what is withheld. Revealing the truth reveals all. Sessions must then `follow`."""
         with self._lock:
             changed = msgspec.structs.replace(
                 self._register, withheld=withheld if withheld.truth else NOTHING
@@ -79,7 +79,7 @@ class BlindLab:
             self._register = changed
 
     def take_labels(self, recordings: Sequence[Recording]) -> None:
-        """The lecturer may label the recordings while the lab runs."""
+        """Update the truth from the lecturer's recordings, which may be labelled during the lab."""
         now = self._register.named(recordings)
         self.truth = {name: now.get(name, each) for name, each in self.truth.items()}
 
@@ -88,10 +88,11 @@ class BlindLab:
         return {name: each.label for name, each in self.truth.items() if each.label}
 
     def name_of_copy(self, original: str) -> str:
-        """The name of a recording that has no copy is returned as it is."""
+        """A recording's neutral name, or its own if it has no copy."""
         return next((name for name, each in self.truth.items() if each.name == original), original)
 
     def for_student(self, access: Access, withheld: Withheld | None = None) -> Access:
+        """A student's access: only the copies, less what is withheld."""
         withheld = withheld or self.withheld
         blind = replace(
             access,
@@ -105,7 +106,7 @@ class BlindLab:
         return blind if withheld.truth else self.offering_truth(blind)
 
     def offering_truth(self, access: Access) -> Access:
-        """With the copies under their true labels, as a further project."""
+        """The access with a further project: the copies under their true labels."""
         with self._lock:
             labels = self.labels
             if self._labelled is None or self._labelled[0] != labels:
@@ -125,12 +126,12 @@ class BlindLab:
         student.revisions.advance(for_all=True)
 
     def welcome(self, student: Session) -> None:
-        """For one who has just been read from disk, and may have missed a reveal."""
+        """Catch up a student who has just been read from disk, and may have missed a reveal."""
         if self.withheld != _caught_up_to(student):
             self.follow(student)
 
     def _catch_up(self, student: Session, report: Report) -> None:
-        """It may be interrupted, and then starts over."""
+        """Apply the reveals since the student's last visit. If interrupted, it starts over."""
         before, now = _caught_up_to(student), self.withheld
         if before.suggestions and not now.suggestions and student.has_saved_work:
             student.change_access(self.for_student(student.access, before))
@@ -150,7 +151,7 @@ def _caught_up_to(student: Session) -> Withheld:
 
 
 def _keep_clusters(student: Session, report: Report) -> None:
-    """Values that were left open would jump to the suggested ones, under the student's answers."""
+    """Fix the settings that were left open, which would otherwise jump to the suggested ones."""
     tuning = student.lab.tuning
     with suppress(BearingLensError):
         tuning.change(tuning.pipeline.run(tuning.settings, report).settings, undoable=False)

@@ -30,7 +30,10 @@ _VERSION = 1
 def write_copies(
     originals: Mapping[str, Recording], folder: Path, written: Mapping[str, str]
 ) -> dict[str, str]:
-    """Each under its neutral name. Returns their digests, which spare those `written` before."""
+    """Write each recording under its neutral name, and return the copies' digests.
+
+    A copy whose digest is in `written` is already on disk.
+    """
     channels = _channel_names(list(originals.values()))
     digests = {}
     with explained():
@@ -55,7 +58,7 @@ def write_copies(
 
 
 def write_list(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A labels file."""
+    """Write a labels file."""
     text = io.StringIO()
     csv.writer(text).writerows([headings, *rows])
     with explained(), synced_path(path) as partial:
@@ -69,7 +72,7 @@ def read_copies(
     title: str,
     labels: Path | None = None,
 ) -> Given:
-    """As a project for students to start from."""
+    """The copies, as a project for students to start from."""
     first, *others = originals.values()
     common = tuple(
         line
@@ -106,9 +109,10 @@ def _variables(recording: Recording, names: Sequence[str]) -> dict[str, Any]:
 
 
 def _channel_names(recordings: Sequence[Recording]) -> list[list[str]]:
-    """A channel that most recordings have keeps one number. The others take those left free.
+    """Neutral names for each recording's channels.
 
-    A column may be named after its file's fault, so a name of its own must not set it apart.
+    A channel that most recordings have keeps one number, and the others take those left free. A
+    column may be named after its file's fault, so a name of its own must not set it apart.
     """
     counts = Counter(name.casefold() for each in recordings for name in each.channel_names)
     places: dict[str, int] = {}

@@ -25,7 +25,10 @@ WHAT_THE_LECTURER_SEES = (
 
 @dataclass(frozen=True)
 class StudentRow:
-    """`visitor` identifies the student's browser. `match` is of their clusters with the truth."""
+    """One student in the class's table.
+
+    `visitor` identifies their browser. `match` is the agreement of their clusters with the truth.
+    """
 
     visitor: str
     name: str
@@ -45,7 +48,7 @@ def class_rows(
     truth: Mapping[str, str],
     report: Report = silent,
 ) -> list[StudentRow]:
-    """Of those who have given a name or done a task, in order of name."""
+    """A row for each student who has given a name or done a task, in order of name."""
     rows, lessons = [], list(lessons)
     for done, (visitor, session) in enumerate(visitors.items()):
 
@@ -85,11 +88,12 @@ def class_frame(rows: Sequence[StudentRow]) -> pd.DataFrame:
 
 
 def heading(task: TaskRecord) -> str:
+    """A task's number and text, on one line."""
     return f"{task.number} {' '.join(task.do.split())}"
 
 
 def key_frame(truth: Mapping[str, Recording]) -> pd.DataFrame:
-    """What each of a blind lab's copies is."""
+    """The key to a blind lab: each copy's true class and original name."""
     return pd.DataFrame(
         {"Copy": name, "True class": each.label, "Original": each.name}
         for name, each in truth.items()

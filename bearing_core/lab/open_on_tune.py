@@ -16,14 +16,14 @@ _EDITABLE = ("fs", "rpm", "orders")
 
 
 def open_settings(viewer: Session, work: Project, report: Report) -> None:
-    """On the viewer's own copy of the recordings that everybody starts from."""
+    """Open a student's settings on the viewer's own copy of the served recordings."""
     settings = _complete(work, report)
     viewer.select(viewer.access.first_project, report)
     viewer.selected.tuning.change(settings, about=_ABOUT)
 
 
 def open_with_truth(viewer: Session, work: Project, report: Report) -> None:
-    """The same map and clusters, with the true labels laid over them to score them.
+    """Open a student's map and clusters, with the true labels laid over them to score them.
 
     Clusters that the student's own labels shaped cannot take other labels too. The lecturer then
     sees them under the student's labels, and the student sees the true classes clustered afresh.
@@ -49,7 +49,7 @@ def open_with_truth(viewer: Session, work: Project, report: Report) -> None:
 
 
 def _complete(work: Project, report: Report) -> Settings:
-    """What the student left open would be chosen differently where suggestions are on."""
+    """A student's settings with every value filled in, so that suggestions change none."""
     tuning = work.tuning
     try:
         return tuning.pipeline.run(tuning.settings, report).settings
@@ -58,7 +58,7 @@ def _complete(work: Project, report: Report) -> Settings:
 
 
 def _as_edited(files: RecordingSet, theirs: RecordingSet, fields: tuple[str, ...]) -> RecordingSet:
-    """With the student's removals and edits. Their uploads stay their own."""
+    """The files with a student's removals and edits. Their uploads stay their own."""
     used = {each.name: each for each in theirs.recordings}
     gone = [each.name for each in files.recordings if each.name not in used]
     if 0 < len(gone) < len(files.recordings):

@@ -13,7 +13,10 @@ from bearing_core.session.access import EVERYTHING, Withheld
 
 
 class LabRegister(msgspec.Struct):
-    """`names` go by the recordings' content, and `written` identifies each copy on disk."""
+    """A blind lab's stored state.
+
+    `names` maps a recording's content to its neutral name, and `written` has each copy's digest.
+    """
 
     id: str
     withheld: Withheld = EVERYTHING
@@ -22,7 +25,7 @@ class LabRegister(msgspec.Struct):
 
     @classmethod
     def load(cls, path: Path, secret: str) -> "LabRegister":
-        """One that is lost comes back with all withheld, and the same names for the same set."""
+        """Read the register. A lost one is made anew, with all withheld and the same names."""
         with explained():
             content = path.read_bytes() if path.exists() else b""
         try:
@@ -35,7 +38,7 @@ class LabRegister(msgspec.Struct):
             partial.write_bytes(msgspec.json.encode(self))
 
     def enrol(self, recordings: Sequence[Recording], secret: str) -> None:
-        """Number the new ones, in an order that only the secret gives. No name is used twice."""
+        """Name the new recordings, in an order that only the secret gives. No name is reused."""
         new = sorted(
             _by_content(recordings).keys() - self.names.keys(), key=lambda key: _keyed(secret, key)
         )
@@ -44,7 +47,7 @@ class LabRegister(msgspec.Struct):
             self.names[key] = f"recording {number:0{width}}.npz"
 
     def named(self, recordings: Sequence[Recording]) -> dict[str, Recording]:
-        """Those that are enrolled, by their neutral names and in that order."""
+        """The enrolled recordings by their neutral names, and in that order."""
         found = _by_content(recordings)
         return {name: found[key] for key, name in self.names.items() if key in found}
 

@@ -45,12 +45,13 @@ class TaskRecord(NamedTuple):
 
 
 def assigned_lessons(lessons: Iterable[Lesson]) -> list[Lesson]:
-    """The lecturer's own, or ours if there are none."""
+    """The lessons that count: the lecturer's own, or the built-in ones if there are none."""
     every = list(lessons)
     return [each for each in every if each.own] or every
 
 
 def task_records(progress: TaskProgress, lessons: Iterable[Lesson]) -> list[TaskRecord]:
+    """Every task of the assigned lessons, with what the student did about it."""
     return [
         TaskRecord(
             lesson.title,
@@ -65,6 +66,7 @@ def task_records(progress: TaskProgress, lessons: Iterable[Lesson]) -> list[Task
 
 
 def give_name(progress: TaskProgress, name: str) -> None:
+    """Set the student's name, as one printable line."""
     progress.rename(printable(" ".join(name.split()))[:LONGEST_NAME])
 
 
@@ -96,7 +98,10 @@ class StudentClusters:
         return cls(settings, {}, pd.Series(dtype=object), np.empty(0), problem=str(error))
 
     def against(self, truth: Mapping[str, str]) -> Agreement | None:
-        """`truth` has labels by the recordings' names. It takes two classes to score clusters."""
+        """The clusters' agreement with the true labels, or None with fewer than two classes.
+
+        `truth` has the labels by the recordings' names.
+        """
         codes, classes = pd.factorize(self.files.astype(object).map(truth), sort=True)
         if len(classes) < 2:
             return None
@@ -107,7 +112,7 @@ _clusters = MemoryCache[StudentClusters](400)
 
 
 def clusters_in(project: Project, report: Report) -> StudentClusters:
-    """As the student sees them on Tune."""
+    """A student's clusters, as they see them on Tune."""
     pipeline, settings = project.tuning.pipeline, project.tuning.settings
 
     def clustered() -> StudentClusters:

@@ -15,7 +15,10 @@ from bearing_core.storage import ASSETS
 
 
 class _Read(NamedTuple):
-    """While a file has a mistake, `lesson` is its last good one, so a class can carry on."""
+    """A lesson's file as last read.
+
+    While the file has a mistake, `lesson` is its last good version, so a class can carry on.
+    """
 
     content: bytes | None = None
     lesson: Lesson | None = None
@@ -27,13 +30,13 @@ _reading = threading.Lock()
 
 
 def lessons(folder: Path | None = None) -> dict[str, Lesson]:
-    """By key, in order. An own lesson takes the place of a built-in one with its key."""
+    """All lessons by key, in order. One in `folder` replaces a built-in one with the same key."""
     own = _own(folder)[0] if folder else {}
     return own | {key: lesson for key, lesson in _built_in().items() if key not in own}
 
 
 def mistakes(folder: Path | None) -> list[FileError]:
-    """The first in each file."""
+    """The first mistake in each file of the lecturer's folder."""
     return _own(folder)[1] if folder else []
 
 

@@ -16,20 +16,22 @@ _SEGMENT = 4096
 
 
 def axis(low: float, high: float, title: str, factor: float = 1.0) -> Part:
-    """Its ticks show the values times `factor`."""
+    """A chart's axis, whose ticks show the values times `factor`."""
     return {"range": (low, high), "title": title, "factor": factor}
 
 
 def trace(x: Floats, y: Floats, colour: str = ACCENT, **look: Any) -> Part:
+    """A line through the points (x, y)."""
     return {"x": packed(x, "float32"), "y": packed(y, "float32"), "colour": colour, **look}
 
 
 def mark(at: float, label: str, colour: str, **look: Any) -> Part:
+    """A labelled vertical line."""
     return {"at": at, "label": label, "colour": colour, **look}
 
 
 def chart_panel(title: str, x: Part, y: Part, **parts: Sequence[Part]) -> Panel:
-    """`parts` may be `traces`, `marks`, `patches` and `dots`."""
+    """A panel that holds one chart. `parts` may be `traces`, `marks`, `patches` and `dots`."""
     return Panel(title, (*x["range"], *y["range"]), parts={"chart": {"x": x, "y": y, **parts}})
 
 

@@ -25,12 +25,12 @@ _SCALES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = 
 
 @dataclass(frozen=True)
 class Control:
-    """A "place" is (x, y) on the sheet, and "places" are several in a row.
+    """A setting of an exhibit: a slider, a choice, or something set in the picture.
 
-    A "painting" has four base-36 digits for each point. A control that is `in_picture` is set
-    there, and has no slider. Changing a control puts those that it `clears` back to nothing.
-    One that is `personal` is the reader's own choice, which Show me leaves alone. The
-    picture may `snap` a value by up to that share of it.
+    A "place" is (x, y) in the plane of the points, and "places" are several in a row. A "painting"
+    has four base-36 digits for each point. A control that is `in_picture` has no slider. Changing a
+    control empties those that it `clears`. One that is `personal` is the reader's own choice, which
+    Show me leaves alone. The picture may `snap` a value by up to that share of it.
     """
 
     name: str
@@ -53,19 +53,20 @@ class Control:
 
     @property
     def opening(self) -> Any:
-        """The default, or the nearest to it that is on offer."""
+        """The value that a lesson opens with: the default, or the nearest that is on offer."""
         if self.options:
             return self.default if self.default in self.options else next(iter(self.options))
         return self.read(written(self.default))
 
     @property
     def takes(self) -> str:
+        """The values that it accepts, in words for an error."""
         ends = " to ".join(map(written, self.span))
         forms = {"number": f"a number from {ends}", "integer": f"a whole number from {ends}"}
         return forms.get(self.kind, "[x, y]" if self.kind == "place" else "[x, y, x, y, …]")
 
     def read(self, text: str) -> Any:
-        """Numbers are held within their span. Nonsense raises ValueError."""
+        """The value that a text gives, held within the span. Nonsense raises ValueError."""
         match self.kind:
             case "choice" if text in self.options:
                 return text
@@ -82,7 +83,7 @@ class Control:
         raise ValueError(text)
 
     def near(self, value: float) -> tuple[float, float]:
-        """The values that count as this one. A slider's end can be hit exactly."""
+        """The range of values that count as this one. A slider's end can be hit exactly."""
         if value in self.span:
             return value, value
         to, back = _SCALES[self.scale]
@@ -91,13 +92,13 @@ class Control:
         return low, high
 
     def has_ends(self, ends: list[Any]) -> bool:
-        """Whether a slider can be narrowed to them."""
+        """Whether the slider can be narrowed to these two ends."""
         kinds = int if self.kind == "integer" else int | float
         numbers = self.is_number and len(ends) == 2 and all(isinstance(x, kinds) for x in ends)
         return numbers and self.span[0] <= ends[0] < ends[1] <= self.span[1]
 
     def narrowed(self, offer: list[Any]) -> "Control":
-        """With only these options, or with these ends."""
+        """The control with only these options, or with these two ends."""
         if self.kind == "choice":
             return replace(self, options={key: self.options[key] for key in offer})
         return replace(self, span=(offer[0], offer[1]))
@@ -117,6 +118,7 @@ def _places(text: str) -> tuple[float, ...]:
 
 
 def written(value: Any) -> str:
+    """A value as the text of a link or a request."""
     if isinstance(value, tuple | list):
         return ",".join(map(written, value))
     return str(value).removesuffix(".0")
@@ -135,6 +137,7 @@ def declared(
 
 
 def personal(name: str, label: str, default: Any, kind: Any, **more: Any) -> Control:
+    """A control that the reader sets in the picture, and that Show me leaves alone."""
     return Control(name, label, "", default, kind, in_picture=True, personal=True, **more)
 
 

@@ -17,7 +17,10 @@ INK, PAPER = "ink", "paper"  # the theme's text and background colours
 
 
 class Readout(NamedTuple):
-    """A number for formulas and checks. With a `name` it can be shown as a reading too."""
+    """A result of an exhibit, for formulas and conditions.
+
+    With a `name` it can also be shown as a number under the pictures, with `words` on its meaning.
+    """
 
     value: float | str
     text: str
@@ -26,14 +29,16 @@ class Readout(NamedTuple):
 
 
 def readout(value: float, name: str = "", words: str = "", form: str = "z.2f") -> Readout:
+    """A number as a readout, written in the format `form`."""
     return Readout(float(value), format(value, form).replace("-", "−"), name, words)
 
 
 @dataclass(frozen=True)
 class Handle:
-    """Something to drag. It sets the control `name` to its place, or a number to its x.
+    """A ring to drag. It sets the control `name` to its place, or a number to its x.
 
-    With `among`, it goes to the nearest of those, and sets its row or else its one of `values`.
+    With `among`, it snaps to the nearest of those places, and sets the control to that place's
+    index, or to its item of `values`.
     """
 
     name: str
@@ -45,10 +50,11 @@ class Handle:
 
 @dataclass
 class Panel:
-    """One picture. Without `axes` both directions share a unit. `wide` and `tall` are shares.
+    """One picture of an exhibit.
 
-    `keys` pairs a name with a palette slot. `parts` holds what one kind of picture needs:
-    contours, a bearing, or a solid.
+    Without `axes` both directions share a unit. `wide` and `tall` are relative sizes. `keys` is the
+    legend, as names with palette slots. `parts` holds what only one kind of picture needs, such as
+    contours, a chart, a bearing or a tree.
     """
 
     title: str
@@ -65,10 +71,11 @@ class Panel:
 
 @dataclass
 class ExhibitFrame:
-    """`rows` holds panels, or columns of them.
+    """All that an exhibit shows for one set of values.
 
-    `idle` names the controls that do nothing at present, and `forced` overrules others.
-    `drafting` tells the browser which changes it can draw by itself.
+    `rows` holds panels, or columns of them. `idle` names the controls that do nothing at present,
+    and `forced` overrides the values of others. `drafting` tells the browser which changes it can
+    draw by itself.
     """
 
     rows: Sequence[Sequence[Panel | list[Panel]]]
@@ -81,9 +88,10 @@ class ExhibitFrame:
 
 
 class Exhibit(NamedTuple):
-    """`show` is given the values, and those of the `extras` that the lesson asks for.
+    """An interactive demonstration: its controls, and the function that draws it.
 
-    It `needs` some of its controls in every lesson.
+    `show` is given the values, and those of the `extras` that the lesson asks for. Every lesson
+    shows the controls that it `needs`.
     """
 
     controls: tuple[Control, ...]
@@ -93,7 +101,7 @@ class Exhibit(NamedTuple):
 
 
 def lines(paths: Iterable[ArrayLike], stroke: str | None = INK, **look: Any) -> Mark:
-    """`look` may have `width`, `opacity`, `dash` and `fill`."""
+    """Polylines, each of shape (n, 2). `look` may have `width`, `opacity`, `dash` and `fill`."""
     packs = [packed(path, "float32") for path in paths]
     return {"kind": "lines", "paths": packs, "look": {"stroke": stroke, **look}}
 
@@ -130,11 +138,15 @@ def discs(centres: ArrayLike, radius: float, **look: Any) -> Mark:
 
 
 def label(at: ArrayLike, text: str, shift: tuple[float, float] = (0, 4), **look: Any) -> Mark:
-    """`shift` is in pixels, and `look` may have `anchor`, `size` and `weight`."""
+    """A text at a place.
+
+    `shift` is in pixels, and `look` may have `anchor`, `size` and `weight`.
+    """
     return {"kind": "label", "at": np.asarray(at), "text": text, "shift": shift, "look": look}
 
 
 def bounds_around(points: Floats, margin: float = 0.08) -> tuple[float, float, float, float]:
+    """The box (x0, x1, y0, y1) around points, with a margin."""
     room = margin * np.ptp(points, axis=0).max()
     (x0, y0), (x1, y1) = points.min(axis=0) - room, points.max(axis=0) + room
     return x0, x1, y0, y1

@@ -13,7 +13,10 @@ from bearing_core.lessons.lesson import Lesson
 
 
 def answer(request: Mapping[str, Any], folder: Path | None = None) -> dict[str, Any]:
-    """`request` has `lesson`, `values` as texts, and `listening` if the sound is wanted."""
+    """One frame of a lesson, as the browser draws it.
+
+    `request` has `lesson`, `values` as texts, and `listening` if the sound is wanted.
+    """
     lesson = lesson_called(str(request.get("lesson")), folder)
     values, notice = read_values(lesson, request.get("values", {}))
     frame, known = lesson.drawn(values)
@@ -47,7 +50,7 @@ def answer(request: Mapping[str, Any], folder: Path | None = None) -> dict[str, 
 
 
 def read_values(lesson: Lesson, texts: Mapping[str, str]) -> tuple[dict[str, Any], str]:
-    """Every value, and words on those that could not be taken as they stand."""
+    """All of a lesson's values from their texts, and a notice of those that had to be changed."""
     values, unread, notes = dict(lesson.defaults), [], []
     for name, control in lesson.controls.items():
         if name not in texts:

@@ -12,6 +12,8 @@ from bearing_core.lessons.toml_tables import TomlTable
 
 
 class Between(NamedTuple):
+    """A closed range of numbers."""
+
     low: float
     high: float
 
@@ -21,6 +23,7 @@ Wanted = Between | frozenset[str]
 
 
 def meets(value: object, wanted: Wanted) -> bool:
+    """Whether a value satisfies a task's condition."""
     if isinstance(wanted, Between):
         return isinstance(value, int | float) and wanted.low <= value <= wanted.high
     return isinstance(value, str) and value in wanted
@@ -28,7 +31,7 @@ def meets(value: object, wanted: Wanted) -> bool:
 
 @dataclass(frozen=True)
 class Task:
-    """A thing to do, which is ticked once all of `expect` holds; or else it `asks` for words.
+    """One task: it is ticked once all of `expect` holds, or else it `asks` for a written answer.
 
     It sits `on` "tune" or "signal", or else in the lesson itself. `values` are what Show me sets,
     and `press` the button that it presses: "listen", "play" or none. One that is `safe` gives
@@ -51,15 +54,18 @@ class Task:
         return not self.asks and not self.unmet(known)
 
     def unmet(self, known: Values) -> list[str]:
+        """The names whose conditions do not hold."""
         return [name for name, wanted in self.expect.items() if not meets(known.get(name), wanted)]
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """`defaults` has every value that the exhibit needs; the reader can change only `controls`.
+    """A lesson: its texts, its tasks, and any exhibit with its controls.
 
-    A lesson without an exhibit is about the recordings that are served. One that is `own` is
-    from the lecturer's folder.
+    `defaults` has every value that the exhibit needs, and the reader can change only `controls`.
+    `displayed` names the readouts under the pictures: the file's `readings`. A lesson without an
+    exhibit is about the recordings that are served. One that is `own` is from the lecturer's
+    folder.
     """
 
     key: str

@@ -42,7 +42,10 @@ class Formula:
 
 
 def mathml_of(latex: str) -> str:
-    """The converter's own serialiser would pass on any tag inside `\\text`."""
+    """LaTeX as MathML that can run nothing.
+
+    The converter's own serialiser would pass on any tag inside `\\text`.
+    """
     math = convert_to_element(re.sub(r"@[a-z0-9_]+", r"{\\text{\g<0>}}", latex), display="block")
     for element in math.iter():
         element.text = element.text and html.unescape(element.text)

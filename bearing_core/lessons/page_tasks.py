@@ -37,7 +37,10 @@ _SPANS = ("time", "range", "envelope", "band")
 
 
 class PageState(msgspec.Struct, frozen=True):
-    """What only the browser knows of its page. `band` and `cursor` count once a hand sets them."""
+    """The state of Tune or Signal that only the browser knows.
+
+    `band` and `cursor` are None until the student sets them.
+    """
 
     tab: str = ""
     colour_by: str = ""
@@ -55,11 +58,12 @@ class PageState(msgspec.Struct, frozen=True):
 
 
 class TaskPage(NamedTuple):
-    """Plug-ins add algorithms, so the names are asked for each time.
+    """How tasks are checked and shown on one page.
 
-    `settings` are those of Show me, and `results` those of a condition: numbers, but for the
-    `options` and `texts`. `known` gives at least the results that are asked for. `show` does what
-    it can on the server, and returns the rest for the browser.
+    `settings` are the names that Show me can set, and `results` those that a condition can test:
+    numbers, apart from the `options` and `texts`. They are functions because plugins add
+    algorithms. `known` gives at least the results that are asked for. `show` does what it can on
+    the server, and returns the rest for the browser.
     """
 
     settings: Callable[[], Collection[str]]
@@ -76,6 +80,7 @@ def _parameters() -> list[str]:
 
 
 def _tuned(settings: Settings, values: Values) -> Settings:
+    """The settings after Show me has set these values."""
     general = {name: values[name] for name in _GENERAL if name in values}
     for name, value in general.items():
         if not isinstance(value, _GENERAL[name]):
@@ -172,6 +177,7 @@ def _known_on_signal(project: Project, view: PageState, asked: Collection[str]) 
 
 
 def _mark_at(order: float, recording: Recording) -> str | None:
+    """The shaft or the part of the bearing whose order this is, if any."""
     orders = recording.orders
     marks = {"shaft": 1.0} | {str(part): orders.of(part) for part in ABBREVIATIONS if orders}
     nearest = min(marks, key=lambda name: abs(order / marks[name] - 1))
@@ -179,7 +185,7 @@ def _mark_at(order: float, recording: Recording) -> str | None:
 
 
 def _show_on_signal(project: Project, view: PageState, values: Values) -> dict[str, str]:
-    """As the page's address."""
+    """What Show me sets on Signal, as the query of the page's address."""
     recording = recording_called(project, view.recording)
     query = {name: written(value) for name, value in values.items()}
     if (number := values.get("channel")) is not None:

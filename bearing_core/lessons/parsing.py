@@ -21,6 +21,7 @@ OF_A_TASK = ("id", "do", "see", "on", "recording", "set", "expect", "press", "sa
 
 
 def read_lesson(file: str, content: bytes, *, own: bool = False) -> Lesson:
+    """The lesson in a file's content. A mistake in it raises, with its line."""
     source = parsed(file, content)
     source.allow((*WORDS, *OF_AN_EXHIBIT), "field of a lesson")
     exhibit = EXHIBITS.get(source.choice("exhibit", EXHIBITS))
@@ -59,6 +60,7 @@ def read_lesson(file: str, content: bytes, *, own: bool = False) -> Lesson:
 
 
 def _offered(offer: TomlTable, known: Mapping[str, Control]) -> dict[str, Control]:
+    """The controls that the `offer` table narrows."""
     offer.allow(known, "control of this exhibit")
     narrowed = {}
     for name in offer.fields:
@@ -157,7 +159,7 @@ def _task(table: TomlTable, controls: Mapping[str, Control], before: Values) -> 
 
 
 def _id(table: TomlTable) -> str:
-    """A task in an exhibit may go by its condition, so that rewording it keeps its ticks."""
+    """A task's id. In an exhibit it may come from the conditions, so rewording keeps the ticks."""
     if "id" in table:
         if not re.fullmatch(r"[\w-]{1,60}", id := table.get("id", str)):
             raise table.mistake("id", f"“{id}” is no id.", "Use only letters, digits and hyphens.")
@@ -209,7 +211,7 @@ def _is_number(value: object) -> bool:
 
 
 def _reached(changes: Values, controls: Mapping[str, Control]) -> dict[str, Wanted]:
-    """A task is not done before its sliders and choices stand where it says."""
+    """The conditions that `set` implies: each slider and choice must stand where it says."""
     return {
         name: frozenset([value]) if controls[name].options else Between(*controls[name].near(value))
         for name, value in changes.items()

@@ -1,4 +1,4 @@
-"""Points on the sheet, clustered by the core and drawn as the Tune page draws them."""
+"""Simulated points in a plane, clustered by the core and drawn as the Tune page draws them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -62,7 +62,7 @@ TUNING = (
 
 
 class _Backdrop(Plane):
-    """Reaches well beyond the sheet and never fades, so that contours fill a panel of any shape."""
+    """A plane that reaches far beyond the points, so that contours fill a panel of any shape."""
 
     @cached_property
     def grid_x(self) -> Floats:
@@ -79,7 +79,7 @@ class _Backdrop(Plane):
 
 @dataclass(frozen=True, eq=False)
 class PointSet(Space):
-    """A space whose plane stands still, whatever is drawn on it."""
+    """Two-dimensional points as a feature space, whose plane is the same for all of them."""
 
     @cached_property
     def plane(self) -> Plane:
@@ -94,6 +94,7 @@ class PointSet(Space):
 
 
 def point_set_of(points: Floats, groups: Ints) -> PointSet:
+    """A point set from points (n, 2) and the true group of each, where -1 is none."""
     names = tuple(None if group < 0 else f"group {group}" for group in groups)
     ready = ReadyTable("simulated points", ("x", "y"), points, names)
     space = Space.of(FeatureTable.from_ready([ready], simulated=True), UNSCALED)
@@ -118,18 +119,19 @@ def clustered(point_set: PointSet, settings: Settings) -> Analysis:
 
 
 def algorithms_of(values: Values) -> list[str]:
+    """The one or two algorithms on show."""
     return [key for key in (values["algorithm"], values.get("versus", ALONE)) if key != ALONE]
 
 
 def idle_controls(values: Values) -> set[str]:
-    """Those that neither the shape nor an algorithm on show has a use for."""
+    """The controls that neither the shape nor an algorithm on show has a use for."""
     used = {each.name for key in algorithms_of(values) for each in ALGORITHMS[key].parameters}
     idle = {each.name for each in TUNING} - used
     return idle if values["shape"] == "stretched" else idle | {"stretch"}
 
 
 def contour_panel(point_set: PointSet, analysis: Analysis, slots: list[int]) -> Panel:
-    """Stars lie over any marks, and are left out where centres play no part."""
+    """The clusters under their contours, with a star at each centre that the fit uses."""
     picture = picture_of(Shown(analysis, slots))
     centres = zip(analysis.centre_places, slots, strict=True)
     stars = [star(*each) for each in centres if analysis.settings.method.weighted]
@@ -146,7 +148,10 @@ def drafting(
     own: set[str],
     extras: Sequence[str] = (),
 ) -> dict[str, Any] | None:
-    """What `assets/learn/drafts.js` needs. `own` are the exhibit's controls that it can follow."""
+    """What the browser needs to redraw during a drag: see `assets/learn/drafts.js`.
+
+    `own` are the exhibit's controls that it can follow.
+    """
     if not all("scene" in each.parts for each in pictures):
         return None
     local = own | {each.name for each in TUNING if each.kind != "integer"}
@@ -179,6 +184,7 @@ def side_by_side(results: Sequence[tuple[str, dict[str, Readout]]]) -> dict[str,
 
 
 def result_readouts(analysis: Analysis) -> dict[str, Readout]:
+    """The count of clusters, and whichever of ARI, top membership and noise apply."""
     readouts = {"clusters": readout(analysis.n_clusters, "Clusters", "found", "d")}
     if agreement := analysis.agreement:
         words = _of_groups(scores.read_ari(agreement.ari))

@@ -26,7 +26,10 @@ MOST_ITERATIONS = 300
 
 @dataclass(frozen=True)
 class FitStep:
-    """`names` tells which of the first prototypes each one is, as some may be dropped."""
+    """The prototypes and the objective at one step of a fit.
+
+    `names` tells which of the first prototypes each one is, as some may be dropped.
+    """
 
     prototypes: Prototypes
     objective: float
@@ -73,7 +76,7 @@ def replay(model: Any, X: Floats, starts: Floats) -> list[FitStep]:
 def _iterations(
     points: Points, start: Prototypes, rule: Rule, tol: float, phase: str
 ) -> list[FitStep]:
-    """Plain steps, without the extrapolation by which a fit skips some of them."""
+    """Plain iterations of a fit, without the extrapolation by which it skips some of them."""
     history, shown, arrived = [], start, False
     for moved, objective in islice(steps(points, start, rule), MOST_ITERATIONS + 1):
         history.append(FitStep(shown, objective, np.arange(len(start)), phase))
@@ -106,6 +109,7 @@ def _annealed(model: FCMFP, X: Floats, points: Points, starts: Floats) -> list[F
 
 
 def _lloyd(X: Floats, centres: Floats) -> list[FitStep]:
+    """The iterations of k-means by Lloyd's algorithm."""
     history = []
     for _ in range(MOST_ITERATIONS):
         objective = float(cdist(X, centres, "sqeuclidean").min(axis=1).sum())

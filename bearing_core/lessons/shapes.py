@@ -1,4 +1,4 @@
-"""Made-up points whose true groups are known. All lie on one sheet, with one unit on both axes."""
+"""Simulated points whose true groups are known. All lie in one rectangle of `SIZE`."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,7 +18,7 @@ NESTS = np.array([[0.35, 0.76], [1.05, 0.76], [0.35, 0.24], [1.05, 0.24]])
 
 
 def _cloud(rng: Generator, n: int, centre: ArrayLike, spread: ArrayLike, turn: float = 0) -> Floats:
-    """Normal scatter with its far tail drawn in, so that it stays on the sheet."""
+    """Normal scatter with its far tail drawn in, so that it stays in the rectangle."""
     cos, sin = np.cos(turn), np.sin(turn)
     scatter = 3 * np.tanh(rng.standard_normal((n, 2)) / 3)
     return centre + (scatter * spread) @ np.array([[cos, sin], [-sin, cos]])
@@ -37,7 +37,7 @@ def _blobs(rng: Generator, stretch: float) -> Groups:
 
 
 def _stretched(rng: Generator, stretch: float) -> Groups:
-    """Stretching keeps each group's area."""
+    """Two parallel streaks, whose area does not change with the stretch."""
     spread = 0.055 * np.array([stretch**0.5, stretch**-0.5])
     centres = (0.675, 0.635), (0.725, 0.365)
     return [_cloud(rng, 130, centre, spread, 0.18) for centre in centres], _NO_OUTLIERS
@@ -93,7 +93,7 @@ SHAPES: dict[str, tuple[str, Callable[[Generator, float], Groups]]] = {
 
 
 def draw_shape(name: str, seed: int, stretch: float) -> tuple[Floats, Ints]:
-    """Points (n, 2), and the group of each: -1 is none."""
+    """A sample of the named shape: points (n, 2), and the group of each, where -1 is none."""
     groups, outliers = SHAPES[name][1](np.random.default_rng(seed), stretch)
     codes = np.repeat([*range(len(groups)), -1], [*map(len, groups), len(outliers)])
     return np.vstack([*groups, outliers]).clip(_EDGE, SIZE - _EDGE), codes

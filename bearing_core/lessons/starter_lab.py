@@ -8,7 +8,7 @@ LAB = Path(__file__).with_name("lab")
 
 
 def write_lab(folder: Path) -> list[Path]:
-    """All of its files, or none."""
+    """Copy the lab into a folder: all of its files, or none if one cannot be written."""
     sources = {folder / source.name: source for source in sorted(LAB.glob("*.toml"))}
     written: list[Path] = []
     try:

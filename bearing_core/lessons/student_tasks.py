@@ -1,6 +1,6 @@
 """One student's tasks: what their browser is told of each, and what it may ask.
 
-Conditions are judged here, and never sent. Nor is what a task shows, until it is done.
+Conditions are judged here, and never sent. A task's `see` is sent only once it is done.
 """
 
 from dataclasses import asdict, dataclass
@@ -27,7 +27,10 @@ _SENT_UNCHANGED = ("key", "number", "name", "title", "own")
 
 
 class TaskRequest(msgspec.Struct, frozen=True):
-    """A tick is asked for with the exhibit's `values`, or the page's `view`."""
+    """What the browser asks about a task.
+
+    A tick is asked for with the exhibit's `values`, or the page's `view`.
+    """
 
     action: Literal["list", "tick", "clear", "write", "show", "return"]
     lesson: str = ""
@@ -40,7 +43,10 @@ class TaskRequest(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class StudentTasks:
-    """`folder` holds the lecturer's own lessons. With `has_class`, the owner sees others' work."""
+    """The lessons' tasks as one session sees them.
+
+    `folder` holds the lecturer's own lessons. With `has_class`, the owner sees others' work.
+    """
 
     session: Session
     folder: Path | None
@@ -48,9 +54,11 @@ class StudentTasks:
 
     @property
     def is_watched(self) -> bool:
+        """Whether a lecturer sees this session's work."""
         return self.has_class and not self.session.access.owner
 
     def for_learn(self) -> list[Answer]:
+        """Every lesson with its tasks, for the Learn page."""
         return [
             {
                 **{name: getattr(lesson, name) for name in _SENT_UNCHANGED},
@@ -78,7 +86,7 @@ class StudentTasks:
         ]
 
     def mistakes(self) -> list[FileError]:
-        """For the lecturer, as they may quote a condition."""
+        """The mistakes in the lecturer's lessons. They may quote a condition: show no student."""
         found = catalogue.mistakes(self.folder)
         for lesson in catalogue.lessons(self.folder).values():
             for task in lesson.tasks:
@@ -148,6 +156,7 @@ class StudentTasks:
         return bool(task.on) and not task.safe and self.session.lab.withheld.truth
 
     def _waits(self, task: Task) -> bool:
+        """Whether a tick would give the truth away, and so must wait for its reveal."""
         return self._is_guarded(task) and not TELLING.isdisjoint(task.expect)
 
     def _shows(self, task: Task) -> bool:
@@ -159,6 +168,7 @@ class StudentTasks:
         return next((each for each in recordings_of(project) if each.name == name), None)
 
     def _told(self, lesson: Lesson, task: Task) -> Answer:
+        """A task as the browser gets it: see `assets/learn/task-types.d.ts`."""
         entry = self.session.lab.progress.entry(lesson.key, task.id)
         recording = self._recording(task) if task.recording else None
         ticked = entry.ticked and not task.asks

@@ -34,13 +34,15 @@ _REMEDIES = {
 
 
 class Mistake(FileError):
+    """An error in a lesson's file, with its line."""
+
     def __init__(self, file: str, line: int, cause: str, remedy: str) -> None:
         super().__init__(f"{file}, line {line}", cause, remedy)
 
 
 @dataclass(frozen=True)
 class TomlTable:
-    """The file, or the table at a `place` in it."""
+    """The whole of a TOML file, or the table at a `place` in it."""
 
     file: str
     text: str
@@ -51,13 +53,13 @@ class TomlTable:
         return key in self.fields
 
     def mistake(self, key: str | None, cause: str, remedy: str) -> Mistake:
-        """At the line of `key`, or else of the table itself."""
+        """An error at the line of `key`, or else of the table itself."""
         place = (*self.place, key) if key is not None and key in self else self.place
         line = next((line for line, so_far in _statements(self.text) if _has(so_far, place)), 1)
         return Mistake(self.file, line, cause, remedy)
 
     def get(self, key: str, kind: type[T], default: T | None = None) -> T:
-        """It must be there, unless it has a default."""
+        """A field of this type. It must be there, unless it has a default."""
         if key not in self.fields and default is None:
             raise self.mistake(None, f"{key} is missing.", f"Add {key} = and {_FORMS[kind]}.")
         if not isinstance(value := self.fields.get(key, default), kind):
@@ -65,7 +67,7 @@ class TomlTable:
         return value
 
     def choice(self, key: str, known: Collection[str]) -> str:
-        """Empty if it is not there."""
+        """A field that is one of the `known` names, or "" if it is not there."""
         if name := self.get(key, str, ""):
             self.require(key, name, known, f"choice of {key}")
         return name
@@ -88,15 +90,18 @@ class TomlTable:
         ]
 
     def require(self, key: str, name: str, known: Collection[str], what: str) -> None:
+        """Raise at `key` unless `name` is known. `what` says what kind of name it should be."""
         if name not in known:
             raise self.mistake(key, f"“{name}” is no {what}.", one_of(name, known))
 
     def allow(self, known: Collection[str], what: str) -> None:
+        """Raise at the first field whose name is not known."""
         for key in self.fields:
             self.require(key, key, known, what)
 
 
 def one_of(wrong: str, known: Collection[str], otherwise: str = "") -> str:
+    """The remedy for an unknown name: the nearest known one, or a list of all."""
     if near := get_close_matches(wrong, list(known), 1, 0.75):
         return f"Did you mean “{near[0]}”?"
     return otherwise or (f"Use one of: {', '.join(known)}." if known else "Remove it.")
@@ -124,7 +129,7 @@ def parsed(file: str, content: bytes) -> TomlTable:
 
 
 def _statements(text: str, *, and_next: bool = False) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The line on which each begins, with all that has been read by its end.
+    """Each statement's first line, with all that has been read by its end.
 
     `tomllib` keeps no lines, but the start of a file parses exactly where a statement ends.
     """

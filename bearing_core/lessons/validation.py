@@ -51,7 +51,10 @@ def _known(lesson: Lesson, changes: Values, table: TomlTable, key: str) -> Value
 
 
 def _others(lesson: Lesson) -> Iterator[Values]:
-    """With each option of each choice. One that finds no clusters says so to the reader."""
+    """The results under each option of each choice.
+
+    An option that finds no clusters is no mistake, since the reader is told so.
+    """
     for name, control in lesson.controls.items():
         for option in control.options:
             try:

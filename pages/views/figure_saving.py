@@ -1,4 +1,4 @@
-"""The camera on each figure, and the choices that it follows."""
+"""The camera button on each figure, and the style in which it saves."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -26,7 +26,7 @@ def style() -> FigureStyle:
 
 
 def camera(make: Callable[[], go.Figure], name: str, of: Subject, key: str) -> None:
-    """The figure is drawn only when the button is pressed, on a thread of its own."""
+    """The button that saves a figure. It is drawn only when pressed, on a thread of its own."""
     chosen = style()
     st.download_button(
         "Save this figure",

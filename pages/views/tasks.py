@@ -24,7 +24,7 @@ def view(name: str, module: str, **options: Any) -> None:
 
 
 def go_if_asked() -> None:
-    """A view names a lesson by its key, and a task as `key/id`."""
+    """Switch to the page that a view asked for: a lesson by its key, or a task as `key/id`."""
     if (key := st.session_state.pop(_OPENED, None)) is None:
         return
     if "/" not in key:
@@ -36,7 +36,7 @@ def go_if_asked() -> None:
 
 
 def panel(page: str) -> None:
-    """Only a lecturer's own lessons have tasks on other pages."""
+    """The tasks above Tune or Signal. Only a lecturer's own lessons have any."""
     if current.users().config.lessons is None:
         return
     go_if_asked()

@@ -40,6 +40,7 @@ _PALEST, _DARKEST, _DARKEST_LINE = 0.88, 0.12, 0.4
 
 
 def rgba(colour: str, opacity: float | None = None) -> Rgba:
+    """A Plotly colour as red, green, blue and alpha, each from 0 to 1."""
     if colour.startswith("rgb"):
         red, green, blue, alpha, *_ = *map(float, re.findall(r"[\d.]+(?:e-\d+)?", colour)), 1.0
         red, green, blue = red / 255, green / 255, blue / 255
@@ -57,7 +58,7 @@ def _has_hue(colour: Rgba) -> bool:
 
 
 class Inks:
-    """One figure's inks. A colour keeps its tone or pattern through all the panels."""
+    """One figure's colours, or their greys. A colour keeps its tone or pattern in all panels."""
 
     def __init__(self, greyscale: bool) -> None:
         self.greyscale = greyscale
@@ -66,21 +67,22 @@ class Inks:
         self._dashes: dict[Any, int] = {}
 
     def flat(self, colour: Rgba) -> Rgba:
-        """For what is not told apart by its colour."""
+        """The colour itself, or its luminance: for what is not told apart by its colour."""
         return _grey(float(_LUMINANCE @ colour[:3]), colour[3]) if self.greyscale else colour
 
     def stroke(self, colour: Rgba) -> Rgba:
+        """A line's colour. In greyscale every hue is black."""
         return _grey(0, colour[3]) if self.greyscale and _has_hue(colour) else self.flat(colour)
 
     def dash(self, colour: Rgba, given: str | None, *, keyed: bool) -> Dash:
-        """Solid lines that a legend tells apart get a dash each."""
+        """A line's dashes. In greyscale, solid lines that a legend tells apart get a dash each."""
         if given in (None, "solid") and self.greyscale and keyed and _has_hue(colour):
             place = self._dashes.setdefault(colour[:3], len(self._dashes))
             return [*DASHES.values()][place % len(DASHES)]
         return DASHES.get(given or "solid", DASHES["dash"])
 
     def marker(self, colour: Rgba, symbol: str) -> tuple[Rgba, Rgba]:
-        """The face and the edge. Two colours of one shape get different tones."""
+        """A marker's face and edge. In greyscale, two colours of one shape get different tones."""
         if symbol.endswith("-open"):
             return (0, 0, 0, 0), self.stroke(colour)
         if not (self.greyscale and _has_hue(colour)):
@@ -102,7 +104,7 @@ class Inks:
         return {"facecolor": _grey(level), "hatch": hatch, "edgecolor": "black", "linewidth": 0.4}
 
     def scale(self, stops: Any, *, keyed: bool, filled: bool) -> Colormap:
-        """With a colour bar, greys run from pale to dark whatever the hues did."""
+        """A colour map. In greyscale, one with a colour bar runs from pale to dark."""
         if self.greyscale and keyed:
             return LinearSegmentedColormap.from_list(
                 "", [self.shade(0), _grey(_DARKEST) if filled else self.shade(1)]
@@ -111,6 +113,7 @@ class Inks:
         return LinearSegmentedColormap.from_list("", inks)
 
     def shade(self, share: float) -> Rgba:
+        """The grey of a contour, from pale at 0 to dark at 1."""
         return _grey(_PALEST + share * (_DARKEST_LINE - _PALEST))
 
     def picture(self, pixels: Floats) -> Floats:

@@ -49,7 +49,7 @@ def equalise_units(panel: Subplot) -> None:
 
 
 def separate_texts(axes: Axes) -> None:
-    """Labels that collide step down a line, and tags move to where they hide least."""
+    """Move colliding labels down a line, and clusters' tags to where they hide least."""
     taken: list[Bbox] = []
     texts: list[Any] = list(axes.texts)
     for label in (each for each in texts if each.get_gid() == "label"):
@@ -75,14 +75,14 @@ def separate_texts(axes: Axes) -> None:
 
 
 def _box(text: Any) -> Bbox:
-    """Without an annotation's leader."""
+    """A text's bounding box, without an annotation's leader."""
     if hasattr(text, "update_positions"):
         text.update_positions(text.figure.canvas.get_renderer())
     return Text.get_window_extent(text)
 
 
 def _place_tag(axes: Axes, tag: Any, points: np.ndarray, taken: list[Bbox]) -> None:
-    """The sheet is laid out at 72 dpi, so that its pixels are points."""
+    """Move a tag to the best free place near its point. At 72 dpi, pixels are points."""
     anchor = axes.transData.transform(tag.xy)
     if not axes.bbox.contains(*anchor):
         return

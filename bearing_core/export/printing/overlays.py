@@ -50,7 +50,7 @@ class Anchor:
 
 
 def add_shapes(layout: Any, panels: Sequence[Subplot], inks: Inks) -> Iterator[tuple[str, Artist]]:
-    """Yields the names and keys of those that the legend lists."""
+    """Draw the layout's shapes, and yield the names and keys of those that the legend lists."""
     for shape in layout.shapes:
         anchor, line = Anchor(shape, panels), shape.line
         edge = inks.stroke(rgba(line.color or "black", shape.opacity))
@@ -83,7 +83,7 @@ def add_shapes(layout: Any, panels: Sequence[Subplot], inks: Inks) -> Iterator[t
 
 
 def add_annotations(layout: Any, panels: Sequence[Subplot], inks: Inks, *, names: bool) -> None:
-    """A cluster's tag is written in full, since nobody can hover over paper."""
+    """Draw the layout's annotations. A cluster's tag is written in full, as paper has no hover."""
     titles = [panel.title for panel in panels]
     for note in layout.annotations:
         is_tag = note.name == TAG
@@ -120,14 +120,14 @@ def add_annotations(layout: Any, panels: Sequence[Subplot], inks: Inks, *, names
 
 
 def _aligned(anchor: str | None, share: float | None, ends: tuple[str, str]) -> str:
-    """Left to itself, text at a `share` of a panel keeps to the nearer end."""
+    """A text's alignment. With no anchor, text at a `share` of a panel keeps to the nearer end."""
     if anchor in (None, "auto") and share is not None and abs(share - 0.5) > 1 / 6:
         return ends[share > 0.5]
     return anchor if anchor in ends else "center"
 
 
 def add_pictures(layout: Any, panels: Sequence[Subplot], inks: Inks) -> None:
-    """Those that the figure holds itself, hung from their top left corners. None is fetched."""
+    """Draw the images that the figure holds, from their top left corners. None is fetched."""
     for picture in layout.images:
         kind, _, data = str(picture.source).partition(";base64,")
         anchor = Anchor(picture, panels)

@@ -22,7 +22,7 @@ _TRIM_INCHES, _ROW_INCHES = 0.45, 0.2
 
 @dataclass(eq=False)
 class Subplot:
-    """`names` are those of its Plotly axes, such as ("x2", "y2")."""
+    """One panel of a figure. `names` are those of its Plotly axes, such as ("x2", "y2")."""
 
     names: tuple[str, str]
     x: Scale
@@ -35,7 +35,7 @@ class Subplot:
 
     @property
     def domain(self) -> Floats:
-        """Its ends across and up, as shares of the figure."""
+        """Its left and right edges, then its bottom and top, as shares of the figure."""
         return np.array([scale.layout.domain or (0, 1) for scale in (self.x, self.y)], float)
 
     @property
@@ -56,7 +56,7 @@ def values_of(trace: Any, along: str) -> Any:
 
 
 def panels_of(figure: go.Figure) -> list[Subplot]:
-    """In reading order, each with the annotation that is its title."""
+    """A figure's panels in reading order, each with the annotation that is its title."""
     traces: dict[tuple[str, str], list[Any]] = {}
     for trace in figure.data:
         if trace.visible in (None, True):
@@ -79,7 +79,10 @@ def panels_of(figure: go.Figure) -> list[Subplot]:
 
 
 class Grid:
-    """Panels keep their places if each gets `least_mm`, and otherwise flow into fewer columns."""
+    """The rows and columns of a figure's panels.
+
+    Panels keep their places if each gets `least_mm`, and otherwise flow into fewer columns.
+    """
 
     def __init__(self, panels: list[Subplot], inches: float, least_mm: float) -> None:
         self.panels = panels
@@ -96,7 +99,7 @@ class Grid:
         ]
 
     def heights(self, pixels: float | None) -> list[float]:
-        """Of the rows, in inches, for a figure that is `pixels` high on a page."""
+        """The rows' heights in inches, for a figure that is `pixels` high on screen."""
         rows: dict[int, float] = {}
         for panel, (row, _) in zip(self.panels, self.places, strict=True):
             rows[row] = max(rows.get(row, 0), self._height(panel, pixels or _USUAL_PIXELS))
@@ -142,7 +145,7 @@ class Grid:
             )
 
     def _named_by_neighbour(self, panel: Subplot, side: str) -> bool:
-        """An axis's name is left to the panel below it, or left of it, if that has the same."""
+        """Whether the panel below, or to the left, has the same title on this axis."""
         at = dict(zip(self.places, self.panels, strict=True))
         row, column = self.places[self.panels.index(panel)]
         along, place = ("x", (row + 1, column)) if side == "bottom" else ("y", (row, column - 1))
@@ -150,7 +153,7 @@ class Grid:
         return place in at and len(set(names)) == 1
 
     def finish(self, panel: Subplot) -> None:
-        """Its limits, ticks, frame and titles, once all that it holds is drawn."""
+        """Set a panel's limits, ticks, frame and titles, once all that it holds is drawn."""
         axes, room = panel.axes, 72 * self.panel_inches
         sides: tuple[Any, Any] = (
             (panel.x, axes.xaxis, axes.get_xlim, axes.set_xlim, "bottom"),

@@ -1,4 +1,4 @@
-"""One figure on its sheet: the panels, and under them the legend and the caption."""
+"""A whole figure redrawn for print: the panels, and under them the legend and the caption."""
 
 import io
 import threading
@@ -49,7 +49,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def printed(figure: go.Figure, style: FigureStyle, creator: str) -> bytes:
-    """The file. It has no date, so the same figure gives the same bytes."""
+    """The content of the figure's file. It has no date, so the same figure gives the same bytes."""
     caption = typography.printable(caption_of(figure))
     metadata: dict[str, Any] = {
         "pdf": {"Creator": creator, "Subject": caption, "CreationDate": None},
@@ -65,6 +65,7 @@ def printed(figure: go.Figure, style: FigureStyle, creator: str) -> bytes:
 
 
 def drawn(figure: go.Figure, style: FigureStyle) -> Figure:
+    """The Plotly figure as a Matplotlib figure, laid out for its width."""
     _require_drawable(figure)
     layout, told, inks = figure.layout, about(figure), Inks(style.greyscale)
     panels = panels_of(figure)
@@ -98,7 +99,7 @@ def drawn(figure: go.Figure, style: FigureStyle) -> Figure:
 
 
 def _require_drawable(figure: go.Figure) -> None:
-    """A figure with a part left out would mislead."""
+    """Refuse a figure that cannot be drawn whole, since one with a part left out would mislead."""
     odd = [f"a {trace.type} trace" for trace in figure.data if trace.type not in KINDS]
     axes = (*figure.select_xaxes(), *figure.select_yaxes())
     odd += ["a second axis on one panel" for axis in axes if axis.overlaying]
@@ -137,7 +138,7 @@ def _add_margins(
 
 
 def _legend(sheet: Figure, keys: list[tuple[str, Artist]], room: float) -> Legend:
-    """In as few rows as fit."""
+    """The legend, in as few rows as fit."""
     handle, gap = 2.3 * SMALL, 1.0 * SMALL
     names = [typography.wrapped(name, room - handle, SMALL) for name, _ in keys]
     widths = [handle + gap + typography.width_of(name, SMALL) for name in names]

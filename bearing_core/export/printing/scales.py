@@ -17,7 +17,10 @@ _MOST_STEPS = 30
 
 
 class Scale:
-    """`layout` is Plotly's axis, and `columns` the values that its traces have along it."""
+    """One axis of a panel: linear, log, date or category.
+
+    `layout` is Plotly's axis, and `columns` the values that its traces have along it.
+    """
 
     def __init__(self, layout: Any, columns: Sequence[Any]) -> None:
         self.layout = layout
@@ -32,6 +35,7 @@ class Scale:
         self.categories = list(dict.fromkeys(str(value) for column in named for value in column))
 
     def places(self, values: Any) -> Floats:
+        """Values as Matplotlib's coordinates."""
         if self.kind == "date":
             # Like Plotly, it shows the time on the clock where it was read.
             return dates.date2num(pd.DatetimeIndex(values).tz_localize(None).to_numpy())
@@ -40,16 +44,16 @@ class Scale:
         return np.array(values, float)
 
     def place(self, value: Any) -> float:
-        """A number on an axis of categories is a place among them."""
+        """One value as a coordinate. A number on an axis of categories is a place among them."""
         return float(value if isinstance(value, Real) else self.places([value])[0])
 
     def position(self, value: Any) -> float:
-        """Of an annotation or a range's end, which Plotly takes as a logarithm on such an axis."""
+        """An annotation's or a range's coordinate. Plotly gives its logarithm on a log axis."""
         return 10 ** self.place(value) if self.kind == "log" else self.place(value)
 
     @property
     def span(self) -> float:
-        """Of its range, or else of its values."""
+        """The length of its range, or else of its values."""
         shown = [self.layout.range] if self.layout.range else self._columns
         places = np.concatenate([[], *map(self.places, shown)])
         return float(np.ptp(np.ma.masked_invalid(places).compressed().tolist() or [0])) or 1.0
@@ -65,7 +69,7 @@ class Scale:
         return (high, low) if layout.autorange == "reversed" else (low, high)
 
     def set_ticks(self, axis: Axis, limits: tuple[float, float], room: float) -> None:
-        """A category's name is wrapped to `room` points."""
+        """Set the ticks and their texts. A category's name is wrapped to `room` points."""
         layout, (low, high) = self.layout, sorted(limits)
         axis.set_minor_locator(ticker.NullLocator())
         if self.kind == "date":

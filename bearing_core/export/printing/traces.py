@@ -50,7 +50,7 @@ class Painter:
         self._order = 2.0
 
     def paint(self) -> list[tuple[str, Artist]]:
-        """Returns the names and keys of those that the legend lists."""
+        """Draw every trace, and return the names and keys of those that the legend lists."""
         keys = []
         for trace in self.panel.traces:
             self._order += 1e-4  # later traces lie on top, whatever their kind
@@ -116,7 +116,7 @@ class Painter:
         return Line2D([], [], **look)
 
     def _markers(self, trace: Any, x: Floats, y: Floats, colour: Rgba) -> dict[str, Any]:
-        """Returns how the first of them looks."""
+        """Draw a trace's markers, and return the look of the first for the legend."""
         marker, count = trace.marker, len(x)
         pixels = np.broadcast_to(6 if marker.size is None else marker.size, count)
         points = self.mark_scale * POINTS_A_PIXEL * pixels

@@ -30,12 +30,13 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @cache
 def families() -> list[str]:
+    """The fonts to use, in order of preference."""
     installed = set(fontManager.get_font_names())
     return ["DejaVu Sans", *(name for name in _FALLBACKS if name in installed), "sans-serif"]
 
 
 def plain(text: object) -> str:
-    """What Plotly would show: the inverse of `style.literal`."""
+    """The text that Plotly would show: the inverse of `style.literal`."""
     unmarked = _TAG.sub("", str(text or "").replace("<br>", "\n"))
     return printable(html.unescape(unmarked)).strip()
 
@@ -49,6 +50,7 @@ def weight(text: object) -> str:
 
 
 def number(value: float) -> str:
+    """A tick's number, with a power of ten if it is very large or small."""
     if value and not 1e-4 <= abs(value) < 1e6:
         digits, _, power = f"{value:.2e}".partition("e")
         lead = f"{float(digits):g}×".removeprefix("1×")
@@ -57,14 +59,14 @@ def number(value: float) -> str:
 
 
 def width_of(text: str, size: float) -> float:
-    """In points, of the longest line."""
+    """The width of the longest line, in points."""
     font = FontProperties(family=families(), size=size)
     measure = text_to_path.get_text_width_height_descent
     return max(measure(line, font, False)[0] for line in text.split("\n"))
 
 
 def wrapped(text: str, points: float, size: float) -> str:
-    """In lines no wider than `points`. A word that is wider is broken."""
+    """The text in lines no wider than `points`. A word that is wider is broken."""
     if width_of(text, size) <= points:
         return text
     space = width_of("n n", size) - width_of("nn", size)

@@ -69,7 +69,10 @@ CONTROLS = (
 
 @lru_cache(maxsize=4)
 def _simulated(machine: str, seed: int) -> Floats:
-    """A has a pit in its outer race. B has a loose foot, which knocks once a turn."""
+    """A pump's signal.
+
+    A has a pit in its outer race. B has a loose foot, which knocks once a turn.
+    """
     rng, count = np.random.default_rng(seed), round(SECONDS * FS)
     turn = FS * 60 / TRUE_RPM
     period, size = (turn / ORDERS.outer, 3.5) if machine == "a" else (turn, 6.0)

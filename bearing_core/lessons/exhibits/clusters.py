@@ -1,4 +1,4 @@
-"""One algorithm on a shape, or two side by side. Extras look inside the last of them."""
+"""One algorithm on a shape, or two side by side. Extras show the workings of the last one."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -35,6 +35,8 @@ PROBE = personal("probe", "Probe", (0.58, 0.42), "place")
 
 
 class DrawnClustering(NamedTuple):
+    """One algorithm's result, with the panel and readouts that an extra may add to."""
+
     analysis: Analysis
     slots: list[int]
     panel: Panel

@@ -68,7 +68,10 @@ CONTROLS = (
 
 
 class Scaled(NamedTuple):
-    """`columns` gives the table's column for each of `values`, and `ranking` the best first."""
+    """The scaled features.
+
+    `columns` gives the table's column for each of `values`, and `ranking` the best first.
+    """
 
     values: Floats
     columns: Ints

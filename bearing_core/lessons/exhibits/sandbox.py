@@ -1,4 +1,4 @@
-"""Any points, any start, and one or two algorithms at any step of their fits."""
+"""The sandbox: any points, any start, and one or two algorithms at any step of their fits."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -59,6 +59,8 @@ CONTROLS = (
 
 
 class AlgorithmRun(NamedTuple):
+    """One algorithm at the chosen step. `last` is the number of its final step."""
+
     picture: Panel
     progress: Panel
     readouts: dict[str, Readout]
@@ -116,7 +118,7 @@ def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
 
 
 def _no_run(X: Floats, settings: Settings, needed: int) -> AlgorithmRun:
-    """It takes a run's place, so that the sheet holds still under the first stroke."""
+    """A blank run for too few points, so that the layout holds still under the first stroke."""
     hint = label(MIDDLE, f"Paint {needed} points or more", size=18, opacity=0.6)
     picture = Panel(settings.method.title, point_sets.BOUNDS, [dots(X, NEUTRAL), hint])
     return AlgorithmRun(picture, Panel("Progress", point_sets.BOUNDS, tall=PROGRESS_SHARE), {}, 0)
@@ -179,6 +181,7 @@ def _prototype_run(
 
 
 def _groups_under(point_set: PointSet, places: Floats) -> int:
+    """How many of the true groups have one of these places on them."""
     distances = cdist(places, point_set.X)
     groups = point_set.table.class_codes[distances.argmin(axis=1)]
     return len(set(groups[distances.min(axis=1) < ON_A_GROUP]) - {-1})

@@ -1,4 +1,4 @@
-"""Which of the class's rows a user gets on Learn, and where."""
+"""Where Learn shows the lecturer's panel, or a student's row for handing in."""
 
 import streamlit as st
 
@@ -8,7 +8,7 @@ from pages.views.lab import handing_in, lecturer
 
 
 def above_lesson() -> None:
-    """A class needs its row in view."""
+    """The lecturer's or the student's row, which stays in view when there is a class."""
     to_tune.go_if_asked()
     here, config = current.session(), current.users().config
     if config.has_class:
@@ -18,7 +18,7 @@ def above_lesson() -> None:
 
 
 def below_lesson() -> None:
-    """An owner with no visitors to expect may be a student at home, and so has a sheet too."""
+    """The student's row when there is no class. An owner alone may be a student at home."""
     here, config = current.session(), current.users().config
     alone = here.access.owner and not (config.shared or config.blind)
     if alone or not config.has_class:
