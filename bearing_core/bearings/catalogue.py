@@ -37,7 +37,7 @@ _STEP = 0.03
 
 
 def number_in(name: str) -> str | None:
-    """`6206` for `SKF 6206-2RS1/C3`, `6206ZZ` or `62062RS`. `62206` is another bearing."""
+    """The bearing number in a name: `6206` in `SKF 6206-2RS1/C3` or `62062RS`, not `62206`."""
     found = set(re.findall(r"(?<!\d)(6[023]\d\d)(?:(?!\d)|(?=2[RZ]))", name.upper()))
     return number if len(found) == 1 and (number := found.pop()) in SIZES else None
 

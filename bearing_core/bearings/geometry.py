@@ -88,7 +88,7 @@ class FaultOrders:
             raise SettingError(f"No bearing has the fault orders {given}. {cause}")
 
     def _impossibility(self) -> str | None:
-        """The orders fix the number of balls n and q = (d/D) cos φ, and those bound the ball's."""
+        """Why no bearing has these orders, if so. They fix the balls n and q = (d/D) cos φ."""
         n = self.inner + self.outer
         q = (self.inner - self.outer) / n
         adding = f"BPFI and BPFO add up to the number of balls, and these give {n:g}."
@@ -108,7 +108,7 @@ class FaultOrders:
 
     @classmethod
     def estimate(cls, number: str) -> "FaultOrders":
-        """For a deep groove ball bearing of the 60, 62 or 63 series, such as `6206-2RS`."""
+        """The likeliest orders of a bearing of the 60, 62 or 63 series, such as `6206-2RS`."""
         if (known := number_in(number)) is None:
             raise SettingError(f"No size is known for the bearing {number!r}.")
         orders = Geometry(*likeliest_design(known)).orders
@@ -116,7 +116,7 @@ class FaultOrders:
 
     @property
     def candidates(self) -> tuple["FaultOrders", ...]:
-        """These alone if they are known, or else those of every design that a maker may use."""
+        """The possible orders: these if they are known, or else those of each plausible design."""
         return _candidates(self.estimated_for) if self.estimated_for else (self,)
 
     @property
@@ -174,7 +174,7 @@ class FaultOrders:
 
     @classmethod
     def from_hertz(cls, inner: float, outer: float, ball: float, rpm: float) -> "FaultOrders":
-        """Fault frequencies at a speed, which is corrected to give a whole number of balls."""
+        """The orders of fault frequencies at a speed, corrected to give a whole number of balls."""
         require_positive("shaft speed", rpm)
         require_positive("inner and outer frequency", min(inner, outer))
         shaft_hz = rpm / 60
@@ -185,7 +185,7 @@ class FaultOrders:
 
     @property
     def cage(self) -> float:
-        """The race orders add up to the number of balls, so they fix the cage's too."""
+        """The cage order, FTF = BPFO / (BPFI + BPFO), since those add up to the balls."""
         return self.outer / (self.inner + self.outer)
 
     def of(self, fault: Fault) -> float:
@@ -198,7 +198,7 @@ class FaultOrders:
 
 @dataclass(frozen=True)
 class Geometry:
-    """Both diameters are in one unit, any unit. The contact angle is in degrees."""
+    """A bearing's balls and pitch circle, in any one unit. The contact angle is in degrees."""
 
     n_balls: int
     ball_diameter: float
@@ -247,7 +247,7 @@ class Geometry:
 
     @property
     def orders(self) -> FaultOrders:
-        """With q = (d/D) cos φ: inner n(1 + q)/2, outer n(1 − q)/2, ball (D/d)(1 − q²)."""
+        """BPFI = n(1 + q)/2, BPFO = n(1 − q)/2 and 2 × BSF = (D/d)(1 − q²); q = (d/D) cos φ."""
         ratio = self.ball_diameter / self.pitch_diameter
         q = ratio * math.cos(math.radians(self.contact_angle))
         return FaultOrders(

@@ -10,7 +10,7 @@ from bearing_core.recordings import Recording
 
 @cache
 def unseen_recordings() -> list[Recording]:
-    """Known states, and a cage fault, which the rig never had."""
+    """Four unlabelled recordings: three known states, and a cage fault, which the rig never had."""
     states: list[tuple[list[Fault], float]] = [
         ([], 1),
         (["outer"], 1),

@@ -22,7 +22,7 @@ _GAIN = 0.35
 
 @dataclass(frozen=True)
 class _State:
-    """`unbalance` is added at 1× and `hiss` to the highest bands, both in g."""
+    """A machine in one week. `unbalance` is added at 1× and `hiss` to the highest bands, in g."""
 
     rpm: float
     fault: Fault = "outer"
@@ -51,7 +51,7 @@ class _Reading:
 
 
 def _after(week: int, start: int, end: int = WEEKS - 1) -> float:
-    """From 0 at one week to 1 at another."""
+    """A ramp from 0 in the week `start` to 1 in the week `end`."""
     return min(max(0.0, (week - start) / (end - start)), 1.0)
 
 
@@ -67,7 +67,7 @@ _MACHINES: dict[str, Callable[[int], _State]] = {
 
 @cache
 def simulate_plant() -> list[Recording]:
-    """An outer-race fault, unbalance, poor lubrication, a new speed, and two sound machines."""
+    """Readings of an outer-race fault, unbalance, poor lubrication, a new speed, and health."""
     recordings = []
     for number, (machine, state_in) in enumerate(_MACHINES.items()):
         for week in range(WEEKS):

@@ -58,8 +58,9 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Conditions:
-    """`rpm` is 0 for a machine that stood still, and `None` where it is not known.
+    """The speed, load, measuring point and time of one recording.
 
+    `rpm` is 0 for a machine that stood still, and `None` where it is not known.
     `speed_setting` is a speed that cannot be given in rpm, such as `high` or `50 %`.
     """
 
@@ -87,14 +88,14 @@ class Conditions:
 
     @property
     def duty(self) -> str:
-        """In words, or empty if neither speed nor load is known."""
+        """The speed and load in words, or empty if neither is known."""
         parts = [f"{self.rpm:,.0f} rpm"] if self.rpm is not None else []
         parts += [f"speed {self.speed_setting}"] if self.speed_setting else []
         parts += [f"load {self.load}"] if self.load else []
         return ", ".join(parts)
 
     def same_speed(self, other: "Conditions") -> bool:
-        """What is not known for both is not known to differ."""
+        """Whether the speeds agree within `SAME_SPEED`. An unknown one agrees with any."""
         if self.rpm is not None and other.rpm is not None:
             return same_speed(self.rpm, other.rpm)
         ours, theirs = self.speed_setting, other.speed_setting
@@ -112,7 +113,7 @@ def same_speed(rpm: float, other: float) -> bool:
 
 
 def same_speeds(rpm: Floats | float, other: Floats | float) -> Mask:
-    """For each pair of speeds, as arrays broadcast. NaN is the same as none."""
+    """Whether each pair of speeds agrees, as arrays broadcast. NaN agrees with none."""
     return np.maximum(rpm, other) <= (1 + SAME_SPEED) * np.minimum(rpm, other)
 
 
@@ -121,12 +122,12 @@ def same_load(load: Quantity, other: Quantity) -> bool:
 
 
 def as_moment(time: datetime) -> datetime:
-    """A time with no offset counts as UTC."""
+    """A time that can be compared with any other. One with no offset counts as UTC."""
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def load_heading(headings: Iterable[str]) -> str | None:
-    """The one that states the load, such as `Load`, `load (%)` or `load_kw`."""
+    """The heading that states the load, such as `Load`, `load (%)` or `load_kw`."""
     return _heading(headings, _LOAD)
 
 
@@ -166,7 +167,7 @@ def quantity(text: str, unit: str = "") -> Quantity:
 
 
 def _heading(headings: Iterable[str], form: re.Pattern[str]) -> str | None:
-    """`load` comes before `load_kw`, that before `fan load`, and that before `load zone`."""
+    """The plainest heading of a form: `load`, then `load_kw`, `fan load` and `load zone`."""
 
     def rank(match: re.Match[str]) -> tuple[bool, int, bool]:
         return bool(match[1]) and not duty_unit(match[1]), match.start(1), bool(match[1])

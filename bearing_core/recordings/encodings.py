@@ -14,7 +14,7 @@ OF_ZIP_NAMES = ("utf-8", "cp850", "cp866", "gb18030", "cp932", "cp949")
 
 
 def encoding_of(content: bytes, among: Sequence[str] = OF_TEXT) -> str | None:
-    """`None` if the bytes are not text."""
+    """The likeliest encoding, or `None` if the bytes are not text."""
     import chardet
 
     return chardet.detect(
@@ -27,7 +27,7 @@ def is_unicode(encoding: str | None) -> bool:
 
 
 def encoding_notes(encoding: str | None, texts: Iterable[str]) -> list[str]:
-    """Only Unicode is known for sure, so the user is shown what came of any other encoding."""
+    """A note that shows a decoded word, since only Unicode is known for sure."""
     foreign = next((text for text in texts if not text.isascii()), None)
     if foreign is None or is_unicode(encoding):
         return []

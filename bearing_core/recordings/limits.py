@@ -14,6 +14,8 @@ MAX_COLUMNS = 20_000
 MAX_NESTING = 16
 MAX_LINE_BYTES = 100 * 10**6
 MIN_SAMPLES = 64
+# More columns than this are features or pieces of a signal.
+MOST_CHANNELS = 64
 # A larger text is read as it is unpacked, and is never held whole.
 UNPACKED_AT_ONCE = 2**25
 # As much as a number takes when it is written out in full.
@@ -22,6 +24,8 @@ _BYTES_A_VALUE = 25
 SAVE_AGAIN = "Copy or export it again."
 SPLIT = "Split it into shorter recordings."
 CHOOSE_SAMPLES = "Choose a file of recorded samples."
+EXPORT_WAVEFORM = "Export the waveform."
+CHANGED = ("It has changed since it was read.", "Load it again.")
 ONLY_MISSING = (
     "It holds no values: all are empty, NaN or infinite.",
     "Check the sensor and the export, and save it again.",
@@ -51,7 +55,7 @@ def at_most(values: int) -> Iterator[None]:
 
 
 def check_values(count: int, most: int = MAX_FILE_VALUES) -> None:
-    """Call with a declared size, before anything of that size is made."""
+    """Refuse a file that declares too many values. Call it before an array of that size is made."""
     if count > (most := min(most, _budget.get())):
         raise UnreadableError(
             f"It declares {count:,} values, and the limit is {most:,} a file.", SPLIT

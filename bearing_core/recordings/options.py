@@ -1,12 +1,11 @@
 """What the user can say about files, and what the reader asks."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from bearing_core.bearings import FaultOrders, OtherFrequency
+from bearing_core.bearings import FaultOrders, OtherFrequency, require_positive
 from bearing_core.errors import SettingError
 from bearing_core.recordings.dates import DATE_ORDERS
 from bearing_core.recordings.limits import MAX_TOTAL_VALUES
@@ -36,8 +35,8 @@ ROLE_FIELDS: dict[str, Role] = {
 
 
 def _check_positive(name: str, value: float | None) -> None:
-    if value is not None and not 0 < value < math.inf:
-        raise SettingError(f"The {name} must be a number above 0, not {value:g}.")
+    if value is not None:
+        require_positive(name, value)
 
 
 def _check_choice(name: str, value: str | None, choices: tuple[str, ...]) -> None:
@@ -93,12 +92,12 @@ class Layout:
         _check_choice("kind of columns", self.kind, KINDS)
         _check_choice("time unit", self.time_unit, TIME_UNITS)
         _check_choice("direction of signals", self.along, get_args(Along))
-        _check_positive("sampling rate", self.fs)
-        _check_positive("number of pulses a turn", self.pulses)
         _check_choice("unit of speed", self.speed_unit, tuple(SPEED_UNITS))
-        _check_positive("sensitivity", self.sensitivity)
         _check_choice("order of dates", self.dates, DATE_ORDERS)
         _check_encoding(self.encoding)
+        _check_positive("sampling rate", self.fs)
+        _check_positive("number of pulses a turn", self.pulses)
+        _check_positive("sensitivity", self.sensitivity)
         _check_positive("number of interleaved channels", self.interleaved)
 
     def over(self, other: "Layout") -> "Layout":
@@ -119,7 +118,7 @@ class Layout:
         ]
 
     def _without(self, columns: set[str]) -> "Layout":
-        """A column has one role, so the one that is given later takes its place."""
+        """This layout without any role for those columns, since a column has only one."""
         changes: dict[str, Any] = {}
         for name in ROLE_FIELDS:
             if isinstance(value := getattr(self, name), str):
@@ -131,8 +130,9 @@ class Layout:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`fs`, `rpm` and `orders` fill in what files leave unknown; a `labels` file overrides them.
+    """What the user says about a set of files.
 
+    `fs`, `rpm` and `orders` fill in what files leave unknown; a `labels` file overrides them.
     `layout` holds for every file, and `answers` for the files of one `Question.shape`.
     `file_answers`, by file and then by shape, overrule both. `decimal` is the decimal mark of text
     tables. `from_names` accepts what `propose_from_names` finds.
@@ -167,7 +167,7 @@ class ReadOptions:
         return answer.over(self.layout) if answer else self.layout
 
     def for_file(self, name: str) -> "ReadOptions":
-        """With that file's own answers, and nobody else's."""
+        """The options for one file: with its own answers, and no other file's."""
         if not self.file_answers:
             return self
         own = self.file_answers.get(name, {})
@@ -182,10 +182,10 @@ class ReadOptions:
         return Layout(**alike).over(self.answers.get(question.shape, Layout()))
 
     def answering_for_files(self, question: "Question", answer: Layout) -> "ReadOptions":
-        """As `answering`, but what is of the rig does not pass to files that are added later.
+        """The options with an answer whose `OF_THE_RIG` fields hold only for the question's files.
 
-        Where it was asked for, files that have an answer already keep theirs. A rate is left
-        to the caller.
+        Where such a field was asked for, a file that has an answer already keeps it. The rate is
+        left to the caller.
         """
         earlier, by_file = self.answer_to(question), dict(self.file_answers)
         for name in question.sources:
@@ -211,6 +211,7 @@ class ReadOptions:
         return self.file_answers.get(file, {}).get(question.shape, Layout())
 
     def answering(self, question: "Question", answer: Layout) -> "ReadOptions":
+        """The options with an answer for every file of the question's shape, later ones too."""
         return replace(self, answers={**self.answers, question.shape: answer})
 
 

@@ -13,7 +13,7 @@ _PREVIEW_COLUMNS = 50
 
 
 def shape_of(sheet: Sheet) -> str:
-    """Files of one shape have the same columns. A lone variable may go by any name."""
+    """A digest of a sheet's format and column names. A lone variable may go by any name."""
     columns = sheet.captures[0].columns if sheet.captures else sheet.columns
     names = [column.name.casefold() for column in columns] if len(columns) > 1 else []
     return digest_of(sheet.source + " cells" * bool(sheet.captures), names, sheet.fs is None)[:16]
@@ -35,6 +35,8 @@ def preview_of(shape: str, sheet: Sheet) -> Question:
 
 @dataclass
 class Shapes:
+    """The files of each shape, with how they were read and what is in doubt."""
+
     _questions: dict[str, Question] = field(default_factory=dict)
     _files: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -55,7 +57,7 @@ class Shapes:
         )
 
     def ask(self, shape: str, topic: str, words: str, proposed: Any = None) -> None:
-        """About something that only the whole set shows."""
+        """Add a question that only the set of files raises, such as the order of dates."""
         if topic not in (known := self._questions[shape]).asks:
             layout = replace(known.proposed, **{topic: proposed})
             self._questions[shape] = replace(
@@ -63,7 +65,7 @@ class Shapes:
             )
 
     def questions(self, without_rate: set[str], rate_unsaid: set[str]) -> list[Question]:
-        """Some files of the shapes in `rate_unsaid` have a rate that the user did not give."""
+        """Each shape's question. In `rate_unsaid`, some files have a rate that nobody gave."""
         questions = []
         for shape, question in self._questions.items():
             asks = dict(question.asks)

@@ -1,4 +1,4 @@
-"""What every reader returns."""
+"""A recording and its channels, and a table of features that was computed elsewhere."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -117,7 +117,7 @@ class Recording:
         return names.index(name) if name in names else next(alike, None)
 
     def only(self, names: Sequence[str]) -> "Recording":
-        """With those of its channels that are named."""
+        """The recording with only the channels that are named."""
         rows = sorted({row for row in map(self.row_of, names) if row is not None})
         return replace(
             self,
@@ -127,7 +127,7 @@ class Recording:
         )
 
     def converted(self, unit: str | None, to: str, factor: float) -> "Recording":
-        """With the channels that are in `unit` multiplied by `factor`."""
+        """The recording with the channels that are in `unit` multiplied by `factor`."""
         factors = tuple(factor if channel.unit == unit else 1.0 for channel in self.channels)
         return replace(
             self,

@@ -12,6 +12,8 @@ Load = Callable[[], Floats]
 
 
 class Seekable(ABC):
+    """A loader of samples that can read a stretch without reading the rest."""
+
     @abstractmethod
     def __call__(self) -> Floats: ...
 
@@ -20,7 +22,7 @@ class Seekable(ABC):
 
 
 def as_measured(samples: Floats) -> Floats:
-    """Instruments write 9.9e37 for an overload."""
+    """The samples with NaN for each overload, which instruments write as 9.9e37."""
     if np.fmax.reduce(samples, axis=None) > 9e37 or np.fmin.reduce(samples, axis=None) < -9e37:
         return np.where(np.abs(samples) > 9e37, np.nan, samples)
     return samples

@@ -92,7 +92,7 @@ def listed(names: Iterable[str], most: int = 4) -> str:
 
 
 def printable(text: str) -> str:
-    """Without control characters, which a terminal would obey, and undecodable bytes."""
+    """Text without control characters, which a terminal would obey, or undecodable bytes."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)

@@ -82,7 +82,7 @@ def _is_litter(part: str) -> bool:
 
 
 def _is_our_result(path: Path) -> bool:
-    """A table of features is also input, and is passed over later if it lies among recordings."""
+    """Whether a file is one of our results, other than features, which are also input."""
     if command_of_paper_file(path):
         return True
     return path.name in NAMES - {FEATURES} and path.is_file() and is_result(path, path.name)
@@ -134,7 +134,7 @@ class Finder:
         ]
 
     def add_paths(self, paths: Iterable[str | os.PathLike[str]]) -> None:
-        """Files are named from the folder that all the paths share."""
+        """Add files and folders. Files are named from the folder that all the paths share."""
         given = [Path(os.path.normpath(Path(path).expanduser().absolute())) for path in paths]
         root = _common_folder([path for path in given if os.path.lexists(path)])
         self.title = printable(root.name) if root else ""
@@ -234,6 +234,6 @@ class Finder:
 
 
 def _number_before_suffix(numbered: str, source: Source) -> str:
-    """`a.csv (2)` becomes `a (2).csv`, which is still read as CSV."""
+    """The name with its extension last: `a.csv (2)` becomes `a (2).csv`."""
     stem = source.name[: len(source.name) - len(source.suffix)]
     return stem + numbered[len(source.name) :] + source.name[len(stem) :]

@@ -23,7 +23,7 @@ _last_inner_zip: MemoryCache[bytes] = MemoryCache(1)
 
 
 def member_names(archive: zipfile.ZipFile) -> dict[zipfile.ZipInfo, str]:
-    """`ZipFile` reads a name that is not marked as UTF-8 as cp437, which few are."""
+    """Each member's name. `ZipFile` reads one not marked as UTF-8 as cp437, which few are."""
     names = {member: member.filename for member in archive.infolist()}
     unmarked = {
         member: member.orig_filename.encode("cp437")
@@ -48,7 +48,7 @@ def check_member(member: zipfile.ZipInfo) -> None:
 
 
 def _unpacking(open_zip: Opener, member: zipfile.ZipInfo) -> IO[bytes]:
-    """Without `ZipFile`, which would read the list of all members again for each of them."""
+    """A member's stream. `ZipFile` would read the list of all members again for each."""
     check_member(member)
     with ExitStack() as on_failure:
         stream = on_failure.enter_context(open_zip())
@@ -75,7 +75,7 @@ def _open_inner_zip(token: UUID, open_zip: Opener, member: zipfile.ZipInfo) -> I
 
 
 def opener(open_zip: Opener, member: zipfile.ZipInfo) -> Opener:
-    """The last zip inside a zip stays unpacked, since its members are opened one after another."""
+    """A function that opens a member. The last inner zip stays unpacked, for its own members."""
     if member.filename.lower().endswith(".zip"):
         return partial(_open_inner_zip, uuid4(), open_zip, member)
     return partial(_open_member, open_zip, member)

@@ -160,3 +160,5 @@ def test_a_minus_after_the_number_is_not_taken_for_a_unit():
     loaded = loaded_from(frame().assign(**{"y (g)": written}).to_csv(index=False))
     assert only(loaded).channel_names == ("x",)
     assert "Excluded y, which holds text" in loaded.notes[0]
+    alone = refusal(loaded_from(pd.DataFrame({"time": TIME, "y": written}).to_csv(index=False)))
+    assert "only text such as “0." in alone

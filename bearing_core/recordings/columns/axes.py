@@ -9,20 +9,9 @@ from bearing_core.recordings.columns import timing
 from bearing_core.recordings.sheet import Column
 from bearing_core.recordings.units import SECONDS, time_unit_in, words
 
-_TIME_WORDS = {"time", "times", "timestamp", "timestamps", "datetime", "zeit", "temps", "tiempo"}
-_TIME_WORDS |= {
-    "tempo",
-    "czas",
-    "tijd",
-    "tid",
-    "时间",
-    "時間",
-    "время",
-    "t",
-    "ts",
-    "elapsed",
-    "epoch",
-}
+_TIME_WORDS = {"time", "times", "timestamp", "timestamps", "datetime", "t", "ts", "elapsed"}
+_TIME_WORDS |= {"epoch", "zeit", "temps", "tiempo", "tempo", "czas", "tijd", "tid"}
+_TIME_WORDS |= {"时间", "時間", "время"}
 _INDEX = re.compile(r"index|idx|id|n|i|no|nr|num|number|row|count|counter|sample(s|no|number|id)?")
 _CLOCK_PART = re.compile(r"(year|month|day|date|hour|minute|second|(milli|micro|μ|u)sec(ond)?)s?")
 _FREQUENCY = re.compile(r"freq.*|f|f?k?hz")
@@ -30,7 +19,7 @@ _FREQUENCY = re.compile(r"freq.*|f|f?k?hz")
 
 @dataclass(frozen=True)
 class Axes:
-    """`every` column that is no signal, the one that gives the rate, and any of frequencies.
+    """A table's axes: `every` one, the `time` that gives the rate, and any of `frequency`.
 
     The `unexplained` ones rise steadily, and nothing says why.
     """
@@ -42,6 +31,7 @@ class Axes:
 
 
 def key_of(column: Column) -> str:
+    """A column's own name as patterns match it: `run.Sample Rate` gives `samplerate`."""
     return "".join(words(column.name.rpartition(".")[2] or column.name)) if column.named else ""
 
 
@@ -67,9 +57,9 @@ def find_axes(columns: list[Column], first: Column) -> Axes:
 
 
 def is_unexplained_ramp(column: Column) -> bool:
-    """A time column that is there twice starts at nought, as a speed or a first pulse does not."""
+    """Whether a column rises like a speed or pulse times. A second time column starts at 0."""
     known = column.clock or called_time(column) or _INDEX.fullmatch(key_of(column))
-    counts = timing.is_counter(column.values, share=0.85)
+    counts = timing.is_counter(column.values, share=timing.RESTARTING)
     return not (known or counts) and column.values[0] > 0 and timing.is_ramp(column.values)
 
 
@@ -82,7 +72,7 @@ def _as_clock(column: Column) -> Column:
 
 
 def _ends_early(column: Column) -> bool:
-    """As the times of a slower column beside the signal do."""
+    """Whether a column's last cells are empty, as with the times of a slower channel."""
     return bool(np.isnan(column.values[-len(column.values) // 20 :]).all())
 
 
@@ -102,7 +92,7 @@ def _is_axis(column: Column, first: bool) -> bool:
     key = key_of(column)
     if column.clock or _CLOCK_PART.fullmatch(key) or key in _TIME_WORDS - {"t", "ts"}:
         return True
-    if timing.is_counter(column.values, share=0.85):  # It may start again, at 16 or 256.
+    if timing.is_counter(column.values, share=timing.RESTARTING):
         return True
     if called_time(column) or _INDEX.fullmatch(key):
         return timing.direction(column.values) != 0

@@ -54,7 +54,7 @@ def _is_wide(sheet: Sheet, count: int) -> bool:
 
 
 def _label_in(column: Column) -> str | None:
-    """A word that stood before a row's numbers."""
+    """The label in a word that stood before a row's numbers."""
     return as_label(_NUMBERED.sub("", column.name)) if column.named else None
 
 
@@ -64,7 +64,7 @@ def _channels(run: Floats, count: int, unit: str | None) -> list[Column]:
 
 
 def question_on(sheet: Sheet, roles: Roles) -> str | None:
-    """If the level or the spread of the values repeats every few places."""
+    """The question to ask if the level or the spread of the values repeats every few places."""
     if sheet.declared or (roles.time and not _is_wide(sheet, 2)):
         return None
     runs = [roles.signals[0].values]

@@ -8,11 +8,10 @@ import numpy as np
 from bearing_core.arrays import Ints
 from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.axes import called_time, key_of
-from bearing_core.recordings.limits import MIN_SAMPLES
+from bearing_core.recordings.limits import MIN_SAMPLES, MOST_CHANNELS
 from bearing_core.recordings.sheet import Column, Sheet, as_label
 
 _CHANNEL = re.compile(r"(channel|sensor|axis|direction|variable|signal|tag|device)(id|name|no)?")
-_MOST_CHANNELS = 64
 
 
 def unstack(sheet: Sheet) -> list[Sheet]:
@@ -22,7 +21,7 @@ def unstack(sheet: Sheet) -> list[Sheet]:
         return [sheet]
     time = next((c for c in sheet.columns if c.numeric and (c.clock or called_time(c))), None)
     numbers = sum(column.numeric and column is not time for column in sheet.columns)
-    for key in sheet.columns[:_MOST_CHANNELS]:
+    for key in sheet.columns[:MOST_CHANNELS]:
         n_values = numbers - key.numeric
         fits = n_values > 0 if time else n_values == 1
         if fits and _names_channels(key, time) and (groups := _groups(key, time)):
@@ -31,7 +30,7 @@ def unstack(sheet: Sheet) -> list[Sheet]:
 
 
 def _names_channels(column: Column, time: Column | None) -> bool:
-    """By its heading, or by taking turns from row to row."""
+    """Whether a column names each row's channel, by its heading or by taking turns."""
     called = bool(_CHANNEL.fullmatch(key_of(column)))
     if column.numeric and not called:
         return False
@@ -39,7 +38,7 @@ def _names_channels(column: Column, time: Column | None) -> bool:
     in_turn = bool((start[1:] != start[:-1]).all()) and _repeats(start)
     if column.numeric:
         # A column called `sensor` may hold the samples themselves, and those follow no order.
-        return in_turn or int(np.count_nonzero(np.diff(column.values))) < _MOST_CHANNELS
+        return in_turn or int(np.count_nonzero(np.diff(column.values))) < MOST_CHANNELS
     return called or (in_turn and time is not None)
 
 
@@ -49,11 +48,11 @@ def _repeats(start: np.ndarray) -> bool:
 
 
 def _groups(key: Column, time: Column | None) -> dict[str, Ints]:
-    """Each channel's rows."""
+    """Each channel's rows, or nothing if they would not make signals."""
     import pandas as pd
 
     codes, found = pd.factorize(key.values)
-    if not 1 < len(found) <= _MOST_CHANNELS:
+    if not 1 < len(found) <= MOST_CHANNELS:
         return {}
     groups: dict[str, Ints] = {
         as_label(name) or "": np.flatnonzero(codes == n) for n, name in enumerate(found)

@@ -65,14 +65,14 @@ def on_one_clock(sheet: Sheet, roles: Roles, chosen: bool) -> Sheet | None:
 
 
 def _may_lead(column: Column, roles: Roles) -> bool:
-    """Its empty cells may have kept it from being taken for a signal."""
+    """Whether a column may give the clock: a signal, or vibration with many empty cells."""
     if column in roles.signals:
         return True
     return column not in roles.excluded and is_vibration(column) and np.isnan(column.values).any()
 
 
 def _filled_rows(times: Floats, signal: Column, columns: list[Column]) -> Ints | None:
-    """Those where the signal has a value, if its empty cells are not samples that it lacks."""
+    """The rows where the signal has a value, unless its empty cells are missing samples."""
     empty = np.isnan(signal.values)
     own = np.flatnonzero(~empty)
     if len(own) < MIN_SAMPLES or (n_between := np.ptp(own) + 1 - len(own)) < _FEWEST_FOREIGN:
@@ -90,7 +90,7 @@ def _fills(filled: Mask, empty: Mask) -> bool:
 
 
 def _even_rows(times: Floats, signal: Floats, has_other: bool) -> Ints | None:
-    """Those that lie a whole step apart, if the others fall between them and leave them even."""
+    """The rows that lie a whole step apart, if the others fall between and leave them even."""
     steps = np.diff(times)
     if len(times) < MIN_SAMPLES or (steps < 0).any():
         return None
@@ -118,6 +118,6 @@ def _even_rows(times: Floats, signal: Floats, has_other: bool) -> Ints | None:
 
 
 def _distance(times: Floats, wanted: Floats) -> Floats:
-    """From each wanted time to the nearest stamp."""
+    """The distance from each wanted time to the nearest stamp."""
     after = np.searchsorted(times, wanted).clip(1, len(times) - 1)
     return np.minimum(np.abs(times[after] - wanted), np.abs(times[after - 1] - wanted))

@@ -81,7 +81,10 @@ def plausible_in_seconds(step: float) -> bool:
 
 
 def rate_of_step(step: float, tolerance: float) -> float:
-    """Analysers sample at powers of two, or at 2.56 times a round span: 0.000488 s is 2,048 Hz."""
+    """The sampling rate of a rounded step: 0.000488 s gives 2,048 Hz.
+
+    Analysers sample at powers of two, or at 2.56 times a round span.
+    """
     usual = (2**twos * 5**fives for fives in range(8) for twos in range(24))
     nearest = min(usual, key=lambda rate: abs(rate * step - 1))
     return float(nearest) if abs(nearest * step - 1) <= tolerance else roundest(1 / step, tolerance)

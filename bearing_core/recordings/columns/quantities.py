@@ -43,11 +43,12 @@ _SURE = re.compile(r"tach.*|keyphasor|torque|currents?|temperatur.?")
 
 
 def is_vibration(column: Column) -> bool:
-    """Whether its name or unit says so."""
+    """Whether a column's name or unit says that it is vibration."""
     return column.unit in MOTION_UNITS or any(map(_VIBRATION.fullmatch, _words(column)))
 
 
 def other_quantities(columns: list[Column]) -> dict[Column, str]:
+    """The columns that are not vibration, each with its quantity, such as `current`."""
     found = {column: name for column in columns if (name := _quantity(column))}
     rest = [column for column in columns if column not in found and not is_vibration(column)]
     for quantity, form in _PHASES.items():
@@ -60,21 +61,21 @@ def other_quantities(columns: list[Column]) -> dict[Column, str]:
 
 
 def is_level(values: Floats) -> bool:
-    """Whether they keep their sign, as a speed or a temperature does, and a vibration does not."""
+    """Whether values keep their sign, as a speed or a temperature does, and vibration does not."""
     sample = values[:: max(1, len(values) // 10_000)]
     above, below = np.count_nonzero(sample > 0), np.count_nonzero(sample < 0)
     return bool(min(above, below) <= 0.1 * max(above, below))
 
 
 def _words(column: Column) -> list[str]:
-    """Of its own name, and of the struct's where that is only `speed.data`."""
+    """The words of a column's name, with its struct's where it is only `speed.data`."""
     *structs, own = column.name.split(".")
     plain = structs and re.fullmatch(r"data|values?|y|signal|\d*", own.lower())
     return words(f"{structs[-1]} {own}" if plain else own)
 
 
 def _telling_words(column: Column) -> list[str]:
-    """What is measured mostly ends a name, unlike in `high_speed_shaft` or `inner_1797rpm`."""
+    """The words that may name the quantity: mostly the last, so not in `high_speed_shaft`."""
     own = _words(column)
     if re.search(r"\d{3}[ _]?rpm", column.name, re.IGNORECASE):
         return []
@@ -115,7 +116,7 @@ def _quantity(column: Column) -> str | None:
 
 
 def _turning(column: Column, called_speed: bool) -> str | None:
-    """A gyroscope also gives rad/s, a spectrum has an axis in Hz, and `speed` may be velocity."""
+    """The quantity of a column that seems a speed, but may be a gyroscope's, or a velocity."""
     if not is_level(column.values):
         return None
     if called_speed:

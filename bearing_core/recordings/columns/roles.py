@@ -25,14 +25,19 @@ from bearing_core.recordings.columns.quantities import (
 )
 from bearing_core.recordings.columns.speed_channels import SpeedChannel, best, speed_channel
 from bearing_core.recordings.columns.table_kinds import (
-    MOST_CHANNELS,
     changes_often,
     kind_of_table,
     lists_windows,
 )
-from bearing_core.recordings.limits import ONLY_MISSING, UnreadableError
+from bearing_core.recordings.limits import (
+    CHOOSE_SAMPLES,
+    EXPORT_WAVEFORM,
+    MOST_CHANNELS,
+    ONLY_MISSING,
+    UnreadableError,
+)
 from bearing_core.recordings.options import NO_COLUMN, Kind, Layout
-from bearing_core.recordings.sheet import Column, Sheet, listed
+from bearing_core.recordings.sheet import Column, Sheet, listed, printable
 from bearing_core.recordings.speed import pulses
 from bearing_core.recordings.units import split_unit, words
 
@@ -40,15 +45,17 @@ LABEL_NAME = re.compile(
     r"(fault|class|true)?(labels?|class|target|species|variety|category|state|condition"
     r"|fault|faulttype|diagnosis)(name|id)?"
 )
+_NO_LABEL = {"file", "filename", "date", "comment", "note", "notes"}
 # A column that changes this much less often than another is no signal.
 _SELDOM = 0.02
 
 
 @dataclass
 class Roles:
-    """`excluded` gives the quantity of each column that is not vibration.
+    """What each column of a sheet is for, and the questions and notes on that.
 
-    Of a table of features, only the `kind` is final: `table_roles` decides the rest.
+    `excluded` gives the quantity of each column that is not vibration. Of a table of features,
+    only the `kind` is final: `table_roles` decides the rest.
     """
 
     kind: Kind
@@ -82,10 +89,13 @@ def pick(sheet: Sheet, wanted: str, numeric: bool = True) -> Column:
 
 
 def assign_roles(sheet: Sheet, layout: Layout, *, has_rate: bool) -> Roles:
+    """The roles that `layout` states, and the likeliest ones for the other columns."""
     numbers = [column for column in sheet.columns if column.numeric]
     if not numbers:
-        raise UnreadableError("It holds no numbers.", "Choose a file of recorded samples.")
-    if any(map(_is_empty, numbers)) and all(_is_empty(c) or _is_ramp(c) for c in numbers):
+        raise UnreadableError("It holds no numbers.", CHOOSE_SAMPLES)
+    if any(map(_is_empty, numbers)) and all(
+        _is_empty(c) or timing.is_ramp(c.values) for c in numbers
+    ):
         raise UnreadableError(*ONLY_MISSING)
     chosen = None
     if layout.signals:
@@ -99,9 +109,11 @@ def assign_roles(sheet: Sheet, layout: Layout, *, has_rate: bool) -> Roles:
         roles.signals = chosen or _alive(_vibration(numbers, roles), roles)
     else:
         _assign_in_table(sheet, chosen, layout, roles, has_rate)
-    if roles.kind != "features" and layout.tach != NO_COLUMN:
+    if roles.kind == "features":
+        return roles
+    if layout.tach != NO_COLUMN:
         roles.speed = _speed_channel(sheet, tach, layout, roles)
-    if roles.kind != "features" and _states_roles(layout) and not layout.kind:
+    if _states_roles(layout) and not layout.kind:
         raise UnreadableError(
             "It looks like a signal, and only a table of features has a group, tags or ignored "
             "columns.",
@@ -118,28 +130,17 @@ def _is_empty(column: Column) -> bool:
     return not (np.isfinite(column.values[:1]).any() or np.isfinite(column.values).any())
 
 
-def _is_ramp(column: Column) -> bool:
-    return timing.is_ramp(column.values)
-
-
 def _assign_in_table(
     sheet: Sheet, chosen: list[Column] | None, layout: Layout, roles: Roles, has_rate: bool
 ) -> None:
+    """The roles in a sheet whose format does not say which columns are channels."""
     numbers = [column for column in sheet.columns if column.numeric]
     length = _signal_length(chosen or numbers, roles)
     alike = [column for column in sheet.columns if len(column.values) == length]
-    free = [column for column in alike if column not in (chosen or [])]
-    roles.label = _label_column(sheet, free, layout)
-    free = [column for column in free if column.numeric and column is not roles.label]
-    axes = find_axes([c for c in free if c not in roles.excluded], sheet.columns[0])
-    roles.time = _time_column(sheet, axes, layout)
-    if axes.frequency and not (chosen or layout.time or layout.kind == "features"):
-        _mind_spectrum(sheet, axes.frequency, roles)
-    taken = {*axes.every, roles.time}
-    candidates = [column for column in free if column not in taken]
+    others = [c for c in numbers if len(c.values) != length and c not in roles.excluded]
+    axes, candidates = _assign_label_and_time(sheet, alike, chosen, layout, roles)
     roles.fs = _rate_in(candidates)
     has_rate = has_rate or roles.fs is not None
-    others = [c for c in numbers if len(c.values) != length and c not in roles.excluded]
     pulsed = _exclude_pulses(candidates, layout, roles, beside=len(chosen or []))
     if not layout.kind:
         kind, doubt = kind_of_table(chosen or candidates, others, roles.time, roles.label, has_rate)
@@ -157,17 +158,50 @@ def _assign_in_table(
         roles.label = None
     if roles.kind != "channels":
         candidates = list(filter({*candidates, *others}.__contains__, numbers))
+    _exclude_texts(alike, roles, any_numbers=bool(chosen or candidates))
     roles.signals = chosen or _signals(candidates, roles)
-    if texts := [c.name for c in alike if not (c.numeric or c is roles.label or has_classes(c))]:
-        roles.notes.append(f"Excluded {listed(texts)}, which holds text.")
+    if not chosen:
+        _tell_of_unused(axes, others, layout, roles)
+
+
+def _assign_label_and_time(
+    sheet: Sheet, columns: list[Column], chosen: list[Column] | None, layout: Layout, roles: Roles
+) -> tuple[Axes, list[Column]]:
+    """Returns the axes among `columns`, and the numbers that are left to be signals or features."""
+    free = [column for column in columns if column not in (chosen or [])]
+    roles.label = _label_column(sheet, free, layout)
+    free = [column for column in free if column.numeric and column is not roles.label]
+    axes = find_axes([c for c in free if c not in roles.excluded], sheet.columns[0])
+    roles.time = _time_column(sheet, axes, layout)
+    if axes.frequency and not (chosen or layout.time or layout.kind == "features"):
+        _mind_spectrum(sheet, axes.frequency, roles)
+    taken = {*axes.every, roles.time}
+    return axes, [column for column in free if column not in taken]
+
+
+def _exclude_texts(columns: list[Column], roles: Roles, *, any_numbers: bool) -> None:
+    """Note the columns of free text. With no numbers left, they were meant to be the signal."""
+    texts = [c for c in columns if not (c.numeric or c is roles.label or has_classes(c))]
+    if texts and not any_numbers:
+        example = printable(max(map(str, texts[0].values[:100]), key=len))[:40]
+        raise UnreadableError(
+            f"It holds no signal, only text such as “{example}” in “{texts[0].name}”.",
+            "Write the samples as plain numbers, such as -0.25.",
+        )
+    if texts:
+        roles.notes.append(f"Excluded {listed(c.name for c in texts)}, which holds text.")
+
+
+def _tell_of_unused(axes: Axes, others: list[Column], layout: Layout, roles: Roles) -> None:
+    """Note the columns that only rise, and ask about `others`, which differ in length."""
     ramps = [*axes.unexplained, *filter(is_unexplained_ramp, others)]
-    if rising := [c.name for c in ramps if c is not roles.time and not (chosen or layout.tach)]:
+    if not layout.tach and (rising := [c.name for c in ramps if c is not roles.time]):
         roles.notes.append(
             f"Excluded {listed(rising)}, which only rises. If it gives the shaft speed or the "
             f"times of pulses, {remedies.TACHOMETER}."
         )
     shorter = [c.name for c in others if c not in roles.signals and not timing.is_ramp(c.values)]
-    if shorter and not chosen:
+    if shorter:
         roles.asks["signals"] = (
             f"Which variables are signals? Read {listed(c.name for c in roles.signals)}, "
             f"and not the shorter {listed(shorter)}."
@@ -175,7 +209,7 @@ def _assign_in_table(
 
 
 def _signal_length(columns: list[Column], roles: Roles) -> int:
-    """An encoder or a current, and its time, may be sampled faster than the vibration."""
+    """The vibration's length. An encoder or a current, and its time, may be sampled faster."""
     rest = [column for column in columns if column not in roles.excluded]
     if roles.excluded and len({len(column.values) for column in rest}) > 1:
         rest = [column for column in rest if not timing.is_ramp(column.values)]
@@ -183,7 +217,7 @@ def _signal_length(columns: list[Column], roles: Roles) -> int:
 
 
 def _exclude_pulses(columns: list[Column], layout: Layout, roles: Roles, beside: int = 0) -> bool:
-    """Finds pulses that no name gives away, as long as some other signal is left."""
+    """Exclude unnamed pulse trains, if a signal is left. Returns whether there is a tachometer."""
     rest = [column for column in columns if column not in roles.excluded]
     if layout.tach == NO_COLUMN or not 1 < len(rest) + beside <= MOST_CHANNELS:
         return False
@@ -204,7 +238,7 @@ def _vibration(columns: list[Column], roles: Roles) -> list[Column]:
 
 
 def described(excluded: dict[Column, str]) -> str:
-    """`Ia (current) and torque`"""
+    """Excluded columns in words, such as `Ia (current) and torque`."""
     names = (
         c.name if what in c.name.lower() else f"{c.name} ({what})" for c, what in excluded.items()
     )
@@ -236,21 +270,28 @@ def _label_column(sheet: Sheet, columns: list[Column], layout: Layout) -> Column
     # Beside a matrix, as scikit-learn has it, `y` holds the labels.
     beside_matrix = {"y"} if sum(not column.named for column in columns) > 1 else set()
     called = [c for c in columns if LABEL_NAME.fullmatch(key_of(c)) or key_of(c) in beside_matrix]
-    named = list(filter(has_classes, called))
-    named.sort(key=lambda column: ("label" not in key_of(column), column.numeric))
     texts = [
         column
-        for column in columns
-        if not column.numeric
-        and not set(words(column.name)) & {"file", "filename", "date", "comment", "note", "notes"}
-        and has_classes(column)
-        and len(set(column.values)) > 1
-        and np.mean(column.values != "") > 0.5
+        for column in reversed(columns)
+        if holds_class_names(column) and _NO_LABEL.isdisjoint(words(column.name))
     ]
-    return next(iter(named + texts[::-1]), None)
+    return next(iter(sorted(filter(has_classes, called), key=label_rank) + texts), None)
+
+
+def label_rank(column: Column) -> tuple[bool, bool]:
+    """The sort key of candidate label columns: `label` before `class`, and words before numbers."""
+    return "label" not in key_of(column), column.numeric
+
+
+def holds_class_names(column: Column) -> bool:
+    """Whether a column is mostly filled with a few different words."""
+    if column.numeric or not has_classes(column):
+        return False
+    return len(set(column.values)) > 1 and bool(np.mean(column.values != "") > 0.5)
 
 
 def has_classes(column: Column) -> bool:
+    """Whether a column has few enough different values to be classes."""
     sample = column.values[:: max(1, len(column.values) // 5000)]
     if column.numeric:
         sample = sample[np.isfinite(sample)]
@@ -267,15 +308,15 @@ def _time_column(sheet: Sheet, axes: Axes, layout: Layout) -> Column | None:
 
 
 def _mind_spectrum(sheet: Sheet, frequency: Column, roles: Roles) -> None:
-    """A saved workspace may hold a signal and its spectrum side by side."""
+    """Refuse a spectrum, or ask about one that a saved workspace holds beside its signal."""
     cause = f"“{frequency.name}” is a frequency axis."
     if roles.time is None and not (sheet.fs and sheet.scalars):
-        raise UnreadableError(f"It is a spectrum: {cause}", "Export the waveform.")
+        raise UnreadableError(f"It is a spectrum: {cause}", EXPORT_WAVEFORM)
     roles.asks["signals"] = f"Which variables are signals, and not spectra? {cause}"
 
 
 def _rate_in(columns: list[Column]) -> float | None:
-    """From a column such as `fs` or `dt (s)`, which repeats one value."""
+    """The sampling rate in a column such as `fs` or `dt (s)`, which repeats one value."""
     return rate_and_speed(
         (f"{column.name} ({column.unit})" if column.unit else column.name, column.values[0])
         for column in columns[:MOST_CHANNELS]
@@ -286,14 +327,12 @@ def _rate_in(columns: list[Column]) -> float | None:
 def _signals(candidates: list[Column], roles: Roles) -> list[Column]:
     varying = [c for c in _vibration(candidates, roles) if not timing.is_ramp(c.values)]
     if not varying:
-        raise UnreadableError(
-            "It holds only times or counters, and no signal.", "Choose a file of recorded samples."
-        )
+        raise UnreadableError("It holds only times or counters, and no signal.", CHOOSE_SAMPLES)
     return _alive(varying, roles)
 
 
 def _alive(columns: list[Column], roles: Roles) -> list[Column]:
-    """Without dead inputs, flags and slow readings, whose flat windows would spoil the rest."""
+    """The columns without dead inputs, flags and slow values, whose windows would be flat."""
     changes = {column: _share_changing(column) for column in columns}
     least = _SELDOM * max(changes.values())
     if still := [column.name for column in columns if changes[column] < least]:

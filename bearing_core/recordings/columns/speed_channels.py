@@ -31,9 +31,10 @@ _A_TURN = {"deg": 360, "°": 360, "rad": 2 * np.pi}
 
 @dataclass(frozen=True)
 class SpeedChannel:
-    """`marks` are the pulses, or the middles of the blocks whose mean speeds are `speeds`.
+    """A column that gives the shaft's speed, before its rows are placed among the samples.
 
-    They are rows of the signal, or seconds for pulse times. A counter gives its `counts` at them.
+    `marks` are the pulses, or the middles of the blocks whose mean speeds are `speeds`. They are
+    rows of the signal, or seconds for pulse times. A counter gives its `counts` at them.
     """
 
     column: Column
@@ -44,7 +45,7 @@ class SpeedChannel:
     counts: Floats | None = None
 
     def tachometer(self, placed: Callable[[Floats], Floats], start_s: float) -> Tachometer:
-        """`placed` gives the sample numbers of rows, and `start_s` is the first sample's time."""
+        """The tachometer of a recording that starts at `start_s`. `placed` maps rows to samples."""
         at = self.marks - start_s if self.kind == "pulse times" else placed(self.marks)
         order = np.argsort(at)
         at = at[order]
@@ -60,7 +61,7 @@ class SpeedChannel:
         return Tachometer(printable(self.column.name), self.kind, at, counts, self.per_turn)
 
     def _pulses_a_point(self, at: Floats) -> int:
-        """A few marks on a shaft are seldom evenly spaced, so those are taken a turn at a time."""
+        """Pulses to each point kept. A few marks on a shaft lie unevenly, so those go by turns."""
         per_turn = int(self.per_turn or 1)
         step = per_turn if per_turn <= 2 * _POINTS_A_TURN else per_turn // _POINTS_A_TURN
         if self.kind == "pulses":
@@ -71,7 +72,7 @@ class SpeedChannel:
 def speed_channel(
     column: Column, sheet: Sheet, layout: Layout, n_rows: int, time: Column | None
 ) -> SpeedChannel | None:
-    """`n_rows` and `time` are the signal's. A column that shows no turning gives `None`."""
+    """A column as pulses, a count or a speed, or `None`. `n_rows` and `time` are the signal's."""
     values = column.values
     known = values[np.isfinite(values)]
     if len(known) < 2:
@@ -104,7 +105,7 @@ def speed_channel(
 
 
 def best(channels: list[SpeedChannel], layout: Layout) -> SpeedChannel | None:
-    """One whose scale is known and that was measured. Then a keyphasor before an encoder."""
+    """The channel to use: measured, of known scale, and a keyphasor before an encoder."""
 
     def rank(channel: SpeedChannel) -> tuple[bool, bool, bool, int]:
         commanded = any(map(_COMMANDED.fullmatch, words(channel.column.name)))
@@ -142,12 +143,12 @@ def _rows_beside(
 
 
 def _filled(column: Column) -> int:
-    """Its length without the empty cells that end a short column of a table."""
+    """A column's length without the empty cells that end a short column of a table."""
     return len(column.values) - int(np.isfinite(column.values[::-1]).argmax())
 
 
 def _lasts(column: Column, filled: int) -> bool:
-    """A slow reading may also stand in every so many rows, to the end."""
+    """Whether a column runs to the table's end, if only in every so many rows."""
     return filled > 0.9 * len(column.values) or bool(np.isnan(column.values[:filled]).mean() > 0.4)
 
 
@@ -160,7 +161,7 @@ def _speed_unit(column: Column) -> str | None:
 
 
 def _is_count(values: Floats, column: Column) -> bool:
-    """Of pulses or degrees so far, unless it is the speed in a column that `--tach` names."""
+    """Whether values are the pulses or degrees so far, and not a rising speed."""
     named = any(map(_COUNTER.fullmatch, words(column.name)))
     from_nought = np.ptp(values) > 0.9 * np.abs(values).max()
     return timing.direction(values) != 0 and bool(named or from_nought)
@@ -178,7 +179,7 @@ def _pulse_times(column: Column, times: Floats, layout: Layout, n_rows: int) -> 
 
 
 def _block_means(values: Floats) -> tuple[Floats, Floats]:
-    """Without gaps, and without the few noughts that a sensor gives before its first reading."""
+    """The middle and mean of each block, without gaps or the zeros of a sensor that is starting."""
     known = np.isfinite(values)
     if np.count_nonzero(values == 0) < 0.1 * len(values):
         known &= values != 0

@@ -9,12 +9,15 @@ _ENOUGH_TO_TELL = 2**17
 
 
 def live_span(signal: Floats) -> tuple[int, int]:
-    """The start and stop of what lies between such runs."""
+    """The start and stop of a signal without a stuck run at either end."""
     return _stuck_start(signal), len(signal) - _stuck_start(signal[::-1])
 
 
 def _stuck_start(signal: Floats) -> int:
-    """A coarse or clipped signal repeats itself throughout, and a longer run is a dead sensor's."""
+    """The length of a stuck first run, or 0.
+
+    A coarse or clipped signal repeats itself throughout, and a very long run is a dead sensor's.
+    """
     if len(signal) < 8 * _SHORTEST or (signal[1:_SHORTEST] != signal[0]).any():
         return 0
     if not (length := int((signal[: len(signal) // 4] != signal[0]).argmax())):

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from bearing_core.recordings.columns.axes import key_of
-from bearing_core.recordings.limits import MIN_SAMPLES
+from bearing_core.recordings.limits import MIN_SAMPLES, MOST_CHANNELS
 from bearing_core.recordings.metadata.names import names_a_state
 from bearing_core.recordings.options import Kind
 from bearing_core.recordings.sheet import Column
@@ -15,7 +15,6 @@ _FEATURE_WORDS = {"rms", "kurtosis", "kurt", "skewness", "skew", "crest", "mean"
 _FEATURE_WORDS |= {"variance", "entropy", "energy", "feature", "feat", "peak", "pc"}
 # Fewer rows than this make a poor signal and a likely table of features.
 _FEW_ROWS = 500
-MOST_CHANNELS = 64
 _CHANNEL_NAME = re.compile(
     r"acc|vib|ch(an|\d|$)|sig|sens|mic|gyr|volt|curr|bearing|axi|^(ai\d*|[ag]?[xyz]|de|fe|ba)$"
 )
@@ -31,7 +30,7 @@ def names_a_statistic(name: str) -> bool:
 
 
 def lists_windows(columns: list[Column]) -> bool:
-    """Whether its rows are windows of files: it says so, or each file has too few for a signal."""
+    """Whether rows are windows of files: a column counts them, or each file has too few rows."""
     files = next((column for column in columns if FILE_NAME.fullmatch(key_of(column))), None)
     if files is None or files.numeric:
         return False

@@ -7,7 +7,13 @@ import numpy as np
 
 from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.axes import key_of
-from bearing_core.recordings.columns.roles import LABEL_NAME, has_classes, pick
+from bearing_core.recordings.columns.roles import (
+    LABEL_NAME,
+    has_classes,
+    holds_class_names,
+    label_rank,
+    pick,
+)
 from bearing_core.recordings.columns.table_kinds import FILE_NAME, names_a_statistic
 from bearing_core.recordings.conditions import load_heading, speed_heading
 from bearing_core.recordings.limits import UnreadableError
@@ -42,7 +48,7 @@ _PLURALS: dict[Role, str] = {"feature": "features", "tag": "tags"}
 
 
 def roles_of(sheet: Sheet, layout: Layout) -> dict[Column, Role]:
-    """For every column, in their order. With `layout.signals`, no other column is a feature."""
+    """Every column's role, in their order. With `layout.signals`, no other column is a feature."""
     roles = _stated(sheet, layout)
     free = [column for column in sheet.columns if column not in roles]
     if layout.label is None and (label := _label(free, sheet.columns)):
@@ -57,7 +63,7 @@ def roles_of(sheet: Sheet, layout: Layout) -> dict[Column, Role]:
 
 
 def roles_in_words(roles: Mapping[str, Role]) -> str:
-    """`features a, b and c; label fault; group file; tags load and rpm; ignored window`"""
+    """The roles as a phrase: `features a, b and c; label fault; group file; ignored window`."""
     parts = []
     for role in ("feature", "label", "group", "tag", "ignored"):
         if names := [name for name, own in roles.items() if own == role]:
@@ -82,19 +88,17 @@ def _stated(sheet: Sheet, layout: Layout) -> dict[Column, Role]:
 
 
 def _label(free: Sequence[Column], every: Sequence[Column]) -> Column | None:
-    """By its name; or else the last column of words that are not known to be something else."""
+    """The label column: by its name, or else the last column of words that is nothing else."""
     called = [c for c in free if LABEL_NAME.fullmatch(key_of(c)) and _could_be_classes(c)]
-    called.sort(key=lambda column: ("label" not in key_of(column), column.numeric))
+    called.sort(key=label_rank)
     # As scikit-learn has it. Beside a lone `x`, it is a coordinate.
     if "x" not in map(key_of, every):
         called += [c for c in free if key_of(c) == "y" and _counts_classes(c)]
     texts = [
         column
         for column in reversed(free)
-        if not (column.numeric or column.clock)
-        and has_classes(column)
-        and len(set(column.values)) > 1
-        and np.mean(column.values != "") > 0.5
+        if not column.clock
+        and holds_class_names(column)
         and (key_of(column) == "group" or not _is_metadata(column) or _names_states(column))
     ]
     return next(iter(called + texts), None)
@@ -110,18 +114,18 @@ def _counts_classes(column: Column) -> bool:
 
 
 def _could_name(column: Column) -> bool:
-    """Names are words or whole numbers."""
+    """Whether a column's values could be names: words or whole numbers."""
     return not column.numeric or not np.any(column.values[np.isfinite(column.values)] % 1)
 
 
 def _names_states(column: Column) -> bool:
-    """As a column called `bearing` may, with `healthy` and `inner race`."""
+    """Whether a column called `bearing` holds states, such as `healthy` and `inner race`."""
     key = key_of(column)
     return key == "bearing" and all(map(names_a_state, filter(None, set(column.values))))
 
 
 def _group(free: Sequence[Column]) -> Column | None:
-    """One file is a group, as its rows are alike. One run or bearing number says nothing."""
+    """The group column. A file column counts even with one value; a run or bearing does not."""
     found = (
         column
         for form in _GROUPS
@@ -145,6 +149,7 @@ def _is_metadata(column: Column) -> bool:
 
 
 def _by_itself(column: Column) -> Role:
+    """The role of a column that is neither the label nor the group."""
     values, key = column.values, key_of(column)
     filled = np.isfinite(values) if column.numeric else values != ""
     if column.clock or not filled.any():
@@ -156,4 +161,4 @@ def _by_itself(column: Column) -> Role:
         return "ignored"
     if not column.numeric:
         return "tag" if has_classes(column) else "ignored"
-    return "ignored" if timing.is_counter(values, share=0.85) else "feature"
+    return "ignored" if timing.is_counter(values, share=timing.RESTARTING) else "feature"

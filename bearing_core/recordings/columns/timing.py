@@ -9,12 +9,15 @@ from bearing_core.recordings.columns.named_values import plausible_in_seconds, r
 from bearing_core.recordings.dates import EPOCH_SECONDS, SPREADSHEET_DAYS
 
 _SOME_REPEAT = 0.02
+# The share of steps that are 1 in a counter that starts again, at 16 or 256.
+RESTARTING = 0.85
 
 
 @dataclass(frozen=True)
 class Timing:
-    """`missing[i]` samples are absent before row `gaps[i]`. `step` is in the column's unit.
+    """What a column of times says of the sampling.
 
+    `missing[i]` samples are absent before row `gaps[i]`. `step` is in the column's unit.
     `drift` is the furthest that any stamp lies from even sampling, in samples. `crowded` is the
     share of steps that are less than half the usual one.
     """
@@ -58,7 +61,10 @@ def is_counter(values: Floats, share: float = 0.95) -> bool:
 
 
 def measure(times: Floats) -> Timing | None:
-    """Uses the rows where the stamp changes, so that rounded, repeating stamps give the rate."""
+    """The step and gaps of `times`, of shape (n_rows,), or `None` if they never rise.
+
+    Only rows where the stamp changes count, so that rounded, repeating stamps give the rate.
+    """
     known = np.isfinite(times)
     rows = np.arange(len(times)) if known.all() else np.flatnonzero(known)
     stamps = times if known.all() else times[known]
@@ -101,7 +107,7 @@ def _breaks(steps: Floats, counts: Ints) -> Mask:
 
 
 def _is_rounding(steps: Floats, counts: Ints, long: Mask) -> bool:
-    """Rounded stamps also jump now and then, but evenly, or they repeat as well."""
+    """Whether the `long` steps come from rounding: they are evenly spread, or stamps repeat too."""
     if np.count_nonzero(long) < 5:
         return False
     strays = np.cumsum(steps * (counts.sum() / steps.sum()) - counts)
@@ -113,7 +119,7 @@ def _is_rounding(steps: Floats, counts: Ints, long: Mask) -> bool:
 
 
 def _skips_whole_samples(paces: Floats, usual: float) -> bool:
-    """Steps of 1 and 2 ms do not count: stamps that are rounded to 1 ms have them too."""
+    """Whether every step is a multiple of the usual one, unless rounding to 1 ms explains it."""
     multiples, digits = paces[:100_000] / usual, np.log10(usual)
     return abs(digits - round(digits)) > 0.01 and np.abs(multiples - multiples.round()).max() < 0.05
 

@@ -14,7 +14,7 @@ _FEWEST_LEAPS = 20
 
 
 def unwrapped(sheet: Sheet) -> Sheet:
-    """With signed counts that were written as unsigned, or the reverse, put right."""
+    """The sheet with signed counts that were written as unsigned, or the reverse, put right."""
     periods = {c: period for c in sheet.columns if c.numeric and (period := _period(c.values))}
     if not periods:
         return sheet
@@ -31,7 +31,7 @@ def unwrapped(sheet: Sheet) -> Sheet:
 
 
 def is_wrapped(signal: Floats) -> bool:
-    """In any unit: it leaps between its extremes, and runs on smoothly if they are joined."""
+    """Whether a signal in any unit leaps between its extremes, and is smooth with them joined."""
     period = float(np.ptp(signal))
     if np.count_nonzero(leaps := _leaps(signal, period)) < _FEWEST_LEAPS:
         return False
@@ -72,7 +72,7 @@ def _leaps(values: Floats, period: float) -> np.ndarray:
 
 
 def _is_mended(values: Floats, joined: Floats, period: float) -> bool:
-    """Pulses and a clipped signal also leap, but from rail to rail, with only noise on each."""
+    """Whether unwrapping removed the leaps, and they were not pulses or clipping, rail to rail."""
     before, after = (np.count_nonzero(_leaps(each, period)) for each in (values, joined))
     on_rails = np.mean((values == values.min()) | (values == values.max()))
     if after > 0.1 * before or on_rails > 0.3:

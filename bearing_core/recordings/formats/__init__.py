@@ -13,7 +13,12 @@ from types import ModuleType
 from typing import IO
 
 from bearing_core.arrays import Floats
-from bearing_core.recordings.limits import UNPACKED_AT_ONCE, UnreadableError, check_bytes
+from bearing_core.recordings.limits import (
+    CHOOSE_SAMPLES,
+    UNPACKED_AT_ONCE,
+    UnreadableError,
+    check_bytes,
+)
 from bearing_core.recordings.sheet import Along, Sheet
 from bearing_core.recordings.sources import Source
 
@@ -88,7 +93,7 @@ class Hints:
 
 
 def read_sheets(source: Source, hints: Hints) -> list[Sheet]:
-    """A file with an extension that no reader claims is read as text."""
+    """A file's sheets, by the reader for its format. One that no reader claims is read as text."""
     if source.size == 0:
         raise UnreadableError("It is empty.")
     check_bytes(source.size)
@@ -101,7 +106,7 @@ def read_sheets(source: Source, hints: Hints) -> list[Sheet]:
         hints = replace(hints, head_only=hints.head_only and isinstance(stream, io.BufferedReader))
         sheets = reader.read(stream, hints)
     if not sheets:
-        raise UnreadableError("It holds no signal.", "Choose a file of recorded samples.")
+        raise UnreadableError("It holds no signal.", CHOOSE_SAMPLES)
     return sheets
 
 
@@ -126,7 +131,7 @@ def _unpacking(stream: IO[bytes], name: str) -> tuple[IO[bytes], str]:
 
 
 def _for_reader(unpacking: IO[bytes], reader: ModuleType) -> IO[bytes]:
-    """In memory, unless it is a large text. Its size is measured before any of it is kept."""
+    """The unpacked stream: in memory, unless it is a large text. Its size is checked first."""
     while unpacking.read(2**22):
         check_bytes(unpacking.tell())
     size = unpacking.tell()
@@ -156,7 +161,7 @@ def _reader_for(stream: IO[bytes], name: str) -> ModuleType:
 
 
 def _by_suffix(start: bytes, suffix: str) -> str:
-    """Programs save text as `xls` and as `mat`, and people rename workbooks to `csv`."""
+    """The reader for an extension, allowing for text saved as `xls` or `mat`, and xlsx as `csv`."""
     module = READERS.get(suffix, "text")
     if module in {"text", "excel"} and suffix in {*READERS, ""}:
         return "excel" if start.startswith(b"PK\3\4") else "text"

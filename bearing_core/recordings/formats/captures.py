@@ -23,7 +23,7 @@ def holds_capture(row: Sequence[str]) -> bool:
 
 
 def sheets_of_rows(rows: Iterable[list[str]], source: str) -> list[Sheet]:
-    """The last row before the captures gives the names."""
+    """A sheet for each row with a capture. The last row before those gives the names."""
     names: list[str] = []
     sheets: list[Sheet] = []
     n_values = 0

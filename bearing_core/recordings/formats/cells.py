@@ -63,7 +63,7 @@ def _without_unit(cell: str) -> tuple[str, str]:
 
 
 def loose_kind_of(cell: str) -> Cell:
-    """With either decimal mark, and with or without a unit after the number."""
+    """A cell's kind with either decimal mark, and with or without a unit after the number."""
     kind = kind_of(cell, ".")
     if kind is not Cell.TEXT:
         return kind
@@ -99,7 +99,7 @@ def _not_missing(text: "pd.Series") -> Mask:
 
 
 def to_numbers(cells: "pd.Series", style: Style) -> tuple[Floats, Mask]:
-    """The values, and which cells hold words where a number should be."""
+    """A column's values, and which cells hold words where a number should be."""
     if cells.dtype.kind in "fiu" or (cells.dtype == object and style.decimal == "."):
         with suppress(ValueError):  # Plain numbers, which most are, need none of the work below.
             return cells.to_numpy(np.float64), np.zeros(len(cells), bool)

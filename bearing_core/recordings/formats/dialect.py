@@ -73,7 +73,7 @@ def _share_of_values(dialect: Dialect, body: list[str]) -> float:
 
 
 def _settle_commas(best: list[Dialect], lines: list[str], body: list[str]) -> Dialect:
-    """`1,234` may be a decimal, a thousand, or two columns."""
+    """One of the `best` dialects, where `1,234` may be a decimal, a thousand, or two columns."""
     first, commas = best[0], Dialect(",", ".")
     rows = [first.split(line) for line in body]
     as_decimals = Dialect(first.separator, ",")

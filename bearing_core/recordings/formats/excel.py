@@ -50,9 +50,10 @@ def _sheets(name: str, cells: Cells, hints: Hints) -> list[Sheet]:
 
 
 def _worksheets(stream: IO[bytes]) -> dict[str, Cells]:
-    """calamine fills the whole rectangle up to the furthest cell, and aborts if it cannot.
+    """Each worksheet's cells, by its name.
 
-    An xlsx file can be measured first. The others are read by a process of their own.
+    calamine fills the whole rectangle up to the furthest cell, and aborts if it cannot. An xlsx
+    file can be measured first. The others are read by a process of their own.
     """
     zipped = stream.read(2) == b"PK"
     if zipped and _is_xlsx_that_fits(stream):
@@ -107,7 +108,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _as_text(cells: Cells, decimal: str | None) -> tuple[list[Row], str]:
-    """Numbers typed as text may have decimal commas. True numbers are then written alike."""
+    """The rows as text, and their decimal mark, which is that of any numbers typed as text."""
     typed = [[c.strip() for c in row if isinstance(c, str)] for row in cells[:HEAD_ROWS]]
     commas = [c for row in body_of(typed) for c in row if "," in c]
     decimal = decimal or ("," if _commas_are_decimal(commas) else ".")

@@ -49,7 +49,7 @@ def in_text(text: IO[str], first_lines: list[str]) -> Entries:
 
 
 def with_table(entries: Entries, source: str, read: Callable[[], Sheet]) -> Sheet:
-    """A list of files need hold no numbers. If it does, it may be a table of features."""
+    """The sheet that `read` gives, with its list of files, which need hold no numbers."""
     if not entries:
         return read()
     sheet = Sheet([], source)

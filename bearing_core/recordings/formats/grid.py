@@ -34,7 +34,7 @@ _SLOW = re.compile("speed|rpm|tach|puls|time", re.IGNORECASE)
 
 
 def runs_along_rows(head: list[Row], along: Along | None, decimal: str) -> bool:
-    """A few long rows with no names above them are channels."""
+    """Whether signals run along rows, as they do in a few long rows with no names above them."""
     if along:
         return along == "rows"
     rows = [row for row in head if any(row)]
@@ -48,7 +48,7 @@ def runs_along_rows(head: list[Row], along: Along | None, decimal: str) -> bool:
 
 
 def sheet_of_rows(rows: list[Row], source: str, decimal: str, along: Along | None) -> Sheet:
-    """For a table that is in memory whole."""
+    """The sheet of a table that is in memory whole."""
     if not runs_along_rows(rows[:HEAD_ROWS], along, decimal):
         return _upright_sheet(rows, source, decimal)
     filled = [sum(map(bool, row)) for row in rows]
@@ -70,14 +70,14 @@ def _upright_sheet(rows: Iterable[Row], source: str, decimal: str) -> Sheet:
 
 
 def _frames(rows: Iterator[Row], width: int) -> Iterator[pd.DataFrame]:
-    """A block at a time, since a short row takes many times the memory of its cells."""
+    """The rows a block at a time, since a short row takes many times the memory of its cells."""
     while block := [padded(row, width) for row in islice(rows, _BLOCK_ROWS)]:
         frame = pd.DataFrame(block, dtype=object)
         yield frame.where(frame != "")
 
 
 def sheet_of_frames(heading: Heading, frames: Iterable[pd.DataFrame], source: str) -> Sheet:
-    """`frames` are the rows of data, a block at a time, with columns numbered from 0."""
+    """The sheet of a table whose rows come a block at a time, with columns numbered from 0."""
     body = _Body(heading)
     for frame in frames:
         body.add(frame)
@@ -87,11 +87,13 @@ def sheet_of_frames(heading: Heading, frames: Iterable[pd.DataFrame], source: st
 
 
 def _few(name: str, values: NDArray[Any]) -> float:
-    """How many cells a column may have and still be only a remark. A slow reading has a name."""
+    """How many cells a column may have and still be only a remark. A slow channel has a name."""
     return 1 if _SLOW.search(name) else 0.1 * len(values)
 
 
 class _Body:
+    """The rows under a heading, gathered block by block into columns."""
+
     def __init__(self, heading: Heading) -> None:
         self.heading = heading
         self.blocks: list[list[NDArray[Any]]] = [[] for _ in heading.kinds]
@@ -136,7 +138,7 @@ class _Body:
         return to_seconds(cells)
 
     def _rows_kept(self) -> Mask:
-        """Without rows of words, such as a repeated header, and without a footer."""
+        """Which rows are data: not a row of words, such as a repeated header, nor a footer."""
         numbers, words = np.concatenate(self.numbers_in_row), np.concatenate(self.words_in_row)
         if not (numbers.any() or words.any()):
             raise UnreadableError(*limits.ONLY_MISSING)
@@ -182,7 +184,7 @@ class _Body:
 
 
 def _is_marker(columns: list[Column], row: int) -> bool:
-    """One number in every cell, such as 999, far outside the values of some column."""
+    """Whether a row is a marker: one number, such as 999, far outside some column's values."""
     if len(columns) < 2 or len(columns[0].values) < MIN_SAMPLES:
         return False
     cells = {column.values[row] for column in columns}

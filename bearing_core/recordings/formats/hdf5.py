@@ -13,7 +13,7 @@ from bearing_core.arrays import Floats
 from bearing_core.recordings import limits
 from bearing_core.recordings.encodings import encoding_of
 from bearing_core.recordings.formats import Hints
-from bearing_core.recordings.formats.variables import Variable, sheet_of, text_vector
+from bearing_core.recordings.formats.variables import Variable, cell_array, sheet_of
 from bearing_core.recordings.limits import UnreadableError
 from bearing_core.recordings.sheet import Sheet
 
@@ -37,7 +37,7 @@ def sheet_in(stream: IO[bytes], source: str, hints: Hints) -> Sheet:
 
 
 class _Walk:
-    """Follows only what lies inside the file: HDF5 can also point at other files on the server."""
+    """A walk through a file's groups. It follows no link to another file on the server."""
 
     def __init__(self, file: h5py.File, encoding: str | None) -> None:
         self.file = file
@@ -68,7 +68,7 @@ class _Walk:
             yield from self._dataset(name, node, depth)
 
     def _octave(self, name: str, group: h5py.Group, depth: int) -> Iterator[Variable]:
-        """Octave saves each variable as a group of its `type` and its `value`."""
+        """A variable that Octave saved as a group of its `type` and its `value`."""
         own = dict(self.members("", group, depth))
         kind = str(own.pop("type", np.array([""])).item())
         for inner, array in own.items() if not re.search("function|sparse|class", kind) else ():
@@ -85,7 +85,11 @@ class _Walk:
                     f"{struct}({number}).{field}", self.file[reference], depth + 1
                 )
         elif h5py.check_ref_dtype(node.dtype):
-            yield from self._cells(name, array.ravel(order="F"), depth)
+            yield from cell_array(
+                name,
+                array.ravel(order="F"),
+                lambda place, to: self._node(place, self.file[to], depth + 1),
+            )
         elif node.attrs.get("MATLAB_class") == b"char":
             rows = np.atleast_2d(array).astype("<u2")
             yield name, np.array([row.tobytes().decode("utf-16-le", "replace") for row in rows])
@@ -97,14 +101,6 @@ class _Walk:
         else:
             yield name, _unpacked(array, node) if array.dtype.kind in "iuf" else self._plain(array)
 
-    def _cells(self, name: str, references: NDArray[Any], depth: int) -> list[Variable]:
-        variables: list[Variable] = []
-        for number, reference in enumerate(references, 1):
-            place = f"{name}({number})" if len(references) > 1 else name
-            variables += self._node(place, self.file[reference], depth + 1)
-        texts = text_vector([array for _, array in variables])
-        return variables if texts is None else [(name, texts)]
-
     def _array(self, dataset: h5py.Dataset) -> NDArray[Any]:
         if dataset.external or dataset.is_virtual:
             raise UnreadableError("Its data lies in other files.", "Save it as one file.")
@@ -115,7 +111,7 @@ class _Walk:
         return array.T if self.file.userblock_size else array  # MATLAB stores columns first.
 
     def _attributes(self, prefix: str, node: h5py.HLObject) -> Iterator[Variable]:
-        """Such as a rate, a unit or the names of the channels."""
+        """A node's attributes, such as a rate, a unit or the names of the channels."""
         applied = _PACKING if isinstance(node, h5py.Dataset) and not node.dtype.names else ()
         for name in node.attrs:
             if _BOOKKEEPING.match(title := self._text(name)) or title.lower() in applied:
@@ -126,13 +122,13 @@ class _Walk:
                     yield prefix + title, value
 
     def _plain(self, array: NDArray[Any]) -> NDArray[Any]:
-        """With any text decoded."""
+        """An array with any text decoded."""
         if array.dtype.kind in "SOU" and all(isinstance(v, str | bytes) for v in array.flat):
             return np.array([self._text(each)[:200] for each in array.flat], dtype=str)
         return array
 
     def _text(self, written: str | bytes) -> str:
-        """HDF5 knows only ASCII and UTF-8, but programs on Windows write their own code page."""
+        """A name or value as text. Programs on Windows write their code page in place of UTF-8."""
         if (content := _as_bytes(written)).isascii():
             return content.decode()
         encoding = self.given_encoding or encoding_of(content) or "utf-8"
@@ -141,12 +137,12 @@ class _Walk:
 
 
 def _as_bytes(text: object) -> bytes:
-    """h5py keeps the bytes that are not UTF-8 as surrogates."""
+    """Text as the file has it. h5py keeps the bytes that are not UTF-8 as surrogates."""
     return text if isinstance(text, bytes) else str(text).encode(errors="surrogateescape")
 
 
 def _unpacked(array: NDArray[Any], dataset: h5py.Dataset) -> NDArray[Any]:
-    """By netCDF's conventions: a fill value is a gap, and the rest is scaled, then offset."""
+    """Values by netCDF's conventions: a fill value is a gap, and the rest is scaled and offset."""
     wanted = (name for name in dataset.attrs if str(name).lower() in {*_PACKING, *_MISSING})
     said = {name.lower(): _numbers_in(dataset, name) for name in wanted}
     missing = [value for name in _MISSING for value in said.get(name, ()) if not np.isnan(value)]
@@ -163,7 +159,7 @@ def _unpacked(array: NDArray[Any], dataset: h5py.Dataset) -> NDArray[Any]:
 
 
 def _numbers_in(dataset: h5py.Dataset, attribute: str) -> Floats:
-    """A missing value may be stated in words, such as `none`. A factor may not."""
+    """An attribute's numbers. A missing value may be stated in words, and a factor may not."""
     try:
         return np.asarray(dataset.attrs[attribute], np.float64).ravel()
     except ValueError:

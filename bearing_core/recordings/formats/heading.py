@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bearing_core.recordings.formats.cells import Cell, Style, kind_of, loose_kind_of
-from bearing_core.recordings.limits import UnreadableError, check_columns
+from bearing_core.recordings.limits import CHOOSE_SAMPLES, UnreadableError, check_columns
 from bearing_core.recordings.units import is_unit, spell_unit, split_unit
 
 Row = list[str]
@@ -23,7 +23,7 @@ _STATED = re.compile(rf"{_NAME}\s*(?:[:=]\s*|\s)([\d.][^;|=:]{{0,30}}?){_END_OF_
 
 @dataclass(frozen=True)
 class Heading:
-    """`start` is the first row of data. `stated` holds name and value pairs from above it."""
+    """Each column's kind, name and unit. Data begins at row `start`, under the `stated` pairs."""
 
     start: int
     kinds: list[Cell]
@@ -44,7 +44,7 @@ def padded(row: Row, width: int) -> Row:
 
 
 def find_heading(rows: list[Row], decimal: str) -> Heading:
-    """Takes the first rows of a table, as stripped text."""
+    """The heading of a table, from its first rows as stripped text."""
     check_columns(max(map(len, rows), default=0))
     body = body_of(rows)
     width = max(map(len, body), default=0)
@@ -52,7 +52,7 @@ def find_heading(rows: list[Row], decimal: str) -> Heading:
     kinds = [_column_kind(cells) for cells in columns]
     places = [place for place, kind in enumerate(kinds) if kind in _VALUES]
     if not places:
-        raise UnreadableError("It holds no table of numbers.", "Choose a file of recorded samples.")
+        raise UnreadableError("It holds no table of numbers.", CHOOSE_SAMPLES)
     start = _first_data_row(rows, places)
     above = [row for row in rows[:start] if any(row)]
     names, units = _names_and_units(above, places, width)
@@ -109,14 +109,14 @@ def _is_words(cells: Row) -> bool:
 
 
 def _counts(cells: Iterable[str]) -> bool:
-    """pandas heads unnamed columns 0, 1, 2."""
+    """Whether cells count 0, 1, 2, as pandas heads unnamed columns."""
     given = [cell for cell in cells if cell]
     firsts = (0, 1)[: len(given)]
     return any(given == [str(first + n) for n in range(len(given))] for first in firsts)
 
 
 def _is_data_with_a_word(cells: Row) -> bool:
-    """Such as `0.000,OVER,0.3`, and unlike a header or a setting, which start with a word."""
+    """Whether a row is like `0.000,OVER,0.3`. A header or a setting starts with a word."""
     values = [cell for cell in cells if loose_kind_of(cell) in _VALUES]
     numbered = len(values) > 1 and _counts(values)
     starts_well = values[:1] == cells[:1] or re.search(r"\b\d", cells[0])
@@ -155,14 +155,14 @@ def _is_names(cells: Row) -> bool:
 
 
 def _uncommented(row: Row, width: int) -> Row:
-    """A comment's first word may stand before the names, as in `;Headers,time,x`."""
+    """A row without its comment mark, or its comment's first word, as in `;Headers,time,x`."""
     if row[0].startswith(("#", "%", ";")) and len(row) == width + 1 and all(row):
         return row[1:]
     return [row[0].lstrip("#%; "), *row[1:]]
 
 
 def _is_setting(cells: Row) -> bool:
-    """One for each channel, such as `Gain,0.1,0.2` or `On/Off,ON,ON`."""
+    """Whether a row has a setting for each channel, such as `Gain,0.1,0.2` or `On/Off,ON,ON`."""
     key, *values = cells
     if not values or not key or _TIME.search(key):
         return False
@@ -195,7 +195,7 @@ def _names_and_units(above: list[Row], places: list[int], width: int) -> tuple[R
 
 
 def _stated(rows: list[Row]) -> Iterator[tuple[str, str]]:
-    """Values after their name, or under it."""
+    """Pairs of a name and the value after it, or under it."""
     for row in rows:
         # A value that is repeated for each channel counts once.
         yield from _STATED.findall(" ".join(dict.fromkeys(filter(None, row[:40])))[:400])

@@ -13,7 +13,7 @@ import numpy as np
 from bearing_core.recordings.columns.named_values import rate_of_step
 from bearing_core.recordings.dates import start_time
 from bearing_core.recordings.formats import Hints, text
-from bearing_core.recordings.limits import UnreadableError, check_values
+from bearing_core.recordings.limits import EXPORT_WAVEFORM, UnreadableError, check_values
 from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.units import spell_unit
 
@@ -43,7 +43,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
 
 
 def _runs(segments: list[Segment]) -> list[list[Segment]]:
-    """With no times to show that they follow on, long blocks are separate captures."""
+    """The segments of each recording. Long blocks with no times are separate captures."""
     first = segments[0]
     timed = first["Channel names"][0] == "X_Value" and np.isfinite(first["data"][:, 0]).any()
     step = next((step for step in first.get("Delta_X", []) if 0 < step < 1), 0)
@@ -59,17 +59,17 @@ def _runs(segments: list[Segment]) -> list[list[Segment]]:
 
 
 def _with_decimal_mark(content: str) -> str:
-    """Old writers state no decimal mark, and lvm_read would make NaN of every `0,5`."""
+    """The file with a decimal comma stated. Old writers omit it, and `0,5` would become NaN."""
     if "Decimal_Separator" not in content[:2000] and re.search(r"\nDelta_X\t\d+,\d", content):
         return content.replace("\n", "\nDecimal_Separator\t,\n", 1)
     return content
 
 
 def _sheet(segments: list[Segment], part: str) -> Sheet:
-    """Segments that follow each other with the same channels are one recording."""
+    """The sheet of segments that follow each other with the same channels."""
     first = segments[0]
     if any("freq" in str(axis).lower() for axis in first.get("X_Dimension", [])):
-        raise UnreadableError("It holds a spectrum, not a signal.", "Export the waveform.")
+        raise UnreadableError("It holds a spectrum, not a signal.", EXPORT_WAVEFORM)
     names = [name for name in first["Channel names"] if name != "Comment"]
     data = np.concatenate([segment["data"][:, : len(names)] for segment in segments])
     declared = [count for count in first.get("Samples", []) if count > 0]
@@ -85,13 +85,7 @@ def _sheet(segments: list[Segment], part: str) -> Sheet:
             cell = place - offset
             unit = units[cell] if cell < len(units) else None
             columns.append(Column(name, values, spell_unit(unit)))
-    steps = {step for step in first.get("Delta_X", []) if step > 0}
-    if len(steps) > 1:
-        raise UnreadableError("Its channels have different rates.", "Export each rate on its own.")
-    step = steps.pop() if steps else 1
-    # A step of 1 means no timing. One such as 0.000977 was rounded to six decimals.
-    rounded = round(step, 6) == step and round(1 / step, 6) % 1 != 0
-    fs = None if step == 1 else rate_of_step(step, 5e-7 / step if rounded else 1e-6)
+    fs, rounded = _rate(first)
     if times and np.isfinite(data[:, 0]).any():
         columns.insert(0, Column("X_Value", data[:, 0], "s"))
         fs = None if rounded and (np.diff(data[:, 0]) >= 0).all() else fs
@@ -99,6 +93,17 @@ def _sheet(segments: list[Segment], part: str) -> Sheet:
     if declared and len(data) > max(declared):
         sheet.notes.append(f"Its blocks of {max(declared):,} samples were joined end to end.")
     return sheet
+
+
+def _rate(segment: Segment) -> tuple[float | None, bool]:
+    """The rate in a segment's header, and whether its step, such as 0.000977, was rounded."""
+    steps = {step for step in segment.get("Delta_X", []) if step > 0}
+    if len(steps) > 1:
+        raise UnreadableError("Its channels have different rates.", "Export each rate on its own.")
+    if (step := next(iter(steps), 1)) == 1:  # That means no timing.
+        return None, False
+    rounded = round(step, 6) == step and round(1 / step, 6) % 1 != 0
+    return rate_of_step(step, 5e-7 / step if rounded else 1e-6), rounded
 
 
 def _began(segment: Segment) -> datetime | None:

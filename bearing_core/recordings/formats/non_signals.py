@@ -50,7 +50,7 @@ def _is_narrow(array: NDArray[Any]) -> bool:
 
 
 def _is_thumbnail(array: NDArray[Any]) -> bool:
-    """Too short for a signal either way, like the 8 × 8 of a small thermal camera."""
+    """Whether a matrix is too short for a signal either way, like a thermal camera's 8 × 8."""
     return array.ndim == 2 and max(array.shape) < MIN_SAMPLES <= 2 * array.size
 
 

@@ -34,7 +34,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
 
 
 def read_rows(stream: IO[bytes], start: int, stop: int) -> Floats:
-    """Along the longer side. The map is closed again, so its pages do not add up."""
+    """A stretch along the longer side. The map is closed again, so its pages do not add up."""
     whole = np.atleast_2d(np.load(stream.name, mmap_mode="r"))
     rows = whole if whole.shape[1] == max(whole.shape) else whole.T
     return np.array(rows[:, start:stop], dtype=np.float64)

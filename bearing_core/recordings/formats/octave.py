@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bearing_core.recordings import limits
 from bearing_core.recordings.formats import Hints, text
-from bearing_core.recordings.formats.variables import Variable, sheet_of, text_vector
+from bearing_core.recordings.formats.variables import Variable, cell_array, sheet_of
 from bearing_core.recordings.sheet import Sheet
 
 _START = re.compile(r"^# name: (.*)\n# type: (?:global )?(.*)\n", re.MULTILINE)
@@ -57,7 +57,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
 
 
 def _values(blocks: Iterator[tuple[str, str, str]], depth: int) -> Iterator[_Value]:
-    """What lies inside a value follows it, as blocks of their own."""
+    """The saved values. What lies inside one follows it, as blocks of their own."""
     limits.check_nesting(depth)
     for name, kind, block in blocks:
         value = _Value(name, kind, dict(_KEYWORD.findall(block)), _KEYWORD.sub("", block).strip())
@@ -74,23 +74,13 @@ def _variables(name: str, value: _Value) -> Iterator[Variable]:
             for field, own in zip(value.inner, element, strict=True):
                 yield from _variables(f"{place}.{field.name}", own)
     elif value.kind == "cell":
-        yield from _cells(name, value.inner)
+        yield from cell_array(name, value.inner, _variables)
     elif value.kind == "lazy_index":
         yield from _variables(name, *value.inner)
     elif value.kind.endswith("string"):
         yield name, np.array(value.body.splitlines() or [""])
     elif _NUMBERS.fullmatch(value.kind):
         yield name, _array(value)
-
-
-def _cells(name: str, elements: tuple[_Value, ...]) -> list[Variable]:
-    variables = [
-        variable
-        for number, element in enumerate(elements, 1)
-        for variable in _variables(f"{name}({number})" if len(elements) > 1 else name, element)
-    ]
-    texts = text_vector([array for _, array in variables])
-    return variables if texts is None else [(name, texts)]
 
 
 def _array(value: _Value) -> NDArray[Any]:

@@ -35,7 +35,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
 
 
 def _began(table: pa.Table) -> datetime | None:
-    """By the clock of its own time zone, as a text table's stamps are."""
+    """The first stamp, on the clock of its own time zone, as a text table's is."""
     stamps = (pc.min(each).as_py() for each in table.columns if types.is_timestamp(each.type))
     first = next(filter(None, stamps), None)
     # A clock that was never set starts in 1970.

@@ -10,40 +10,40 @@ _NAME = re.compile(r"([^\W\d]\w{0,30})[\"']?[:=]$")
 _FRAME = re.compile(r"[\[(]|->")
 _LONGEST_LINE = 400
 
-Pattern = tuple[str, ...]
+Template = tuple[str, ...]
 
 
-def _taken_apart(line: str) -> tuple[Pattern, list[str]]:
+def _taken_apart(line: str) -> tuple[Template, list[str]]:
     """What stands around the values, and the values."""
     pieces = _VALUE.split(line[:_LONGEST_LINE])
     return tuple(piece.strip() for piece in pieces[::2]), pieces[1::2]
 
 
-def _names(pattern: Pattern) -> list[str]:
-    return [match[1] if (match := _NAME.search(before)) else "" for before in pattern[:-1]]
+def _names(template: Template) -> list[str]:
+    return [match[1] if (match := _NAME.search(before)) else "" for before in template[:-1]]
 
 
-def pattern_of(body: list[str]) -> Pattern | None:
+def template_of(body: list[str]) -> Template | None:
     """What nearly all the lines print around their values, unless they are a plain table."""
     if not body or len(middle := body[len(body) // 2]) >= _LONGEST_LINE:
         return None
-    pattern, values = _taken_apart(middle)
+    template, values = _taken_apart(middle)
     # A stamp needs no name. Any other value without one may be the tail of a decimal comma.
-    named = [name for name, value in zip(_names(pattern), values, strict=True) if ":" not in value]
-    around = "".join(pattern)
+    named = [name for name, value in zip(_names(template), values, strict=True) if ":" not in value]
+    around = "".join(template)
     framed = _FRAME.search(around) and not around.strip("[](),->")
     if not (named and (all(named) or framed)):
         return None
-    alike = sum(_taken_apart(line)[0] == pattern for line in body)
-    return pattern if alike >= 0.9 * len(body) else None
+    alike = sum(_taken_apart(line)[0] == template for line in body)
+    return template if alike >= 0.9 * len(body) else None
 
 
-def as_table(lines: Iterable[str], pattern: Pattern) -> Iterator[str]:
-    """With tabs, and a header if the values have names. Other lines stay as they are."""
-    header = _names(pattern)
+def as_table(lines: Iterable[str], template: Template) -> Iterator[str]:
+    """The lines as a table with tabs, and a header if values have names. Other lines stay."""
+    header = _names(template)
     for line in lines:
         around, values = _taken_apart(line)
-        if around != pattern:
+        if around != template:
             yield line
             continue
         if any(header):

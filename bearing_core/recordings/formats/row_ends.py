@@ -38,7 +38,7 @@ def _n_numbers(cells: list[str]) -> int:
 
 
 def with_line_breaks(text: IO[str], mark: str) -> IO[str]:
-    """A row a line, and without the brackets that MATLAB puts around such a matrix."""
+    """The text with a row a line, and without MATLAB's brackets around such a matrix."""
     content = io.BytesIO()
     text.seek(0)
     for block in iter(partial(text.read, 2**20), ""):

@@ -11,7 +11,7 @@ from bearing_core.recordings import limits
 from bearing_core.recordings.columns.named_values import rate_and_speed, roundest
 from bearing_core.recordings.formats import Hints
 from bearing_core.recordings.formats.waveforms import Waveform, sheets_of
-from bearing_core.recordings.limits import UnreadableError
+from bearing_core.recordings.limits import EXPORT_WAVEFORM, UnreadableError
 from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.units import SECONDS, spell_unit
 
@@ -43,7 +43,7 @@ def _waveform(file: TdmsFile, channel: TdmsChannel) -> Waveform:
         return Waveform(Column(name, seconds, "s", clock=True), None, channel.group_name)
     axis_unit = spell_unit(metadata.get("wf_xunit_string")) or "s"
     if axis_unit not in SECONDS or "freq" in str(metadata.get("wf_xname")).lower():
-        raise UnreadableError(f"“{name}” is a spectrum, not a signal.", "Export the waveform.")
+        raise UnreadableError(f"“{name}” is a spectrum, not a signal.", EXPORT_WAVEFORM)
     step = float(metadata.get("wf_increment", 0)) * SECONDS[axis_unit]
     # LabVIEW writes an increment of 1 for an array that has no timing.
     if 0 < step < np.inf and step != 1:

@@ -73,7 +73,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
 
 
 def _check_lines(stream: IO[bytes]) -> None:
-    """Before any line is held, as one line takes several times its size to read."""
+    """Refuse a line that is too long before it is held, which takes several times its size."""
     stream.seek(0)
     length = n_lines = 0
     while block := stream.read(2**20):
@@ -92,9 +92,9 @@ def _sheets(text: IO[str], lines: list[str], hints: Hints) -> list[Sheet]:
     if markup and (described := file_lists.sidecar(text)):
         return [described]
     body = [line for line in lines if line.strip()][-20:]
-    if len(body) > 1 and (pattern := printed_lines.pattern_of(body)):
+    if len(body) > 1 and (template := printed_lines.template_of(body)):
         text.seek(0)
-        table = io.StringIO("".join(printed_lines.as_table(text, pattern)))
+        table = io.StringIO("".join(printed_lines.as_table(text, template)))
         return [_table(table, _first_lines(table), hints)]
     if markup:
         raise UnreadableError(*_OTHER_FORMAT)
@@ -121,7 +121,7 @@ def _is_measured(column: Column) -> bool:
 
 
 def _is_prose(lines: list[str]) -> bool:
-    """Mostly words with spaces between them, down to the last of these lines."""
+    """Whether the lines are mostly words with spaces between them, down to the last."""
     body = " ".join(lines[len(lines) // 2 :])[-20_000:]
     in_sentences = re.findall(r"(?:[^\W\d_]+[.,;:!?]? ){2,}", body)
     return sum(map(len, in_sentences)) > len(body) / 2 and len(set(body.split())) > 8
@@ -141,7 +141,7 @@ def _parsed(text: IO[str], lines: list[str], hints: Hints) -> Sheet:
 
 
 def _lines(text: IO[str], longest: int = -1) -> Iterator[str]:
-    """A line break inside quotes, as in a spreadsheet's heading, counts as a space."""
+    """The text's lines. A break inside quotes, as in a spreadsheet's heading, becomes a space."""
     while line := text.readline(longest):
         if line.count('"') % 2 and _OPEN_QUOTE.search(line):
             place, joined = text.tell(), line
@@ -166,7 +166,7 @@ def _first_lines(text: IO[str]) -> list[str]:
 
 
 def _telling_lines(first: list[str], text: IO[str]) -> list[str]:
-    """A run of zeros at the start hides the decimal mark, so then look further."""
+    """Lines that show the decimal mark: later ones, if a run of zeros at the start hides it."""
     if any("," in line or "." in line for line in first[HEAD_ROWS // 2 :]):
         return first
     text.seek(0)

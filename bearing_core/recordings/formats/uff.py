@@ -51,7 +51,7 @@ def read(stream: IO[bytes], hints: Hints) -> list[Sheet]:
 
 
 def _with_unit(file: pyuff.UFF, place: int) -> dict[str, Any]:
-    """A record that names no unit is in those of the last data set 164, which converts it to SI."""
+    """A record with its unit. One that names none is converted to SI by the last data set 164."""
     record = file.read_sets(place)
     kind, unit = record["ordinate_spec_data_type"], spell_unit(record["ordinate_axis_units_lab"])
     systems = np.flatnonzero(file.get_set_types()[:place] == 164)

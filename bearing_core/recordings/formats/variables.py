@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,14 +35,27 @@ def text_vector(cells: Sequence[Any] | NDArray[Any]) -> NDArray[Any] | None:
     return None
 
 
+def cell_array(
+    name: str, cells: Collection[Any], variables_in: Callable[[str, Any], Iterable[Variable]]
+) -> list[Variable]:
+    """The variables in each element of a cell array, or one vector if all are words."""
+    variables = [
+        variable
+        for number, cell in enumerate(cells, 1)
+        for variable in variables_in(f"{name}({number})" if len(cells) > 1 else name, cell)
+    ]
+    texts = text_vector([array for _, array in variables])
+    return variables if texts is None else [(name, texts)]
+
+
 @dataclass(frozen=True)
-class _Said:
+class _Attributes:
     """The numbers and words beside the arrays, by the struct that they are in and their field."""
 
     by_struct: dict[str, dict[str, Any]]
 
     @classmethod
-    def among(cls, variables: list[Variable]) -> "_Said":
+    def among(cls, variables: list[Variable]) -> "_Attributes":
         by_struct: dict[str, dict[str, Any]] = defaultdict(dict)
         for name, array in variables:
             struct, _, field = name.rpartition(".")
@@ -64,7 +77,7 @@ class _Said:
         return next((each for each in found if isinstance(each, str | list) and each), None)
 
     def title(self, name: str) -> str | None:
-        """Loggers such as dSPACE write each signal as a struct of Name and Data."""
+        """An array's name in its struct of Name and Data, as loggers such as dSPACE write it."""
         struct, _, field = name.rpartition(".")
         title = self.by_struct.get(struct, {}).get("name") if field.lower() == "data" else None
         return title if isinstance(title, str) else None
@@ -75,7 +88,7 @@ class _Said:
         return next(filter(_SCALE.search, fields), None)
 
     def own_rate(self, name: str) -> float | None:
-        """In its attributes or its struct. The file's one rate may not be a slow array's."""
+        """An array's own rate, in its attributes or its struct, which may not be the file's."""
         own = (self.by_struct.get(key, {}) for key in (name, name.rpartition(".")[0]) if key)
         return next(filter(None, (rate_and_speed(_single(said))[0] for said in own)), None)
 
@@ -83,13 +96,29 @@ class _Said:
     def pairs(self) -> list[tuple[str, Any]]:
         return [pair for said in self.by_struct.values() for pair in _single(said)]
 
+    @property
+    def scalars(self) -> dict[str, float]:
+        return {field: value for field, value in self.pairs if isinstance(value, float)}
+
+    @property
+    def label(self) -> str | None:
+        labels = {v for field, v in self.pairs if field == "label" and isinstance(v, str)}
+        return labels.pop() if len(labels) == 1 else None
+
+    def rate_and_speed(self) -> tuple[float | None, float | None]:
+        (fs, rpm), scalars = rate_and_speed(self.pairs), self.scalars
+        # Beside a sampling rate, as in MFPT's files, `rate` is the shaft's, in Hz.
+        if 0 < scalars.get("rate", 0) < scalars.get("sr", 0) / 10:
+            rpm = rpm or 60 * scalars["rate"]
+        return fs, rpm
+
 
 def _single(said: dict[str, Any]) -> list[tuple[str, Any]]:
     return [(field, value) for field, value in said.items() if not isinstance(value, list)]
 
 
 def sheet_of(variables: Iterable[Variable], source: str, along: Along | None) -> Sheet:
-    """A struct's fields are named `struct.field`, and the elements of a cell array `cell(1)`."""
+    """A file's variables as a sheet. Fields are named `struct.field`, and elements `cell(1)`."""
     every = list(variables)
     sheet = _sheet(every, source, along)
     elements, shared = _elements(every)
@@ -104,8 +133,8 @@ def sheet_of(variables: Iterable[Variable], source: str, along: Along | None) ->
 
 
 def _elements(variables: list[Variable]) -> tuple[dict[str, list[Variable]], list[Variable]]:
-    """Those of cell and struct arrays that may each be a capture, and what they all share."""
-    said, elements, shared = _Said.among(variables), defaultdict(list), []
+    """The elements of cell and struct arrays that may each be a capture, and what they share."""
+    said, elements, shared = _Attributes.among(variables), defaultdict(list), []
     for name, array in variables:
         if (match := _ELEMENT.match(name)) is None:
             shared.append((name, array))
@@ -125,20 +154,8 @@ def _is_axis(array: NDArray[Any]) -> bool:
 
 
 def _sheet(variables: list[Variable], source: str, along: Along | None) -> Sheet:
-    said = _Said.among(variables)
-    arrays = [
-        (name, np.squeeze(a)) for name, a in variables if a.size > 1 and a.dtype.kind in "iufcU"
-    ]
-    arrays, notes = _without_pictures(arrays, along)
-    largest = max((array.size for _, array in arrays), default=0)
-    arrays = [
-        (name, array)
-        for name, array in arrays
-        if array.size >= min(largest, _SETTINGS_SIZE) or _turns(said.title(name) or name)
-    ]
-    usable = [(name, a) for name, a in arrays if a.ndim <= 2 and a.dtype.kind != "c"]
-    if not any(array.size == largest for _, array in usable):
-        raise UnreadableError(_why_unusable(arrays), "Save the waveform as a vector or a matrix.")
+    said = _Attributes.among(variables)
+    usable, notes = _usable_arrays(variables, said, along)
     along = along or _along([array for _, array in usable])
     columns = []
     for name, array in usable:
@@ -151,30 +168,46 @@ def _sheet(variables: list[Variable], source: str, along: Along | None) -> Sheet
             )
         columns += own
     check_columns(len(columns))
-    fs, rpm = rate_and_speed(said.pairs)
     longest = max((len(column.values) for column in columns), default=0)
     rates = {column.fs for column in columns if len(column.values) == longest} - {None}
-    scalars = {field: value for field, value in said.pairs if isinstance(value, float)}
-    if {"sr", "rate"} <= scalars.keys() and 0 < scalars["rate"] < scalars["sr"] / 10:
-        # Beside a sampling rate, as in MFPT's files, `rate` is the shaft's, in Hz.
-        rpm = rpm or 60 * scalars["rate"]
-    labels = {value for field, value in said.pairs if field == "label" and isinstance(value, str)}
+    fs, rpm = said.rate_and_speed()
+    fs = fs or (rates.pop() if len(rates) == 1 else None)
     return Sheet(
         columns,
         source,
         along=along,
-        fs=fs or (rates.pop() if len(rates) == 1 else None),
+        fs=fs,
         rpm=rpm,
-        label=labels.pop() if len(labels) == 1 else None,
-        scalars=scalars,
+        label=said.label,
+        scalars=said.scalars,
         notes=notes,
     )
+
+
+def _usable_arrays(
+    variables: list[Variable], said: _Attributes, along: Along | None
+) -> tuple[list[Variable], list[str]]:
+    """The vectors and matrices that are neither settings nor pictures, and notes on the rest."""
+    arrays = [
+        (name, np.squeeze(a)) for name, a in variables if a.size > 1 and a.dtype.kind in "iufcU"
+    ]
+    arrays, notes = _without_pictures(arrays, along)
+    largest = max((array.size for _, array in arrays), default=0)
+    arrays = [
+        (name, array)
+        for name, array in arrays
+        if array.size >= min(largest, _SETTINGS_SIZE) or _names_speed(said.title(name) or name)
+    ]
+    usable = [(name, a) for name, a in arrays if a.ndim <= 2 and a.dtype.kind != "c"]
+    if not any(array.size == largest for _, array in usable):
+        raise UnreadableError(_why_unusable(arrays), "Save the waveform as a vector or a matrix.")
+    return usable, notes
 
 
 def _without_pictures(
     arrays: list[Variable], along: Along | None
 ) -> tuple[list[Variable], list[str]]:
-    """A user who says which way the signals run means the matrices."""
+    """The arrays less pictures and spectra, and a note. Stating `along` keeps the matrices."""
     unwanted = set(not_signals(arrays))
     if along:
         unwanted -= {name for name, a in arrays if a.ndim == 2 and a.dtype.kind != "c"}
@@ -187,8 +220,8 @@ def _without_pictures(
     return [each for each in arrays if each[0] not in unwanted], [note] * bool(shown)
 
 
-def _turns(name: str) -> bool:
-    """A second of pulse times, or of a slow speed reading, is a short array."""
+def _names_speed(name: str) -> bool:
+    """Whether a name says tachometer or speed, whose array may well be short."""
     return bool(re.search("tach|puls|speed|rpm|keyph", name, re.IGNORECASE))
 
 
@@ -202,7 +235,7 @@ def _why_unusable(arrays: list[Variable]) -> str:
 
 
 def _along(arrays: list[NDArray[Any]]) -> Along:
-    """The long side of the largest matrix, unless a vector of times or labels fits the other."""
+    """Which way signals run: the largest matrix's long side, unless a vector fits the other."""
     matrices = [array for array in arrays if array.ndim == 2]
     if not matrices:
         return "columns"
@@ -212,7 +245,7 @@ def _along(arrays: list[NDArray[Any]]) -> Along:
     return "rows" if wide else "columns"
 
 
-def _columns(name: str, array: NDArray[Any], said: _Said, along: Along) -> list[Column]:
+def _columns(name: str, array: NDArray[Any], said: _Attributes, along: Along) -> list[Column]:
     if array.dtype.kind == "U":
         return [Column(name, np.char.strip(array).astype(object))] if array.ndim == 1 else []
     values = array.astype(np.float64, copy=False)

@@ -22,7 +22,7 @@ _WRONG_SIZE = re.compile(r"(?i)(?:riff|rifx|form|data)[ a-z]*: (\d+) \(should be
 
 
 class _Stream(soundfile.SoundFile):
-    """soundfile seeks after each read, which fails at the end of a FLAC of unknown length."""
+    """A sound file that never seeks, since that fails at the end of a FLAC of unknown length."""
 
     def seekable(self) -> bool:
         return False
@@ -84,7 +84,7 @@ def _to_end(sound: soundfile.SoundFile) -> Floats:
 
 
 def _with_size(stream: IO[bytes]) -> IO[bytes]:
-    """To libsndfile a size of nought means no samples, and the largest means all that follow."""
+    """The stream with a stated size of 0 set to the largest, which means all that follows."""
     start = stream.read(4096)
     stream.seek(0)
     place = start.find(b"data") + 4

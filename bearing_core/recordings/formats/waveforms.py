@@ -18,9 +18,10 @@ class Waveform:
 
 
 def sheets_of(waveforms: Iterable[Waveform], source: str) -> list[Sheet]:
-    """Channels with no rate are like a table's columns: one of them may be time.
+    """A sheet for the channels of each group, rate and length.
 
-    A speed or a temperature at a rate of its own is no recording, but goes with the vibration.
+    Channels with no rate are like a table's columns: one of them may be time. A speed or a
+    temperature at a rate of its own is no recording, but goes with the vibration.
     """
     every = list(waveforms)
     others = other_quantities([each.column for each in every if each.fs])

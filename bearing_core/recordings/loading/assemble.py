@@ -50,6 +50,7 @@ class Assembled:
 
 
 def assemble(name: str, sheet: Sheet, given: Layout, fallback_fs: float | None) -> Assembled:
+    """A sheet's recordings or table of features. `fallback_fs` is the rate in the options."""
     has_rate = bool(fallback_fs or given.fs or sheet.fs)
     written, sheet = sheet, sheet if given.kind == "features" else unwrapped(sheet)
     roles = assign_roles(sheet, given, has_rate=has_rate)
@@ -95,7 +96,7 @@ def _words_in(sheet: Sheet, roles: Roles) -> Iterator[str]:
 
 
 def _live_rows(sheet: Sheet, roles: Roles, result: Assembled) -> range:
-    """Without a stuck run at either end. Within joined pieces such runs become gaps."""
+    """The rows without a stuck run at either end. Within joined pieces such runs become gaps."""
     length = max(len(column.values) for column in roles.signals)
     spans = [live_span(column.values) for column in roles.signals]
     if sheet.whole_length:
@@ -120,7 +121,7 @@ def _with_gaps_outside(column: Column, span: tuple[int, int]) -> Column:
 def _recording(
     sheet: Sheet, roles: Roles, rows: range, fallback_fs: float | None, result: Assembled
 ) -> Recording:
-    """`rows` are the sheet's rows that `roles` holds."""
+    """The recording of the columns in `roles`, which hold these `rows` of the sheet."""
     samples, fs = _samples(roles), sheet.fs or roles.fs
     measured = timing.measure(roles.time.values) if roles.time else None
     if roles.time and measured:
@@ -173,7 +174,7 @@ def _converted(column: Column, notes: list[str]) -> Column:
 
 
 def _placing(rows: range, measured: timing.Timing | None) -> Callable[[Floats], Floats]:
-    """From the sheet's rows to the recording's samples."""
+    """A function from the sheet's rows to the recording's sample numbers."""
 
     def placed(marks: Floats) -> Floats:
         own = (marks - rows.start) * rows.step
@@ -186,7 +187,7 @@ def _placing(rows: range, measured: timing.Timing | None) -> Callable[[Floats], 
 
 
 def _start_s(roles: Roles, rows: range, fs: float | None, layout: Layout) -> float:
-    """On the clock of pulse times, which may count from the start where the signal's does not."""
+    """The first sample's time on the pulses' clock, which may count from the file's start."""
     if roles.time and roles.speed and layout.time_unit:
         start = float(np.nanmin(roles.time.values)) * SECONDS[layout.time_unit]
         if start < roles.speed.marks.max():
@@ -197,7 +198,7 @@ def _start_s(roles: Roles, rows: range, fs: float | None, layout: Layout) -> flo
 def _speed(
     tachometer: Tachometer, column: Column, stated: float | None
 ) -> tuple[Tachometer | None, float | None]:
-    """One value in every row is a stated speed, and says nothing of how steady the shaft was."""
+    """The tachometer and the stated rpm. One value in every row is stated, and not measured."""
     if is_constant(column) and (rpm := tachometer.rpm(None, 0)):
         return None, rpm
     return tachometer, None if tachometer.per_turn else stated
@@ -302,6 +303,7 @@ def _rate(
     fallback_fs: float | None,
     result: Assembled,
 ) -> float | None:
+    """The sampling rate from a time column, which overrules a `stated` rate that is 1% off."""
     if not measured.steady:
         result.notes.append(f"The pace of “{time.name}” changes, so it gives no single rate.")
         return None

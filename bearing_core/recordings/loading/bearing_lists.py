@@ -70,7 +70,7 @@ def _usable(heading: bytes, lines: Sequence[bytes]) -> tuple[dict[str, FaultOrde
 
 
 def bearings_in(content: bytes, file: str) -> dict[str, FaultOrders]:
-    """Those of a CSV file. If any row cannot be used, none is."""
+    """The bearings of a CSV file, by name. If any row cannot be used, none is."""
     if len(content) > _MOST_BYTES:
         raise FileError(file, "It is too large for a list of bearings.", "Keep those that you use.")
     try:

@@ -25,7 +25,7 @@ _CELLS_QUESTION = "Is each cell a recording, or a channel of one? Read as record
 
 
 @dataclass(frozen=True)
-class Part:
+class FilePart:
     """One sheet of a file, and what came of it. A sheet that lists files also has a `listing`."""
 
     name: str
@@ -34,7 +34,8 @@ class Part:
     listing: LabelsFile | None
 
 
-def parts_of(source: Source, options: ReadOptions) -> list[Part]:
+def parts_of(source: Source, options: ReadOptions) -> list[FilePart]:
+    """Read one file: a part for each of its sheets or captures."""
     with blamed_on(source.name), limits.at_most(options.most_values), np.errstate(all="ignore"):
         return _File(source, options).parts()
 
@@ -44,7 +45,7 @@ class _File:
         self.source, self.options = source, options
         self._read: dict[Hints, list[Sheet]] = {}
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[FilePart]:
         given = self.options.layout
         first = Hints(given.along, self.options.decimal, given.encoding, self.source.on_disk)
         sheets = self._sheets(first)
@@ -67,11 +68,11 @@ class _File:
             if sheet.whole_length and not self._lengthen(sheet, layout, outcome):
                 sheet = self._sheets(replace(hints, head_only=False))[place]
                 outcome = _outcome(name, sheet, layout, self.options)
-            parts.append(Part(name, preview_of(shape, sheet), outcome, self._listing(sheet)))
+            parts.append(FilePart(name, preview_of(shape, sheet), outcome, self._listing(sheet)))
         return parts
 
     def _encoding(self, sheet: Sheet, layout: Layout) -> str | None:
-        """A labels file that has since been saved as Unicode no longer needs its answer."""
+        """The encoding to read in. A labels file since saved as Unicode ignores its old answer."""
         if sheet.file_list and not is_unicode(sheet.encoding):
             return self.options.layout_for(LABELS_SHAPE).encoding or layout.encoding
         return layout.encoding
@@ -96,8 +97,8 @@ class _File:
             return LabelsFile(name, sheet.file_list, encoding=sheet.encoding)
         return None
 
-    def _captures(self, sheet: Sheet, shape: str, layout: Layout) -> list[Part]:
-        """A few cells of one length could also be channels, which only the user can say."""
+    def _captures(self, sheet: Sheet, shape: str, layout: Layout) -> list[FilePart]:
+        """A part for each cell. A few of one length could also be channels, so that is asked."""
         lengths = {len(column.values) for column in sheet.columns}
         in_doubt = not layout.kind and len(lengths) == 1 and len(sheet.columns) <= _FEW_CELLS
         parts = []
@@ -107,17 +108,17 @@ class _File:
             if isinstance(outcome, Assembled):
                 outcome.layout = replace(outcome.layout, kind="recordings", signals=None)
                 outcome.asks |= {"kind": _CELLS_QUESTION} if in_doubt else {}
-            parts.append(Part(name, preview_of(shape, capture), outcome, None))
+            parts.append(FilePart(name, preview_of(shape, capture), outcome, None))
         return parts
 
     def _interleaved(
         self, name: str, sheet: Sheet, preview: Question, layout: Layout
-    ) -> list[Part]:
+    ) -> list[FilePart]:
         try:
             with blamed_on(name):
                 captures = interleaved.captures_of(sheet, layout)
         except FileError as error:
-            return [Part(name, preview, without_traceback(error), None)]
+            return [FilePart(name, preview, _without_traceback(error), None)]
         own = replace(layout, kind="channels", time=None, label=None)
         parts = []
         for capture in captures:
@@ -125,11 +126,11 @@ class _File:
             outcome = _outcome(part, capture, own, self.options)
             if isinstance(outcome, Assembled):
                 outcome.layout = replace(outcome.layout, signals=layout.signals)
-            parts.append(Part(part, preview, outcome, None))
+            parts.append(FilePart(part, preview, outcome, None))
         return parts
 
     def _lengthen(self, head: Sheet, layout: Layout, outcome: Assembled | FileError) -> bool:
-        """From the recording of a long file's start to that of it all, if the rest is as plain."""
+        """Extend the recording of a long file's start to all of it. Returns whether that worked."""
         if not (isinstance(outcome, Assembled) and head.whole_length and outcome.as_written):
             return False
         used, names = outcome.layout, [column.name for column in head.columns]
@@ -161,9 +162,9 @@ def _outcome(
         with blamed_on(name):
             return assemble(name, sheet, layout, options.fs)
     except FileError as error:
-        return without_traceback(error)
+        return _without_traceback(error)
 
 
-def without_traceback(error: FileError) -> FileError:
-    """The traceback would keep the file's arrays alive."""
+def _without_traceback(error: FileError) -> FileError:
+    """A copy of an error without its traceback, which would keep the file's arrays alive."""
     return FileError(error.file, error.cause, error.remedy)

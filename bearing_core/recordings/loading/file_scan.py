@@ -8,7 +8,7 @@ from bearing_core.arrays import digest_of
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.recordings import limits
 from bearing_core.recordings.loading.assemble import Assembled
-from bearing_core.recordings.loading.file_parts import Part, parts_of
+from bearing_core.recordings.loading.file_parts import FilePart, parts_of
 from bearing_core.recordings.loading.on_disk import OnDisk
 from bearing_core.recordings.options import Question, ReadOptions
 from bearing_core.recordings.recording import Recording
@@ -28,7 +28,7 @@ class Outline:
 
 def scan(
     source: Source, options: ReadOptions, cache: DiskCache[Outline] | None = None
-) -> list[Part]:
+) -> list[FilePart]:
     """The file's parts, with its checksum. One that the cache knows is not parsed again."""
     options = options.for_file(source.name)
     with blamed_on(source.name), limits.at_most(options.most_values):
@@ -54,7 +54,7 @@ def scan(
     return parts
 
 
-def _outline(parts: list[Part], key: str) -> Outline | None:
+def _outline(parts: list[FilePart], key: str) -> Outline | None:
     outline = Outline(key, [])
     for part in parts:
         found = part.outcome
@@ -68,12 +68,12 @@ def _outline(parts: list[Part], key: str) -> Outline | None:
     return outline
 
 
-def _restored(outline: Outline, on_disk: OnDisk) -> list[Part]:
+def _restored(outline: Outline, on_disk: OnDisk) -> list[FilePart]:
     parts = []
     for name, preview, found, metadata in outline.parts:
         rows = cast("list[dict[str, Any]]", metadata)
         found.recordings = [
             Recording(**each, load=on_disk.loader(found, each["digest"])) for each in rows
         ]
-        parts.append(Part(name, preview, found, None))
+        parts.append(FilePart(name, preview, found, None))
     return parts

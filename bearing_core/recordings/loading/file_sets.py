@@ -19,9 +19,9 @@ from bearing_core.recordings import limits
 from bearing_core.recordings.formats import Hints, read_sheets
 from bearing_core.recordings.loading.assemble import Assembled
 from bearing_core.recordings.loading.bearing_lists import owners_bearings
-from bearing_core.recordings.loading.file_parts import Part
+from bearing_core.recordings.loading.file_parts import FilePart
 from bearing_core.recordings.loading.file_scan import Outline, scan
-from bearing_core.recordings.loading.metadata_merge import Annotator, Entry
+from bearing_core.recordings.loading.metadata_merge import FileRecording, MetadataMerger
 from bearing_core.recordings.metadata.labels import COLUMNS, LabelsFile
 from bearing_core.recordings.metadata.orders import orders_given
 from bearing_core.recordings.options import Layout, Question, ReadOptions
@@ -48,11 +48,12 @@ class FileWarning(UserWarning):
 
 @dataclass
 class LoadedFiles:
-    """`layouts` tells how the files of each shape were read, in doubt or not.
+    """The recordings and tables in a set of files, with what was skipped, noted and asked.
 
+    `layouts` tells how the files of each shape were read, in doubt or not.
     `labels_files` names those that were found among the files and applied, and `labels_digests`
     identifies what each of them and each JSON file says. `stamps` are those of the files on disk,
-    and `parsed` spares a later reading the files that have not changed.
+    and `parsed` keeps the files that need not be read again.
     """
 
     recordings: list[Recording] = field(default_factory=list)
@@ -64,7 +65,7 @@ class LoadedFiles:
     labels_digests: dict[str, str] = field(default_factory=dict)
     labels_encodings: dict[str, str] = field(default_factory=dict)  # of those that are in doubt
     stamps: dict[Path, Stamp | None] = field(default_factory=dict, repr=False)
-    parsed: dict[object, list[Part]] = field(default_factory=dict, repr=False)
+    parsed: dict[object, list[FilePart]] = field(default_factory=dict, repr=False)
 
     @property
     def questions(self) -> list[Question]:
@@ -86,7 +87,7 @@ def read(
     """Read files, folders and zips. The keywords are those of `ReadOptions`.
 
     `orders` may also be a `Geometry`; BPFI, BPFO and 2 × BSF; or a bearing's number or name, such
-    as one of your own list. Gives a `ReadingWarning` for each skipped file, note and open question,
+    as one of your own list. Gives a `FileWarning` for each skipped file, note and open question,
     and raises if no recording is left.
     """
     labels_path = Path(labels) if labels else None
@@ -167,9 +168,9 @@ class _Reader:
         self.sources = finder.sources
         paths = {source.path for source in self.sources if source.path}
         self.loaded = LoadedFiles(skipped=finder.skipped, stamps={p: stamp_of(p) for p in paths})
-        self.entries: list[Entry] = []
+        self.entries: list[FileRecording] = []
         self.shapes = Shapes()
-        self.tables: list[tuple[Part, Assembled, ReadyTable]] = []
+        self.tables: list[tuple[FilePart, Assembled, ReadyTable]] = []
         self.noted: dict[str, list[str]] = defaultdict(list)
         self.labels_files: list[LabelsFile] = []
         self.sidecars: list[LabelsFile] = []
@@ -194,7 +195,7 @@ class _Reader:
                 progress(done, len(self.sources))
         self._add_tables()
         own_rates = [entry.recording.fs for entry in self.entries]
-        self._annotate(named_labels)
+        self._merge_metadata(named_labels)
         self.loaded.notes += [f"{listed(names)}: {note}" for note, names in self.noted.items()]
         self.loaded.layouts = self.shapes.questions(
             without_rate={entry.shape for entry in self.entries if entry.recording.fs is None},
@@ -207,7 +208,7 @@ class _Reader:
         return self.loaded
 
     def _key(self, source: Source) -> object:
-        """Identifies a file's content and how it is read, if a later reading may ask for it."""
+        """The key in `parsed` of a file's content and options, or `None` if it is not kept."""
         content = (
             self.loaded.stamps[source.path] if source.path else getattr(source, "checksum", "")
         )
@@ -243,7 +244,7 @@ class _Reader:
             )
         return None
 
-    def _add_file(self, source: Source, parts: list[Part]) -> None:
+    def _add_file(self, source: Source, parts: list[FilePart]) -> None:
         for part in parts:
             if part.listing and part.listing.is_sidecar:
                 self.sidecars.append(part.listing)
@@ -261,19 +262,21 @@ class _Reader:
                 self._add_recordings(source, part, part.outcome)
 
     def _is_labels_file(self, source: Source, listing: LabelsFile) -> bool:
-        """A table of features may also have `file` and `label` columns."""
+        """Whether a list of files is labels, and not a table of features with a `file` column."""
         others = (other.name for other in self.sources if other is not source)
         has_features = len(listing.rows[0].keys() - {"file", *COLUMNS}) > 1
         return not has_features or listing.mentions(others)
 
-    def _add_recordings(self, source: Source, part: Part, result: Assembled) -> None:
-        self.entries += [Entry(r, source.name, part.preview.shape) for r in result.recordings]
+    def _add_recordings(self, source: Source, part: FilePart, result: Assembled) -> None:
+        self.entries += [
+            FileRecording(r, source.name, part.preview.shape) for r in result.recordings
+        ]
         if not source.on_disk:
             self.values_held += sum(each.samples.size for each in result.recordings)
         self._tell_of(part, result)
 
     def _add_tables(self) -> None:
-        """Among recordings, what only might be a table is more likely a recording cut short."""
+        """Add the tables. Among recordings, a doubtful one is skipped as a recording cut short."""
         for part, result, table in self.tables:
             if self.entries and "kind" in result.asks:
                 cause = f"Its {len(table.values):,} rows do not look like the signals beside it."
@@ -283,27 +286,27 @@ class _Reader:
                 self.loaded.tables.append(table)
                 self._tell_of(part, result)
 
-    def _tell_of(self, part: Part, result: Assembled) -> None:
+    def _tell_of(self, part: FilePart, result: Assembled) -> None:
         for note in dict.fromkeys(result.notes):
             self.noted[printable(note)].append(part.name)
         self.shapes.was_read(part.preview.shape, result.layout, result.asks, result.remarks)
 
-    def _annotate(self, named: LabelsFile | None) -> None:
-        annotator = Annotator(self.entries, self.options, self.shapes, self.noted)
-        annotator.from_names()
+    def _merge_metadata(self, named: LabelsFile | None) -> None:
+        merger = MetadataMerger(self.entries, self.options, self.shapes, self.noted)
+        merger.from_names()
         files = [entry.file for entry in self.entries]
         for sidecar in self.sidecars:
             try:
-                annotator.from_sidecar(sidecar)
+                merger.from_sidecar(sidecar)
             except FileError as error:
                 self.loaded.skipped.append(error)
         if named:
-            self.loaded.notes += [*annotator.from_labels_file(named), *named.encoding_notes]
+            self.loaded.notes += [*merger.from_labels_file(named), *named.encoding_notes]
         for found in [] if named else self.labels_files:
             folder = found.name[: found.name.rfind("/") + 1]
             beside = any(file.startswith(folder) for file in files)
             try:
-                notes = annotator.from_labels_file(found, folder if beside else "")
+                notes = merger.from_labels_file(found, folder if beside else "")
             except FileError as error:
                 self.loaded.skipped.append(error)
                 continue
@@ -315,6 +318,6 @@ class _Reader:
             each.name: each.encoding for each in listings if each.encoding and each.encoding_notes
         }
         self.loaded.labels_digests = {each.name: digest_of(each.rows)[:16] for each in listings}
-        annotator.finish(self.title)
-        self.loaded.recordings = annotator.recordings
-        self.loaded.notes += annotator.notes
+        merger.finish(self.title)
+        self.loaded.recordings = merger.recordings
+        self.loaded.notes += merger.notes

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.errors import FileError
 from bearing_core.recordings.formats import read_rows
+from bearing_core.recordings.limits import CHANGED, UnreadableError
 from bearing_core.recordings.samples import Seekable, as_measured
 from bearing_core.recordings.sources import Source, blamed_on
 
@@ -26,6 +26,8 @@ class Stretches:
 
 @dataclass(frozen=True)
 class LongFile(Seekable):
+    """The samples of a long file, read on demand. It refuses once the file has changed."""
+
     source: Source
     stretches: Stretches
     changed_ns: int
@@ -44,7 +46,7 @@ class LongFile(Seekable):
         return samples
 
     def digest(self) -> str:
-        """That of the same samples held whole, which lie one channel after another."""
+        """The samples' digest, equal to what `digest_of` gives for them when held whole."""
         shape = (len(self.stretches.columns), self.stretches.n_rows)
         digest = hashlib.sha256(f"float64{shape}".encode())
         for row in range(shape[0]):
@@ -58,8 +60,7 @@ class LongFile(Seekable):
     ) -> Iterator[tuple[int, Floats]]:
         with blamed_on(self.source.name):
             if _changed_ns(self.source) != self.changed_ns:
-                cause = "It has changed since it was read."
-                raise FileError(self.source.name, cause, "Load it again.")
+                raise UnreadableError(*CHANGED)
             for first in range(start, stop, _BLOCK_ROWS):
                 last, skipped = min(stop, first + _BLOCK_ROWS), self.stretches.first_row
                 block = read_rows(self.source, skipped + first, skipped + last)

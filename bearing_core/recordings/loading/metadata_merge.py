@@ -25,7 +25,7 @@ from bearing_core.recordings.units import METRES_PER_S2, MILLIVOLTS
 
 
 @dataclass
-class Entry:
+class FileRecording:
     """A recording, with the file and the shape that it came from."""
 
     recording: Recording
@@ -41,10 +41,10 @@ class Entry:
 
 
 @dataclass
-class Annotator:
-    """`noted` gathers the recordings that a note is about. Questions go to `shapes`."""
+class MetadataMerger:
+    """Applies the sources of metadata in turn. `noted` has each note's recordings."""
 
-    entries: list[Entry]
+    entries: list[FileRecording]
     options: ReadOptions
     shapes: Shapes
     noted: dict[str, list[str]]
@@ -55,7 +55,7 @@ class Annotator:
         return [entry.recording for entry in self.entries]
 
     def from_names(self) -> None:
-        """A pattern overrules the file's own label, and that overrules folders."""
+        """Apply folders and the pattern. It overrules the file's own label, and that folders."""
         self._set(cwru.separate_classes(self.recordings))
         self._match_pattern()
         names = distinct(each.name for each in self.recordings)
@@ -75,7 +75,7 @@ class Annotator:
         self._fill_in("fs", provenance.PATTERN, lambda entry: entry.named.fs)
 
     def from_labels_file(self, labels: LabelsFile, folder: str = "") -> list[str]:
-        """Returns its notes. One that cannot be used raises a `FileError`, and changes nothing."""
+        """Apply a labels file, and return its notes. A faulty one raises, and changes nothing."""
         files = [entry.file for entry in self.entries]
         recordings, notes = replace(labels, bearings=self.options.bearings).apply(
             self.recordings, files, folder
@@ -84,7 +84,7 @@ class Annotator:
         return notes
 
     def from_sidecar(self, sidecar: LabelsFile) -> None:
-        """`a.json` or `a.wav.json` describes `a.wav`."""
+        """Apply `a.json` or `a.wav.json` to `a.wav`."""
         own = self._by_stem.get(sidecar.name.rpartition(".")[0].casefold())
         if not own:
             raise FileError(
@@ -98,7 +98,7 @@ class Annotator:
             self._note(entry, "Took the metadata in the JSON file of the same name.")
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[Entry]]:
+    def _by_stem(self) -> dict[str, list[FileRecording]]:
         entries = defaultdict(list)
         for entry in self.entries:
             for stem in {entry.file, entry.file.rpartition(".")[0]}:
@@ -106,7 +106,7 @@ class Annotator:
         return entries
 
     def finish(self, title: str = "") -> None:
-        """`title` names the machine of files that lie in no folder."""
+        """Apply the options, and settle times, machines and units. `title` names loose files."""
         self._fill_in("fs", provenance.OPTIONS, lambda _: self.options.fs)
         self._settle_speeds()
         labels, notes = spelled_alike([each.label for each in self.recordings])
@@ -129,10 +129,10 @@ class Annotator:
         for entry, recording in zip(self.entries, recordings, strict=True):
             entry.recording = recording
 
-    def _layout(self, entry: Entry) -> Layout:
+    def _layout(self, entry: FileRecording) -> Layout:
         return self.options.for_file(entry.file).layout_for(entry.shape)
 
-    def _note(self, entry: Entry, note: str) -> None:
+    def _note(self, entry: FileRecording, note: str) -> None:
         self.noted[note].append(entry.recording.name)
 
     def _match_pattern(self) -> None:
@@ -144,7 +144,9 @@ class Annotator:
             if match is None:
                 self._note(entry, f"The name does not fit the pattern {self.options.pattern}.")
 
-    def _fill_in(self, attribute: str, source: str, given: Callable[[Entry], float | None]) -> None:
+    def _fill_in(
+        self, attribute: str, source: str, given: Callable[[FileRecording], float | None]
+    ) -> None:
         unit = "Hz" if attribute == "fs" else "rpm"
         for entry in self.entries:
             own, value = getattr(entry.recording, attribute), given(entry)
@@ -174,8 +176,8 @@ class Annotator:
         for entry in self.entries:
             self._ask_about_speed(entry)
 
-    def _calibrate(self, entry: Entry, stated: float | None) -> None:
-        """A stated speed tells how many pulses make a turn, or which unit a speed is in."""
+    def _calibrate(self, entry: FileRecording, stated: float | None) -> None:
+        """Find a tachometer's pulses a turn, or its unit, from a stated speed."""
         own = entry.recording
         if stated and own.tachometer and _is_assumed(own):
             found = own.tachometer.calibrated(own.fs, own.n_samples, stated)
@@ -183,7 +185,7 @@ class Annotator:
             if found.per_turn:
                 self._note(entry, f"The stated speed fits “{found.channel}” {found.scale}.")
 
-    def _ask_about_speed(self, entry: Entry) -> None:
+    def _ask_about_speed(self, entry: FileRecording) -> None:
         own = entry.recording
         if not (own.tachometer and _is_assumed(own)):
             return
@@ -196,7 +198,7 @@ class Annotator:
             self.shapes.ask(entry.shape, "speed_unit", f"What unit is {name} in?")
 
     def _date(self) -> None:
-        """A stated time overrules the file's own, and that overrules a date in its name."""
+        """Give each its time: a stated one, or else the file's own, or else a date in its name."""
         stated, unstated = [], []
         for entry in self.entries:
             tags = dict(entry.recording.tags)
@@ -236,7 +238,7 @@ class Annotator:
                 entry.update(channels=alike)
 
     def _convert_volts(self) -> None:
-        """Channels with no unit are taken for volts only if the sensitivity can mean no others."""
+        """Convert volts to g, or mV to V. No unit counts as volts only if nothing else is."""
         given = [self._layout(entry).sensitivity for entry in self.entries]
         pairs = list(zip(self.entries, given, strict=True))
         of_volts = {each for entry, each in pairs if _units(entry.recording) & MILLIVOLTS.keys()}

@@ -10,8 +10,9 @@ from functools import partial
 from bearing_core.arrays import Floats, digest_of
 from bearing_core.errors import FileError
 from bearing_core.jobs.cache import MemoryCache
+from bearing_core.recordings.limits import CHANGED
 from bearing_core.recordings.loading.assemble import Assembled
-from bearing_core.recordings.loading.file_parts import Part, parts_of
+from bearing_core.recordings.loading.file_parts import FilePart, parts_of
 from bearing_core.recordings.loading.long_files import LongFile
 from bearing_core.recordings.options import ReadOptions
 from bearing_core.recordings.samples import Load
@@ -29,14 +30,14 @@ _recent: MemoryCache[ByDigest] = MemoryCache(
 
 @dataclass(frozen=True)
 class OnDisk:
-    """A file as it was read. `key` identifies the samples that it gave."""
+    """A file on disk, and the options that it was read with. `key` identifies its samples."""
 
     source: Source
     options: ReadOptions
     key: str
 
     @classmethod
-    def of(cls, source: Source, options: ReadOptions, parts: Iterable[Part]) -> "OnDisk":
+    def of(cls, source: Source, options: ReadOptions, parts: Iterable[FilePart]) -> "OnDisk":
         return cls(source, options, _remember(_samples_in(parts)))
 
     def loader(self, found: Assembled, digest: str) -> Load:
@@ -50,11 +51,11 @@ class OnDisk:
             samples = _samples_in(parts_of(self.source, self.options))
             _remember(samples)
         if digest not in samples:
-            raise FileError(self.source.name, "It has changed since it was read.", "Load it again.")
+            raise FileError(self.source.name, *CHANGED)
         return samples[digest]
 
 
-def _samples_in(parts: Iterable[Part]) -> ByDigest:
+def _samples_in(parts: Iterable[FilePart]) -> ByDigest:
     assembled = (part.outcome for part in parts if isinstance(part.outcome, Assembled))
     held = (outcome for outcome in assembled if not outcome.stretches)
     return {each.digest: each.samples for outcome in held for each in outcome.recordings}

@@ -27,7 +27,7 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 
 
 def ready_table(name: str, sheet: Sheet, layout: Layout, notes: list[str]) -> ReadyTable:
-    """Rows that lack a feature are excluded. What else was done to them is added to `notes`."""
+    """A sheet as a table of features, without totals or incomplete rows. It adds to `notes`."""
     roles = roles_of(sheet, layout)
     by_name = {printable(column.name): role for column, role in roles.items()}
 
@@ -79,7 +79,7 @@ def ready_table(name: str, sheet: Sheet, layout: Layout, notes: list[str]) -> Re
 
 
 def _count_totals(values: Floats, texts: Iterable[Column]) -> int:
-    """Of the last rows, as spreadsheets add them: called so, or the sum of all above."""
+    """How many of the last rows are totals: called so, or the sum of all above."""
     words = [column.values for column in texts if len(column.values) == len(values)]
 
     def is_total(row: int) -> bool:
@@ -116,7 +116,7 @@ def _texts(cells: Iterable[object]) -> tuple[str | None, ...]:
 
 
 def sheet_of_frame(frame: "pd.DataFrame") -> Sheet:
-    """The levels of its index that have names are columns too."""
+    """A DataFrame as a sheet. The levels of its index that have names are columns too."""
     if frame.empty:
         raise UnreadableError("It is empty.", "Give a row a sample and a column a feature.")
     levels = [name for name in frame.index.names if name is not None and name not in frame]

@@ -13,7 +13,7 @@ def _rate(recording: Recording) -> str | None:
 
 
 def _unit(recording: Recording) -> str:
-    """Units that convert to each other count as one."""
+    """A recording's units in words. Those that convert to each other count as one."""
     units = {channel.unit or "no unit" for channel in recording.channels}
     return ", ".join(sorted({"g or m/s²" if unit in METRES_PER_S2 else unit for unit in units}))
 
@@ -50,7 +50,7 @@ def _duplicates(recordings: Sequence[Recording]) -> list[str]:
 def _confound(
     recordings: Sequence[Recording], name: str, attribute: Callable[[Recording], str | None]
 ) -> str | None:
-    """An attribute goes with the class where two classes have no value of it in common."""
+    """A warning if two classes have no value of an attribute in common."""
     values = defaultdict(set)
     for recording in recordings:
         if recording.label and (value := attribute(recording)):

@@ -24,6 +24,8 @@ _OWNER = {frozenset({98, 99}): 99, frozenset({175, 217}): 175, frozenset({215, 2
 
 @dataclass(frozen=True)
 class Record:
+    """One row of the catalogue."""
+
     number: int
     fs: float
     label: str

@@ -18,7 +18,7 @@ Folders = tuple[str, ...]
 
 
 def folder_run(file: str) -> str | None:
-    """The files under `inner/run2` or `inner/2000_1` are pieces of one run."""
+    """The run that a file is a piece of: its folder, if that is like `inner/run2` or `2000_1`."""
     folder = file.rpartition("/")[0]
     return folder if any(map(RUN.fullmatch, folder.split("/"))) else None
 
@@ -34,7 +34,7 @@ def folder_labels(files: Sequence[str]) -> list[str | None]:
 
 
 def later_labels(files: Sequence[str], classes: Collection[str]) -> list[str | None]:
-    """For files that join others: a folder that is one of their `classes`, or names a state."""
+    """Labels for files added later: a folder that is one of the `classes`, or names a state."""
     labels = []
     for file, among_them in zip(files, folder_labels(files), strict=True):
         folders = _class_folders(_folders_of(file))
@@ -44,16 +44,22 @@ def later_labels(files: Sequence[str], classes: Collection[str]) -> list[str | N
     return labels
 
 
+def without_zip_ending(folder: str) -> str:
+    """`pump` for `pump.zip` or `pump (2).zip`."""
+    return re.sub(r"(?i)( \(\d+\))?\.zip$", "", folder)
+
+
 def _folders_of(file: str) -> Folders:
     return tuple(unnested(file).split("/")[:-1])
 
 
 def _class_folders(path: Folders) -> Folders:
-    names = (re.sub(r"(?i)( \(\d+\))?\.zip$", "", part) for part in path)
+    names = map(without_zip_ending, path)
     return tuple(dict.fromkeys(name for name in names if not is_no_class(name)))
 
 
 def _unwrapped(paths: set[Folders]) -> dict[Folders, Folders]:
+    """Each path's class folders, without the name of a zip that holds several classes."""
     by_zip = defaultdict(list)
     for path in paths:
         end = next((n for n, part in enumerate(path, 1) if part.lower().endswith(".zip")), 0)
@@ -79,7 +85,7 @@ def _unwrapped(paths: set[Folders]) -> dict[Folders, Folders]:
 
 
 def _without_shared(paths: dict[Folders, Folders]) -> dict[Folders, Folders]:
-    """A file that lies higher up, such as a loose one, has no say in what the others share."""
+    """The paths less the folders that all share. A loose file higher up has no say in that."""
     every = set(paths.values())
     above = {folders[:depth] for folders in every for depth in range(len(folders))}
     deepest = list(every - above)
@@ -90,7 +96,7 @@ def _without_shared(paths: dict[Folders, Folders]) -> dict[Folders, Folders]:
 
 
 def _from_state_level(paths: dict[Folders, Folders]) -> dict[Folders, Folders]:
-    """Classes start at the first folder that names a state, or lies beside one that does."""
+    """The paths from the first folder that names a state, or lies beside one that does."""
     parents = {
         folders[:depth]
         for folders in paths.values()

@@ -14,6 +14,7 @@ from natsort import natsort_keygen, ns
 
 from bearing_core.recordings.dates import is_period, nested_month, unnested, without_dates
 from bearing_core.recordings.metadata import provenance
+from bearing_core.recordings.metadata.folders import without_zip_ending
 from bearing_core.recordings.metadata.names import names_a_state, without_speed
 from bearing_core.recordings.metadata.provenance import is_labels_file, source_of, stating
 from bearing_core.recordings.recording import Recording
@@ -65,7 +66,7 @@ def by_machine(recordings: Iterable[Recording], title: str = "") -> dict[str, li
 
 
 def with_machines(recordings: Sequence[Recording], title: str = "") -> list[Recording]:
-    """Each with its `machine` and `point`, unless those are stated. `title` names loose files."""
+    """The recordings with a `machine` and `point`, unless stated. `title` names loose files."""
     places: dict[Path, list[_Name]] = defaultdict(list)
     stated: dict[str, list[_Name]] = defaultdict(list)
     by_month = all(map(_lies_in_its_month, recordings))
@@ -102,14 +103,14 @@ def _located(name: _Name, machine: str | None, source: str) -> Recording:
 
 
 def _lies_in_its_month(recording: Recording) -> bool:
-    """If one does not, `2024/01/` and `2024/02/` are machines 01 and 02."""
+    """Whether folders such as `2024/01/` agree with its time. If not, `01` is a machine."""
     month, time = nested_month(recording.name), recording.recorded_at
     return not (month and time) or month == (time.year, time.month)
 
 
 def _taken_apart(recording: Recording, *, by_month: bool) -> _Name:
     path = unnested(recording.name) if by_month else recording.name
-    *parts, file = (re.sub(r"(?i)( \(\d+\))?\.zip$", "", p) for p in path.split("/"))
+    *parts, file = map(without_zip_ending, path.split("/"))
     undated = ["" if is_period(part) else without_dates(part, _DATE_MARK) for part in parts]
     periods = tuple(part for part, rest in zip(parts, undated, strict=True) if part != rest)
     folders = tuple(filter(None, (_tidied(p) if _DATE_MARK in p else p for p in undated)))
@@ -134,13 +135,13 @@ def _taken_apart(recording: Recording, *, by_month: bool) -> _Name:
 
 
 def _tidied(text: str) -> str:
-    """Numbers alone name no machine."""
+    """A name without dates and separators, or nothing if only numbers are left."""
     text = re.sub(rf"[-_. ]*{_DATE_MARK}[-_. ]*", " ", text).strip("-_. ")
     return text if any(map(str.isalpha, text)) else ""
 
 
 def _by_stem(names: Sequence[_Name]) -> dict[str, list[_Name]]:
-    """A number that comes again at another time names a machine or a point. Others count."""
+    """Names by their stem. A number that recurs names a machine or point; others are counters."""
     alike, stems = defaultdict(list), defaultdict(list)
     for name in names:
         alike[name.stem.casefold()].append(name)
@@ -193,7 +194,7 @@ def _is_example(recording: Recording) -> bool:
 
 
 def _is_one_series(names: Sequence[_Name]) -> bool:
-    """Whatever the names: each has a folder for its date, or a time that the user gave it."""
+    """Whether each has its own dated folder or stated time, which makes any names one series."""
     if len(names) < 2 or len({name.when for name in names} - {None}) < len(names):
         return False
     return all(

@@ -13,18 +13,8 @@ from bearing_core.recordings.recording import Recording
 from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.units import FASTEST_RPM, SLOWEST_RPM, words
 
-_HEALTHY = {
-    "healthy",
-    "normal",
-    "baseline",
-    "good",
-    "ok",
-    "health",
-    "undamaged",
-    "intact",
-    "nofault",
-}
-_HEALTHY |= {"faultless", "gesund", "sano", "sain", "正常"}
+_HEALTHY = {"healthy", "normal", "baseline", "good", "ok", "health", "undamaged", "intact"}
+_HEALTHY |= {"nofault", "faultless", "gesund", "sano", "sain", "正常"}
 _WEAKLY_HEALTHY = re.compile(r"n|h|nc|no|nor|norm|none|new|ref|reference|nominal|k00\d|0")
 _NEGATIONS = {"no", "not", "non", "without", "free", "un"}
 _DAMAGE = {"fault", "faults", "faulty", "defect", "damage", "damaged", "bad", "abnormal", "broken"}
@@ -43,6 +33,8 @@ _RPM = re.compile(r"(\d+(?:\.\d+)?)[ _-]?rpm|rpm[ _=-]?(\d+)", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Proposal:
+    """The label and speed that a name suggests."""
+
     label: str | None = None
     rpm: float | None = None
 
@@ -63,12 +55,12 @@ def names_a_state(name: str) -> bool:
 
 
 def is_a_state(name: str) -> bool:
-    """Whether it says no more than that, as `normal` or `outer race` does."""
+    """Whether a name is a state and nothing more, as `normal` or `outer race` is."""
     return names_a_state(name) and set(words(name)) <= _HEALTHY | _FAULTY | {"race", "ring"}
 
 
 def is_no_class(name: str) -> bool:
-    """Whether it names a split, a run, a speed or a date."""
+    """Whether a name is that of a split, a run, a speed or a date."""
     dated = name[:1].isdigit() and without_dates(name).startswith(" ")
     return dated or is_period(name) or bool(_NOT_A_CLASS.fullmatch(name) or RUN.fullmatch(name))
 
@@ -115,7 +107,7 @@ def _label(tokens: list[str], speed: str | None) -> str:
 
 
 def _speeds(tokens: list[list[str]]) -> list[str | None]:
-    """A bare number is a speed if it is in range, round, and shared by several files."""
+    """Each name's speed: a bare number that is in range, and round or shared by several files."""
     low, high = SLOWEST_RPM, FASTEST_RPM
     candidates = [
         [t for t in own[1:] if re.fullmatch(r"[1-9][0-9]{2,4}", t) and low <= int(t) <= high]
@@ -129,8 +121,16 @@ def _speeds(tokens: list[list[str]]) -> list[str | None]:
 
 
 def _state_among(folders: list[str]) -> str:
-    """A folder that all the files share gives no label by itself, but may suggest one."""
+    """The last folder that names a state. One that all files share can only suggest a label."""
     return next(filter(names_a_state, reversed(folders)), "").removesuffix(".zip")
+
+
+def _shared_labels(labels: list[str]) -> list[str]:
+    """The labels if they group the files. `normal1` and `normal2` do once their numbers go."""
+    if len(set(labels)) not in {1, len(labels)}:
+        return labels
+    bare = [re.sub(r"(?<=[^\W\d]{4})\d+$", "", label) for label in labels]
+    return bare if any(map(names_a_state, bare)) else [""] * len(labels)
 
 
 def propose_from_names(recordings: Sequence[Recording]) -> dict[str, Proposal]:
@@ -140,11 +140,7 @@ def propose_from_names(recordings: Sequence[Recording]) -> dict[str, Proposal]:
     """
     tokens = [_tokens(recording.name) for recording in recordings]
     speeds = _speeds(tokens)
-    labels = list(map(_label, tokens, speeds))
-    if len(set(labels)) == len(labels) or len(set(labels)) == 1:
-        # `normal1`, `normal2`, `inner1`: no two files agree until the numbers go.
-        bare = [re.sub(r"(?<=[^\W\d]{4})\d+$", "", label) for label in labels]
-        labels = bare if any(map(names_a_state, bare)) else [""] * len(labels)
+    labels = _shared_labels(list(map(_label, tokens, speeds)))
     folders = [recording.name.split("/")[:-1] for recording in recordings]
     numbers = [[word for part in own for word in _tokens(part)] for own in folders]
     in_folders = _speeds([["", *(part for part in own if part.endswith("0"))] for own in numbers])
@@ -167,7 +163,7 @@ def propose_from_names(recordings: Sequence[Recording]) -> dict[str, Proposal]:
 
 
 def _less_speed(recording: Recording, rpm: float) -> str | None:
-    """`B` for the folder `B_800`, whose speed is no part of the class."""
+    """A folder's label without its speed: `B` for `B_800`."""
     if not rpm or source_of(recording, "label") != FOLDER:
         return None
     speed = re.compile(rf"[\W_]*(rpm[ _=-]?)?(?<![\d.])0*{rpm:g}(?![\d.])([ _-]?rpm)?", re.I)

@@ -26,7 +26,7 @@ def _terms(name: str) -> list[str]:
 
 
 def presets_called(name: str, own: Bearings = _NONE) -> list[str]:
-    """`6205`, `SKF 6205-2RS` and `CWRU drive end` all mean one preset, and `2` means none.
+    """The bearings that a name may mean. `6205` and `CWRU drive end` both mean one preset.
 
     The user's `own` bearings come first, and go by their whole name. Last comes a bearing number.
     """
@@ -61,14 +61,14 @@ def orders_of_bearing(name: str, own: Bearings = _NONE) -> FaultOrders:
 
 
 def orders_given(bearing: Bearing, rpm: float | None = None, own: Bearings = _NONE) -> FaultOrders:
-    """Of a bearing's name or number, or of whatever `as_orders` takes."""
+    """The fault orders of a bearing's name or number, or of whatever `as_orders` takes."""
     if isinstance(bearing, str | int) and (bearing in own or not _ORDERS.search(str(bearing))):
         return orders_of_bearing(str(bearing), own)
     return as_orders(bearing, rpm)
 
 
 def in_cell(orders: FaultOrders) -> str:
-    """As `orders_in` reads them back."""
+    """Fault orders as the text of one cell, which `orders_in` reads back."""
     if orders.estimated_for:
         return f"{orders.estimated_for} (estimated)"
     return f"{orders.inner}; {orders.outer}; {orders.ball}"

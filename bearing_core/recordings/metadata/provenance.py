@@ -35,7 +35,7 @@ def is_labels_file(source: str) -> bool:
 
 
 def stating(recording: Recording, source: str, **values: Any) -> Recording:
-    """With these values, and a note of where they came from. None states nothing."""
+    """A recording with these values, and `source` as their provenance. `None` changes nothing."""
     if not (values := {field: value for field, value in values.items() if value is not None}):
         return recording
     provenance = {**recording.provenance, **dict.fromkeys(values, source)}

@@ -17,7 +17,7 @@ _STATED_WITHIN = 0.13
 
 @dataclass(frozen=True, eq=False)
 class MeasuredSpeed:
-    """The shaft has made `turns[i]` turns at `times_s[i]`, from the first sample to the last."""
+    """The shaft's angle over a recording: it has made `turns[i]` turns at `times_s[i]`."""
 
     times_s: Floats
     turns: Floats
@@ -28,7 +28,7 @@ class MeasuredSpeed:
 
     @property
     def rpm_range(self) -> tuple[float, float]:
-        """The lowest and highest mean over a fortieth of the recording."""
+        """The lowest and highest mean speed over a fortieth of the recording."""
         times = np.linspace(0, self.times_s[-1], 41)
         speeds = 60 * np.diff(self.turns_at(times)) / np.diff(times)
         return float(speeds.min()), float(speeds.max())
@@ -47,7 +47,7 @@ class Tachometer:
     """A speed channel, in terms that need no sampling rate, which the user may give later.
 
     `counts` are the pulses so far, or the sum of the speed's samples so far. They stand `at`
-    sample numbers, or at seconds for pulse times. `per_turn` is the pulses a turn, or the reading
+    sample numbers, or at seconds for pulse times. `per_turn` is the pulses a turn, or the value
     at one turn a second, and is `None` where nobody has said. `mean_rpm` is what the recording
     last took from it.
     """
@@ -60,13 +60,13 @@ class Tachometer:
     mean_rpm: float | None = None
 
     def __repr__(self) -> str:
-        """It stands for the content in cache keys."""
+        """A digest of the content, since cache keys are made from it."""
         content = digest_of(self.at, self.counts, self.per_turn)[:16]
         return f"Tachometer({self.channel!r}, {self.kind!r}, {content})"
 
     @property
     def scale(self) -> str:
-        """`in rpm`, or `at 2 pulses a turn`."""
+        """Its scale in words: `in rpm`, or `at 2 pulses a turn`."""
         if self.kind == "speed":
             return f"in {speed_unit_of(self.per_turn) or 'rpm'}"
         count = self.per_turn or 1
@@ -87,7 +87,7 @@ class Tachometer:
         return float(f"{60 * rate:.6g}") if 60 * rate < FASTEST_RPM else None
 
     def calibrated(self, fs: float | None, n_samples: int, stated_rpm: float) -> "Tachometer":
-        """With the usual pulse count or unit that agrees with a stated speed, if there is one."""
+        """A copy with the usual pulse count or unit that agrees with a stated speed, if any."""
         if self.per_turn or not (rate := self._rate(fs, n_samples)):
             return self
         usual = SPEED_UNITS.values() if self.kind == "speed" else _USUAL_PULSES

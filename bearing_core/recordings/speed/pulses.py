@@ -12,7 +12,7 @@ _NEIGHBOURS = 9
 
 
 def _levels(values: Floats) -> tuple[float, float]:
-    """Low and high, as most stretches have them: a spike, or a filter's settling, is no level."""
+    """The low and high level that most stretches have. A spike or a settling filter is none."""
     known = values[np.isfinite(values)]
     if len(known) < 2 * FEWEST_PULSES:
         return 0, 0
@@ -50,7 +50,7 @@ def are_regular(places: Floats, resolution: float = 0) -> bool:
 
 
 def is_pulse_train(values: Floats) -> bool:
-    """Two levels, or narrow peaks to one side, at a steady pace. Impacts ring, and tones glide."""
+    """Whether values have two levels, or narrow peaks to one side, at a steady pace."""
     if len(start := values[:_ENOUGH_TO_TELL]) < _TOO_FEW_TO_TELL:
         return False
     low, high = _levels(start)
