@@ -78,14 +78,16 @@ class ZipFormat:
             yield OpenZip(archive, header.format_version, parts[self.body_key])
 
     @contextmanager
-    def reporting_damage(self, name: str, *other_causes: type[Exception]) -> Iterator[None]:
-        """Report any failure of the block as damage to the file, except for `other_causes`.
+    def reporting_damage(
+        self, name: str, apart_from: type[Exception] = FileError
+    ) -> Iterator[None]:
+        """Report any failure of the block as damage to the file, `apart_from` those of one kind.
 
         Damage can surface in the zip, the JSON, an array or a model, each with errors of its own.
         """
         try:
             yield
-        except (FileError, *other_causes):
+        except apart_from:
             raise
         except Exception as error:
             raise self.damaged(name, error) from error

@@ -42,29 +42,32 @@ def _labels(
     new: Sequence[Recording], earlier: Mapping[Recording, Recording], *, by_folders: bool
 ) -> list[str | None]:
     """Labels for new recordings. A class keeps its name, whatever later folders would call it."""
+    known = _names_of_classes(earlier)
+    labels = [known.get(each.label or "") or each.label for each in new]
+    if not by_folders:
+        return labels
+    from_folders = {fresh: kept for fresh, kept in earlier.items() if _has_folder_label(kept)}
+    classes = {kept.label or "" for kept in from_folders.values()}
+    # With the new files, another level of the folders may have become the label.
+    same_level = all(fresh.label == kept.label for fresh, kept in from_folders.items())
+    undecided = {
+        place: each.name
+        for place, each in enumerate(new)
+        if each.label not in known and (not each.label or _has_folder_label(each))
+    }
+    for place, label in zip(undecided, later_labels([*undecided.values()], classes), strict=True):
+        if not same_level or (label and (label in classes or not labels[place])):
+            labels[place] = label or None
+    return labels
+
+
+def _names_of_classes(earlier: Mapping[Recording, Recording]) -> dict[str, str | None]:
+    """From each label as it is read today to the project's name for that class, if it has one."""
     called = defaultdict(set)
     for fresh, kept in earlier.items():
         if fresh.label and source_of(fresh, "label") == source_of(kept, "label"):
             called[fresh.label].add(kept.label)
-    known = {label: names.pop() for label, names in called.items() if len(names) == 1}
-    labels = [known.get(each.label or "") or each.label for each in new]
-    open_places = [
-        place
-        for place, each in enumerate(new)
-        if each.label not in known and (not each.label or _has_folder_label(each))
-    ]
-    if by_folders:
-        classes = {kept.label or "" for kept in earlier.values() if _has_folder_label(kept)}
-        unmoved = all(
-            fresh.label == kept.label for fresh, kept in earlier.items() if _has_folder_label(kept)
-        )
-        files = [new[place].name for place in open_places]
-        for place, label in zip(open_places, later_labels(files, classes), strict=True):
-            if label and (label in classes or not (unmoved and labels[place])):
-                labels[place] = label
-            elif not unmoved:
-                labels[place] = None
-    return labels
+    return {label: names.pop() for label, names in called.items() if len(names) == 1}
 
 
 def _has_folder_label(recording: Recording) -> bool:

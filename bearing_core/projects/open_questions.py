@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from bearing_core.projects.part_names import origins
+from bearing_core.projects.part_names import all_origins, origins
 from bearing_core.recordings import Layout, Question, Recording
 from bearing_core.recordings.metadata.provenance import ANSWER, EDIT, source_of
 
@@ -16,7 +16,7 @@ def still_open(
     rate_given: bool,
 ) -> list[Question]:
     """The questions as they stand for the files that are `present`."""
-    without_rate = {name for each in recordings if each.fs is None for name in origins(each.name)}
+    without_rate = all_origins(each.name for each in recordings if each.fs is None)
     typed = {
         origin: each.fs
         for each in recordings

@@ -1,7 +1,7 @@
 """Names of files, and of the recordings inside them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import PurePosixPath
 
@@ -14,6 +14,10 @@ def origins(name: str) -> set[str]:
     For `a.zip/b.xlsx [2]`, those are `a.zip/b.xlsx` and `a.zip`.
     """
     return {name, *(name[: match.start()] for match in _PART_STARTS.finditer(name))}
+
+
+def all_origins(names: Iterable[str]) -> set[str]:
+    return {origin for name in names for origin in origins(name)}
 
 
 def numbered(name: str) -> Iterator[str]:

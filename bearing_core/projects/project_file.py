@@ -55,7 +55,7 @@ def unpack(
 ) -> ProjectRecord:
     """Read a project file, and put its files in the store. It can name only files that it holds."""
     with (
-        FORMAT.reporting_damage(name, BearingLensError),
+        FORMAT.reporting_damage(name, apart_from=BearingLensError),
         FORMAT.open(io.BytesIO(content), name, most_bytes) as (archive, _, body),
     ):
         record = msgspec.json.decode(body, type=ProjectRecord)

@@ -12,7 +12,7 @@ from bearing_core.features import FeatureTable
 from bearing_core.projects.edits import AS_READ, Edits, edited, machine_id, members_of, shown
 from bearing_core.projects.machine_records import OF_THE_MACHINE, Machines
 from bearing_core.projects.open_questions import still_open
-from bearing_core.projects.part_names import origins
+from bearing_core.projects.part_names import all_origins, origins
 from bearing_core.projects.stored_files import StoredFile
 from bearing_core.projects.stored_metadata import (
     Changes,
@@ -100,7 +100,7 @@ class RecordingSet:
 
     @cached_property
     def held_out_files(self) -> set[str]:
-        return {origin for name in self.held_out for origin in origins(name)}
+        return all_origins(self.held_out)
 
     @cached_property
     def machine_ids(self) -> dict[str, str]:
@@ -179,15 +179,14 @@ class RecordingSet:
     @cached_property
     def files_in_use(self) -> list[Source]:
         """The files without the skipped ones, which may be anything that lay in the folder."""
-        skipped = {origin for error in self.loaded.skipped for origin in origins(error.file)}
-        unused = skipped - self.names_in_use
+        unused = all_origins(error.file for error in self.loaded.skipped) - self.names_in_use
         return [file for name, file in self.files.items() if name not in unused]
 
     @cached_property
     def names_in_use(self) -> set[str]:
         """The names of the recordings and tables, and of the files and zips that hold them."""
-        names = [each.name for each in self.all_recordings] + [each.name for each in self.tables]
-        return {origin for name in names for origin in origins(name)}
+        recordings = all_origins(each.name for each in self.all_recordings)
+        return recordings | all_origins(table.name for table in self.tables)
 
     @cached_property
     def n_bytes(self) -> int:
@@ -277,16 +276,14 @@ class RecordingSet:
         if held_out:
             return replace(self, held_out=self.held_out.union(names))
         chosen = set(names)
-        opened = self.held_out & {origin for name in chosen for origin in origins(name)}
+        opened = self.held_out & all_origins(chosen)
         rest = {each.name for each in self.new_recordings} - chosen
         return replace(self, held_out=self.held_out - opened | rest)
 
     def without(self, names: Iterable[str]) -> "RecordingSet":
         """The set without these recordings. A file or a machine goes with its last one."""
         removed = self.removed | set(names)
-        needed = {origin for name in self._names if name not in removed for origin in origins(name)}
-        gone = {origin for name in removed for origin in origins(name)} - needed
-        gone &= self.files.keys()
+        needed = all_origins(name for name in self._names if name not in removed)
         emptied = {
             id for id, own in self._members.items() if all(each.name in removed for each in own)
         }
@@ -296,16 +293,23 @@ class RecordingSet:
             return RecordingSet(
                 options=options, given=self.given, fills=self.fills, machines=machines
             )
+        edits = {name: values for name, values in self.edits.items() if name not in removed}
+        rest = replace(self, removed=removed, edits=edits, machines=machines)
+        return rest._without_files((all_origins(removed) - needed) & self.files.keys())
+
+    def _without_files(self, gone: set[str]) -> "RecordingSet":
+        """The set with no trace of these files, and with no notes on what has been removed."""
 
         def stays(name: str) -> bool:
             return gone.isdisjoint(origins(name))
 
+        unnoted = self.removed | gone
         loaded = replace(
             self.loaded,
             recordings=[each for each in self.loaded.recordings if stays(each.name)],
             tables=[each for each in self.loaded.tables if stays(each.name)],
             skipped=[error for error in self.loaded.skipped if stays(error.file)],
-            notes=[note for note in self.notes if note.partition(": ")[0] not in removed | gone],
+            notes=[note for note in self.notes if note.partition(": ")[0] not in unnoted],
         )
         shapes = {each.shape for each in self.loaded.layouts if any(map(stays, each.files))}
         answers = {shape: each for shape, each in self.options.answers.items() if shape in shapes}
@@ -315,10 +319,8 @@ class RecordingSet:
             options=replace(self.options, answers=answers, file_answers=by_file),
             files={name: file for name, file in self.files.items() if name not in gone},
             loaded=loaded,
-            edits={name: values for name, values in self.edits.items() if name not in removed},
-            removed=frozenset(filter(stays, removed)),
+            removed=frozenset(filter(stays, self.removed)),
             stored={name: each for name, each in self.stored.items() if stays(name)},
-            machines=machines,
             held_out=frozenset(filter(stays, self.held_out)),
         )
 

@@ -41,12 +41,7 @@ def repair(database: Path, copy: Path) -> Repaired:
         for id, each in copies.items()
         if each.record and not (sound and id in ours and ours[id].record)
     }
-    notices = []
-    if not sound:
-        with explained():
-            database.replace(aside := _backup_path(database, "damaged"))
-            database.with_name(f"{database.name}-journal").unlink(missing_ok=True)
-        notices.append(f"The projects' database was damaged. It is kept as {BACKUPS}/{aside.name}.")
+    notices = [] if sound else [_set_aside(database)]
     projects = ours | lost
     state = copied_state | our_state if sound else our_state | copied_state
     try:
@@ -62,17 +57,33 @@ def repair(database: Path, copy: Path) -> Repaired:
         notices.append(f"{cause}Restored from the last good copy: {titles}.")
     with suppress(StorageError, OSError):  # The database itself is whole.
         if any(each.changed_at > projects.get(id, each).changed_at for id, each in copies.items()):
-            shutil.copy(copy, newer := _backup_path(database, "newer"))
-            notices.append(
-                "The projects' database is older than your last changes, as after restoring a "
-                f"backup. The later state is kept as {BACKUPS}/{newer.name}."
-            )
-        # Rows of the same time that differ are left so, as either may be the damaged one.
-        times = {id: each.changed_at for id, each in copies.items() if each.record}
-        stale = {id: each for id, each in projects.items() if each.changed_at != times.get(id)}
-        if stale or state != copied_state:
+            notices.append(_keep_newer(copy, database))
+        if (stale := _differing_in_time(projects, copies)) or state != copied_state:
             _write(copy, stale, state)
     return Repaired(projects, notices)
+
+
+def _set_aside(database: Path) -> str:
+    """Move a damaged database to `backups`, and return the notice of that."""
+    with explained():
+        database.replace(aside := _backup_path(database, "damaged"))
+        database.with_name(f"{database.name}-journal").unlink(missing_ok=True)
+    return f"The projects' database was damaged. It is kept as {BACKUPS}/{aside.name}."
+
+
+def _keep_newer(copy: Path, database: Path) -> str:
+    """Keep a copy that is ahead of the database in `backups`, and return the notice of that."""
+    shutil.copy(copy, newer := _backup_path(database, "newer"))
+    return (
+        "The projects' database is older than your last changes, as after restoring a "
+        f"backup. The later state is kept as {BACKUPS}/{newer.name}."
+    )
+
+
+def _differing_in_time(projects: dict[str, Saved], copies: dict[str, Saved]) -> dict[str, Saved]:
+    """The projects to copy again. Rows of one time that differ stay, as either may be damaged."""
+    times = {id: each.changed_at for id, each in copies.items() if each.record}
+    return {id: each for id, each in projects.items() if each.changed_at != times.get(id)}
 
 
 def _clear_if_unusable(copy: Path, database: Path) -> None:

@@ -4,6 +4,7 @@ Never write them again: they stand for the files that users already have.
 """
 
 import json
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,12 @@ THEN = {
 }
 
 
+@cache
+def opened_once(name):
+    return load(FOLDER / f"{name}.lens")
+
+
+@cache
 def new_recordings():
     cases = [([], 1), (["inner"], 1), (["outer"], 1), (["ball"], 1), (["outer"], 20)]
     return [
@@ -37,7 +44,7 @@ def test_there_is_a_file_for_each_algorithm_and_purpose():
 
 @pytest.mark.parametrize("name", THEN)
 def test_it_opens_whole(name):
-    opened, then = load(FOLDER / f"{name}.lens"), THEN[name]
+    opened, then = opened_once(name), THEN[name]
     settings = json.loads(json.dumps(opened.settings.to_dict()))
     assert {key: settings[key] for key in then["settings"]} == then["settings"]
     assert {str(key): text for key, text in opened.names.items()} == then["names"]
@@ -50,7 +57,7 @@ def test_it_opens_whole(name):
 
 @pytest.mark.parametrize("name", THEN)
 def test_it_applies_to_new_recordings_as_it_did(name):
-    opened = load(FOLDER / f"{name}.lens")
+    opened = opened_once(name)
     for recording, then in zip(new_recordings(), THEN[name]["applied"], strict=True):
         [row] = opened.apply([recording]).to_frame().to_dict("records")
         for column, value in then.items():
