@@ -11,10 +11,11 @@ import soundfile
 from scipy.io import savemat
 
 from bearing_core.errors import BearingLensError
-from bearing_core.recordings import limits, read_paths, read_uploads
+from bearing_core.recordings import limits, read_paths
 from benchmarks.isolated import cost_of
 from benchmarks.measuring import report
 from harness import samples
+from harness.samples import read_uploads
 
 LARGE_BYTES = 500 * 10**6
 MANY_FILES = 5000

@@ -12,7 +12,8 @@ import scipy.io
 import soundfile
 from nptdms import ChannelObject, TdmsWriter
 
-from bearing_core.recordings import ReadOptions, read_uploads
+from bearing_core.recordings import ReadOptions, read_sources
+from bearing_core.recordings.sources import from_bytes
 
 FS = 12_800
 N = 600
@@ -158,6 +159,11 @@ HUGE = {
     "v73.mat": lambda: mat73(lambda f: f.create_dataset("x", (10**11,), "f8", chunks=True)),
     "a.xlsx": lambda: saved(far_cell),
 }
+
+
+def read_uploads(files, options=None):
+    """Read pairs of a name and its bytes, as the app reads what is uploaded."""
+    return read_sources((from_bytes(*file) for file in files), options)
 
 
 def loaded_from(content, name="a.csv", **options):

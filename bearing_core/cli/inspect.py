@@ -2,6 +2,7 @@
 
 import math
 from contextlib import closing
+from datetime import datetime
 from typing import Any
 
 import click
@@ -12,11 +13,12 @@ from bearing_core.cli.outputs import json_text
 from bearing_core.cli.progress import Bars
 from bearing_core.recordings import ReadyTable, Recording
 from bearing_core.recordings.columns.table_roles import roles_in_words
+from bearing_core.recordings.metadata.fields import FIELDS
 from bearing_core.recordings.sheet import listed
 from bearing_core.signal.quality import quality_of
 
 _MOST_CHANNELS_SHOWN = 16
-_METADATA = ("machine", "point", "run", "time")
+_OPTIONAL = [each for each in FIELDS if not each.basic and each.kind != "orders"]
 _BLOCK = 2**18
 
 
@@ -61,10 +63,7 @@ def _recording_entry(recording: Recording) -> dict[str, Any]:
         "quality": quality.flaws and quality.code,
         "advice": quality.advice(recording.channel_names),
         "speed": _speed_entry(recording),
-        "machine": recording.machine,
-        "point": recording.point,
-        "run": recording.run,
-        "time": recording.recorded_at and recording.recorded_at.isoformat(),
+        **{field.column: _as_json(getattr(recording, field.name)) for field in _OPTIONAL},
         "tags": dict(recording.tags),
         "excluded": dict(recording.excluded),
     }
@@ -80,6 +79,10 @@ def _recording_entry(recording: Recording) -> dict[str, Any]:
             for channel, rms in zip(recording.channels, _rms(recording), strict=True)
         ],
     }
+
+
+def _as_json(value: object) -> object:
+    return value.isoformat() if isinstance(value, datetime) else value
 
 
 def _speed_entry(recording: Recording) -> dict[str, Any] | None:
@@ -114,11 +117,11 @@ def _in_words(entry: dict[str, Any]) -> str:
     basics = [
         f"{count:,} samples"
         + (f" at {fs:,.7g} Hz ({count / fs:,.4g} s)" if fs else ", rate unknown"),
-        f"{entry['rpm']:,g} rpm" if entry["rpm"] else "speed unknown",
+        f"{entry['rpm']:,g} rpm" if entry["rpm"] is not None else "speed unknown",
         f"label {entry['label']}" if entry["label"] else "no label",
     ]
     lines = [", ".join(basics)]
-    metadata = entry.get("tags", {}) | {key: entry.get(key) for key in _METADATA}
+    metadata = entry.get("tags", {}) | {each.column: entry.get(each.column) for each in _OPTIONAL}
     if said := [f"{key} {value}" for key, value in metadata.items() if value]:
         lines.append(", ".join(said))
     for channel in entry["channels"][:_MOST_CHANNELS_SHOWN]:

@@ -20,10 +20,11 @@ from bearing_core.export.listed_files import outer_name
 from bearing_core.features import FeatureTable
 from bearing_core.plugins import registry
 from bearing_core.recordings import Layout, ReadOptions, Recording, Source, read_sources
+from bearing_core.recordings.metadata.fields import FIELDS
 from bearing_core.version import VERSION
 
 _WIDTH = 96
-_EDITABLE = ("label", "fs", "rpm", "orders", "machine", "point", "run", "tags")
+_EDITABLE = (*(each.name for each in FIELDS if each.kind != "time"), "tags")
 _REPLACE = "from dataclasses import replace\n\n"
 
 

@@ -8,7 +8,6 @@ from bearing_core.recordings.loading.file_sets import (
     read,
     read_paths,
     read_sources,
-    read_uploads,
 )
 from bearing_core.recordings.metadata.confounds import audit
 from bearing_core.recordings.metadata.names import Proposal, guess_healthy, propose_from_names
@@ -51,5 +50,4 @@ __all__ = [
     "read",
     "read_paths",
     "read_sources",
-    "read_uploads",
 ]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bearing_core.recordings import Layout, read_uploads
+from bearing_core.recordings import Layout
 from harness.samples import (
     FORMATS,
     FS,
@@ -19,6 +19,7 @@ from harness.samples import (
     loaded_from,
     mat,
     only,
+    read_uploads,
     refusal,
     saved,
     wav,

@@ -6,10 +6,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bearing_core.errors import DataError, FileError, SettingError
-from bearing_core.recordings import FileWarning, ReadOptions, limits, read, read_uploads
+from bearing_core.errors import DataError, FileError
+from bearing_core.recordings import FileWarning, limits, read
 from harness import samples
-from harness.samples import FORMATS, HUGE, SIGNAL, N, loaded_from, npy, only, refusal, wav, zipped
+from harness.samples import (
+    FORMATS,
+    HUGE,
+    SIGNAL,
+    N,
+    loaded_from,
+    npy,
+    only,
+    read_uploads,
+    refusal,
+    wav,
+    zipped,
+)
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 
@@ -59,8 +71,6 @@ def test_names_in_zips_and_uploads_cannot_escape(tmp_path, monkeypatch):
     assert len(names) == 2
     assert all(name.startswith("z.zip/") and ".." not in name for name in names)
     assert list(tmp_path.rglob("*")) == [tmp_path / "work"]
-    with pytest.raises(SettingError):
-        read_uploads([], ReadOptions(labels=tmp_path / "labels.csv"))
 
 
 @pytest.mark.parametrize("way", ["link", "storage"])

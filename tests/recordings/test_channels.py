@@ -8,8 +8,19 @@ import pytest
 from nptdms import ChannelObject, TdmsWriter
 
 from bearing_core.errors import DataError
-from bearing_core.recordings import Layout, ReadOptions, Recording, read_paths, read_uploads
-from harness.samples import FS, SIGNAL, frame, loaded_from, mat, only, refusal, saved, wav
+from bearing_core.recordings import Layout, ReadOptions, Recording, read_paths
+from harness.samples import (
+    FS,
+    SIGNAL,
+    frame,
+    loaded_from,
+    mat,
+    only,
+    read_uploads,
+    refusal,
+    saved,
+    wav,
+)
 
 TIME = np.arange(FS) / FS
 NOISE = np.random.default_rng(1).normal(scale=0.2, size=(2, FS)).round(4)

@@ -2,9 +2,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bearing_core.recordings import Conditions, ReadOptions, read_uploads
+from bearing_core.recordings import Conditions, ReadOptions
 from bearing_core.recordings.conditions import quantity
 from bearing_core.recordings.dates import times_in
+from harness.samples import read_uploads
 from tests.projects.files import wav
 
 

@@ -3,6 +3,7 @@ import threading
 from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,10 @@ import pytest
 from bearing_core.datasets import download
 from bearing_core.datasets.download import CWRU_SETS, download_cwru
 from bearing_core.errors import DataError, FileError
-from bearing_core.recordings import read, read_uploads
+from bearing_core.recordings import read
 from bearing_core.recordings.metadata.cwru import catalogue
 from harness.data import DRIVE_END, FAN_END
-from harness.samples import SIGNAL, loaded_from, mat, only
+from harness.samples import SIGNAL, loaded_from, mat, only, read_uploads
 
 
 def record(*numbers, **others):
@@ -94,6 +95,7 @@ def site(tmp_path, monkeypatch):
         records[number] = replace(catalogue()[number], sha256=hashlib.sha256(content).hexdigest())
     monkeypatch.setattr(download, "catalogue", lambda: records)
     monkeypatch.setenv("BEARING_LENS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served)

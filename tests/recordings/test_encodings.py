@@ -2,8 +2,8 @@
 
 import pytest
 
-from bearing_core.recordings import Layout, ReadOptions, read_uploads
-from harness.samples import SIGNAL, loaded_from, only, wav
+from bearing_core.recordings import Layout, ReadOptions
+from harness.samples import SIGNAL, loaded_from, only, read_uploads, wav
 
 WESTERN = ["vibração", "Größe", "Wälzkörper", "Accélération", "à vide", "dañado", "Tärinä"]
 OTHERS = [("正常", "gbk"), ("外輪きず", "cp932"), ("норма", "cp1251"), ("Łożysko", "cp1250")]

@@ -1,14 +1,17 @@
-"""Every declared field of metadata reaches labels files and patterns."""
+"""Every declared field of metadata reaches labels files, patterns and `inspect`."""
 
+import json
 from dataclasses import fields
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
-from bearing_core.recordings import ReadOptions, Recording, read_uploads
+from bearing_core.cli import main
+from bearing_core.recordings import ReadOptions, Recording
 from bearing_core.recordings.metadata.fields import FIELDS, GROUPING_FIELDS, TEXT_FIELDS
 from bearing_core.recordings.metadata.labels import standard_heading
-from harness.samples import FS, SIGNAL, loaded_from, only, wav
+from harness.samples import FS, SIGNAL, loaded_from, only, read_uploads, wav
 
 
 @pytest.mark.parametrize("field", FIELDS, ids=lambda field: field.name)
@@ -33,3 +36,12 @@ def test_a_row_with_a_whole_capture_states_its_own(name):
     found = loaded_from(table.to_parquet(), "a.parquet").recordings
     assert [getattr(each, name) for each in found] == ["pump", "fan"] * 2
     assert [each.recorded_at.day for each in found] == [13, 13, 20, 20]
+
+
+def test_inspect_shows_each_field_and_a_stopped_machine(tmp_path):
+    (tmp_path / "a.wav").write_bytes(wav())
+    row = {"file": "a.wav", "rpm": 0} | dict.fromkeys(GROUPING_FIELDS, "x")
+    pd.DataFrame([row]).to_csv(tmp_path / "labels.csv", index=False)
+    (entry,) = json.loads(CliRunner().invoke(main, ["inspect", str(tmp_path), "--json"]).stdout)
+    assert entry.items() >= row.items()
+    assert ", 0 rpm, " in CliRunner().invoke(main, ["inspect", str(tmp_path)]).stdout

@@ -14,9 +14,8 @@ from bearing_core.recordings import (
     guess_healthy,
     propose_from_names,
     read,
-    read_uploads,
 )
-from harness.samples import FS, SIGNAL, npy, saved, wav, zipped
+from harness.samples import FS, SIGNAL, npy, read_uploads, saved, wav, zipped
 
 ONE = npy(SIGNAL[0])
 

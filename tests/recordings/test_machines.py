@@ -4,8 +4,9 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from bearing_core.recordings import Recording, read, read_uploads
+from bearing_core.recordings import Recording, read
 from bearing_core.recordings.metadata.machines import by_machine, with_machines
+from harness.samples import read_uploads
 from tests.projects.files import csv, wav, write
 
 BLANK = Recording.from_samples("blank", np.zeros(8))

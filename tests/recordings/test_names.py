@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 
 from bearing_core.errors import SettingError
-from bearing_core.recordings import Layout, ReadOptions, read_uploads
-from harness.samples import FS, SIGNAL, mat, npy
+from bearing_core.recordings import Layout, ReadOptions
+from harness.samples import FS, SIGNAL, mat, npy, read_uploads
 
 ONE = npy(SIGNAL[0])
 

@@ -5,8 +5,8 @@ import pytest
 
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import SettingError
-from bearing_core.recordings import ReadOptions, orders_of_bearing, read, read_uploads
-from harness.samples import SIGNAL, wav
+from bearing_core.recordings import ReadOptions, orders_of_bearing, read
+from harness.samples import SIGNAL, read_uploads, wav
 
 GIVEN = FaultOrders(7, 5, 6)
 

@@ -4,8 +4,20 @@ import pytest
 from sklearn.datasets import load_iris
 
 from bearing_core.errors import SettingError
-from bearing_core.recordings import Layout, ReadOptions, read_uploads
-from harness.samples import FS, SIGNAL, TIME, N, frame, loaded_from, mat, npy, only, refusal
+from bearing_core.recordings import Layout, ReadOptions
+from harness.samples import (
+    FS,
+    SIGNAL,
+    TIME,
+    N,
+    frame,
+    loaded_from,
+    mat,
+    npy,
+    only,
+    read_uploads,
+    refusal,
+)
 
 
 def test_files_of_one_shape_are_asked_about_once():

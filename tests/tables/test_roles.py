@@ -8,7 +8,8 @@ import pytest
 
 import bearing_core as bc
 from bearing_core.analysis import data_of
-from bearing_core.recordings import Layout, ReadOptions, read_uploads
+from bearing_core.recordings import Layout, ReadOptions
+from harness.samples import read_uploads
 from tests.tables.made_up import FEATURES, as_csv, study
 
 ROLES = {"file": "group", "window": "ignored", "load": "tag", "rpm": "tag", "label": "label"}

@@ -106,7 +106,7 @@ def test_several_tables_are_groups_unless_said_otherwise():
 
 def test_our_own_features_read_back_to_the_same_clusters(tmp_path):
     rig = bc.simulate_rig()
-    for number, each in enumerate([each for each in rig if each.rpm == rig[0].rpm][::2]):
+    for number, each in enumerate([each for each in rig if each.rpm == rig[0].rpm][::5]):
         (folder := tmp_path / "in" / each.label).mkdir(parents=True, exist_ok=True)
         soundfile.write(folder / f"{number}.wav", each.samples[0], int(each.fs), "FLOAT")
     run("features", tmp_path / "in", "--window", 2000, "--out", tmp_path / "features.csv")

@@ -1,6 +1,7 @@
 """What a column measures, where its name or unit says that it is not vibration."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,7 +45,7 @@ _SURE = re.compile(r"tach.*|keyphasor|torque|currents?|temperatur.?")
 
 def is_vibration(column: Column) -> bool:
     """Whether a column's name or unit says that it is vibration."""
-    return column.unit in MOTION_UNITS or any(map(_VIBRATION.fullmatch, _words(column)))
+    return column.unit in MOTION_UNITS or any(map(_VIBRATION.fullmatch, _words(column.name)))
 
 
 def other_quantities(columns: list[Column]) -> dict[Column, str]:
@@ -56,7 +57,9 @@ def other_quantities(columns: list[Column]) -> dict[Column, str]:
         found |= dict.fromkeys(phases if len(phases) > 1 else [], quantity)
     # Many accelerometers are recorded as `Voltage`, so the word alone says nothing.
     supply = {"phase", "supply", "motor", "stator", "mains", "line", "bus", "battery"}
-    voltages = [c for c in rest if "voltage" in _words(c) and supply.intersection(_words(c))]
+    voltages = [
+        c for c in rest if "voltage" in (own := _words(c.name)) and supply.intersection(own)
+    ]
     return found | dict.fromkeys(voltages, "voltage")
 
 
@@ -67,38 +70,40 @@ def is_level(values: Floats) -> bool:
     return bool(min(above, below) <= 0.1 * max(above, below))
 
 
-def _words(column: Column) -> list[str]:
+def _words(name: str) -> list[str]:
     """The words of a column's name, with its struct's where it is only `speed.data`."""
-    *structs, own = column.name.split(".")
+    *structs, own = name.split(".")
     plain = structs and re.fullmatch(r"data|values?|y|signal|\d*", own.lower())
     return words(f"{structs[-1]} {own}" if plain else own)
 
 
-def _telling_words(column: Column) -> list[str]:
-    """The words that may name the quantity: mostly the last, so not in `high_speed_shaft`."""
-    own = _words(column)
-    if re.search(r"\d{3}[ _]?rpm", column.name, re.IGNORECASE):
-        return []
+@lru_cache(maxsize=4096)
+def _quantities_named(name: str) -> tuple[str, ...]:
+    """The quantities that a name gives: mostly by its last word, so not `high_speed_shaft`."""
+    if re.search(r"\d{3}[ _]?rpm", name, re.IGNORECASE):
+        return ()
+    own = _words(name)
     plain = [word for word in own if not _QUALIFIER.fullmatch(word)]
     first = [word for word in plain[:1] if word in {"speed", "rpm", "drehzahl", "temp", "force"}]
     load = ["force"] if re.fullmatch(r"(radial|axial|applied)?load(cell)?", "".join(plain)) else []
-    return [*plain[-1:], "".join(plain[-2:]), *first, *load, *filter(_SURE.fullmatch, own)]
+    telling = [*plain[-1:], "".join(plain[-2:]), *first, *load, *filter(_SURE.fullmatch, own)]
+    return tuple(
+        quantity
+        for quantity, (forms, _) in _QUANTITIES.items()
+        if any(re.fullmatch(forms, word) for word in telling)
+    )
 
 
 def _quantity(column: Column) -> str | None:
     if column.clock:
         return None
-    own, telling, unit = _words(column), _telling_words(column), (column.unit or "").lower()
-    named = [
-        name
-        for name, (forms, _) in _QUANTITIES.items()
-        if any(re.fullmatch(forms, word) for word in telling)
-    ]
+    own, named = _words(column.name), _quantities_named(column.name)
+    unit = (column.unit or "").lower()
     # `temp` is also what programmers call any variable.
     if "temperature" in named and is_level(column.values):
         return "temperature"
     if is_vibration(column):
-        travels = named == [SPEED] and column.unit == "m/s" and is_level(column.values)
+        travels = named == (SPEED,) and column.unit == "m/s" and is_level(column.values)
         return "linear speed" if travels else None
     if TACHOMETER in named:
         return TACHOMETER

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import starmap
 from pathlib import Path
 
 from bearing_core.arrays import digest_of
 from bearing_core.bearings import Bearing
-from bearing_core.errors import DataError, FileError, SettingError
+from bearing_core.errors import DataError, FileError
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.jobs.workers import spread
 from bearing_core.recordings import limits
@@ -33,7 +32,6 @@ from bearing_core.recordings.sources import (
     Source,
     Stamp,
     blamed_on,
-    from_bytes,
     from_path,
     stamp_of,
 )
@@ -132,17 +130,6 @@ def read_paths(
     finder = Finder()
     finder.add_paths([paths] if isinstance(paths, str | os.PathLike) else paths)
     return _Reader(finder, options or ReadOptions()).read(progress, cache)
-
-
-def read_uploads(
-    files: Iterable[tuple[str, bytes]],
-    options: ReadOptions | None = None,
-    progress: Progress | None = None,
-) -> LoadedFiles:
-    """Read names and contents. No name is ever used as a path."""
-    if options and options.labels:
-        raise SettingError("Upload the labels file along with the recordings.")
-    return read_sources(starmap(from_bytes, files), options, progress)
 
 
 def read_sources(

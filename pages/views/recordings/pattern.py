@@ -7,7 +7,7 @@ import streamlit as st
 
 from bearing_core.errors import SettingError
 from bearing_core.projects.read_choices import with_pattern
-from bearing_core.recordings.metadata.patterns import Pattern, previewed
+from bearing_core.recordings.metadata.patterns import TITLES, Pattern, previewed
 from bearing_core.workflows.intake import queue_reload
 from pages.views import current
 from pages.views.text import counted, plain
@@ -72,15 +72,7 @@ def _editor(names: Sequence[str], in_use: str) -> None:
         hide_index=True,
         row_height=ROW_HEIGHT,
         placeholder="–",
-        column_config={
-            "file": "File",
-            "label": "Label",
-            "rpm": "Speed (rpm)",
-            "fs": "Rate (Hz)",
-            "machine": "Machine",
-            "point": "Point",
-            "run": "Run",
-        },
+        column_config={"file": "File", **TITLES},
     )
     st.caption(HOW)
 

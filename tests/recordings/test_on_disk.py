@@ -7,9 +7,9 @@ import pytest
 from joblib import Parallel, delayed
 
 from bearing_core.errors import FileError
-from bearing_core.recordings import Layout, ReadOptions, read_paths, read_uploads
+from bearing_core.recordings import Layout, ReadOptions, read_paths
 from bearing_core.recordings.loading import on_disk
-from harness.samples import FORMATS, SIGNAL, frame, npy, only, refusal, wav, zipped
+from harness.samples import FORMATS, SIGNAL, frame, npy, only, read_uploads, refusal, wav, zipped
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ import soundfile
 import xlwt
 
 from bearing_core.errors import FileError
-from bearing_core.recordings import Layout, ReadOptions, formats, read_paths, read_uploads
+from bearing_core.recordings import Layout, ReadOptions, formats, read_paths
 from harness import samples
 from harness.samples import (
     FORMATS,
@@ -31,6 +31,7 @@ from harness.samples import (
     mat,
     npy,
     only,
+    read_uploads,
     refusal,
     saved,
     wav,

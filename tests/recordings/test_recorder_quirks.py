@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bearing_core.recordings import Layout, ReadOptions, formats, read_paths, read_uploads
+from bearing_core.recordings import Layout, ReadOptions, formats, read_paths
 from bearing_core.signal.quality import quality_of
-from harness.samples import FS, loaded_from, npy, only, refusal, wav
+from harness.samples import FS, loaded_from, npy, only, read_uploads, refusal, wav
 
 RANDOM = np.random.default_rng(0)
 NOISE = RANDOM.normal(size=(3, 4000)).round(4)
