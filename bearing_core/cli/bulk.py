@@ -51,7 +51,7 @@ _OPTIONS = (
 
 @dataclass(frozen=True)
 class Bulk:
-    """`folder` holds the cache, unless that is turned off."""
+    """A command's progress bars, and the `folder` of its cache unless that is turned off."""
 
     folder: Path | None
     report: Bars = field(default_factory=Bars)
@@ -89,7 +89,7 @@ def bulk_options(command: Command) -> Command:
 
 
 def recordings_of(inputs: Inputs, bulk: Bulk) -> list[Recording]:
-    """The signals among the inputs."""
+    """The recordings among the inputs. Tables of features are skipped, or refused if alone."""
     loaded = inputs.read(bulk.outlines)
     if loaded.tables:
         tables = listed(table.name for table in loaded.tables)
@@ -111,6 +111,7 @@ class Measuring(Protocol):
 
 
 def tell_about(measuring: Measuring) -> None:
+    """Print which recordings were excluded, and any notes."""
     for error in measuring.excluded:
         tell(f"Excluded {error}")
     if count := len(measuring.excluded):
@@ -121,7 +122,7 @@ def tell_about(measuring: Measuring) -> None:
 
 @contextmanager
 def _tidy_on_termination() -> Iterator[None]:
-    """Job schedulers end a run with SIGTERM, which by default would leave partial files behind."""
+    """Exit in order on a job scheduler's SIGTERM, which would leave partial files behind."""
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         yield
@@ -161,7 +162,10 @@ def _cluster(address: str, paths: Sequence[Path]) -> Iterator[None]:
 
 
 def _check_workers(client: Any, paths: Sequence[Path]) -> None:
-    """Other code would give other results, and a missing share would look like bad files."""
+    """Refuse a cluster whose workers have other code, or cannot see the files.
+
+    Other code would give other results, and a missing share would look like bad files.
+    """
     try:
         client.wait_for_workers(1, timeout=CONNECT_SECONDS)
     except TimeoutError as error:

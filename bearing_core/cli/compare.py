@@ -113,7 +113,7 @@ def compare(
 
 
 def _parsed(entry: Settings, texts: dict[str, str]) -> Settings:
-    """Each algorithm reads a value as it declares it."""
+    """The settings with their values parsed from text, as this algorithm declares them."""
     own = {name: text for name, text in texts.items() if name in entry.parameters}
     return entry.tuned(parse_values(entry.method, own))
 

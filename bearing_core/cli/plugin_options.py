@@ -25,7 +25,7 @@ class Offered(click.Choice[str]):
 
 
 def load_plugins(ctx: click.Context, args: Sequence[str]) -> list[str]:
-    """Load them, and return the other arguments."""
+    """Load the files that `--plugin` names, and return the other arguments."""
     paths, others, left = [], [], iter(args)
     for each in left:
         if each == "--":
@@ -44,7 +44,7 @@ def load_plugins(ctx: click.Context, args: Sequence[str]) -> list[str]:
 
 
 def with_plugin_options(command: click.Command) -> click.Command:
-    """With `--plugin` in its help and, if it clusters, an option for each plugin's slider."""
+    """A copy of a command with `--plugin` and, if it clusters, the plugins' sliders as options."""
     twin = copy(command)
     twin.params = list(command.params)
     if any(each.name == "n_clusters" for each in command.params):
@@ -59,7 +59,7 @@ def slider_texts() -> dict[str, str]:
 
 
 def _slider_options(command: click.Command) -> list[click.Option]:
-    """Where another option has a slider's name, the slider's is `--slider-NAME`."""
+    """An option for each plugin's slider. Where its name is taken, it is `--slider-NAME`."""
     from bearing_core.clustering import BUILT_IN  # It is slow to import, and few commands need it.
 
     shared = {each.name for algorithm in BUILT_IN.values() for each in algorithm.parameters}

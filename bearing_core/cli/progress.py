@@ -8,7 +8,7 @@ _FORMAT = "{desc}: {percentage:3.0f}% |{bar}| {n:,} of {total:,} [{elapsed}, {re
 
 
 class Bars:
-    """Call it with a stage and how far that is. Each stage gets a bar of its own."""
+    """A progress bar for each stage. Call it with the stage, the steps done and their total."""
 
     def __init__(self) -> None:
         self._stage = ""

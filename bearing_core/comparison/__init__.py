@@ -1,4 +1,4 @@
-"""Which algorithm is best here, is the difference real, and does it hold on other recordings?"""
+"""Comparing algorithms: paired runs, tests of their differences, and held-out scores."""
 
 from bearing_core.comparison.cases import entries_for
 from bearing_core.comparison.folds import ways_to_hold_out

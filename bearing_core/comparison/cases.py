@@ -19,7 +19,10 @@ HEALTHY, FAULTY = "healthy", "faulty"
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """`own_features` says that they were chosen for this case, and not for all the states."""
+    """A task to compare algorithms on: every state, or healthy against faulty.
+
+    `own_features` says that they were chosen for this case, and not for all the states.
+    """
 
     key: str
     space: Space
@@ -34,7 +37,7 @@ class Case:
         return TITLES[self.key] if self.labelled else "Without labels"
 
     def aimed(self, settings: Settings) -> Settings:
-        """With a cluster for each class, unless the settings decide the number themselves.
+        """The settings with a cluster for each class, unless they decide the number themselves.
 
         Labels that score the algorithms may not also steer them.
         """
@@ -66,7 +69,7 @@ class Case:
 
 
 def why_no_detection(space: Space) -> str:
-    """Empty if healthy against faulty is a question of its own."""
+    """Why healthy against faulty is no case of its own here, or nothing if it is one."""
     table = space.table
     if len(table.classes) < 2:
         return "There are no classes to compare with, so the algorithms are judged by their shapes."
@@ -76,7 +79,7 @@ def why_no_detection(space: Space) -> str:
 
 
 def detection_case(space: Space, settings: Settings, *, same_features: bool = False) -> Case:
-    """All faults as one class. Features that labels chose are chosen again for these two."""
+    """The case with all faults as one class. Features that labels chose are chosen again for it."""
     table = space.table
     labels = np.array([HEALTHY] + [FAULTY] * (len(table.classes) - 1) + [None])[table.class_codes]
     merged = replace(
@@ -93,7 +96,7 @@ def detection_case(space: Space, settings: Settings, *, same_features: bool = Fa
 def entries_for(
     settings: Settings, algorithms: Iterable[str] = ALGORITHMS, values: Mapping[str, Any] = {}
 ) -> list[Settings]:
-    """Each algorithm on the same features and number of clusters, with the `values` that it has."""
+    """Settings for each algorithm, on the same features and c, with those `values` that it has."""
     count = {"n_clusters": settings.n_clusters}
     entries = [
         settings if key == settings.algorithm else settings.untuned(key).tuned(count)
@@ -109,7 +112,7 @@ def entries_for(
 
 
 def for_share(settings: Settings, share: float) -> Settings:
-    """For a fit on some of the windows: values that grow with their number shrink with it."""
+    """The settings for a share of the windows: values that count windows shrink with it."""
     counts = [each.name for each in settings.method.parameters if each.count]
     given = settings.parameters
     return settings.tuned({name: given[name] * share for name in counts if name in given})

@@ -23,10 +23,11 @@ NEVER = -1
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """`codes` has each window's place in `names`, or `NEVER` if it always stays in training.
+    """The folds of a cross-validation that holds out `by` a recording, a load or other metadata.
 
-    `unscored` are the classes that stay, because nothing of them would be left to learn from.
-    Only a tag that changes within a table's groups `splits_groups`.
+    `codes` has each window's place in `names`, or `NEVER` if it always stays in training.
+    `unscored` are the classes that stay, because nothing of them would be left to learn from. Only
+    a tag that changes within a table's groups `splits_groups`.
     """
 
     by: str
@@ -105,7 +106,7 @@ def folds_of(table: FeatureTable, by: str, seed: int = 0) -> Folds:
 
 
 def _dealt(groups: Ints, classes: Ints, seed: int) -> Ints:
-    """Groups go round the folds class by class, so each class is spread as widely as it can be."""
+    """Each window's fold. Groups are dealt class by class, to spread each class over the folds."""
     present, own = np.unique(groups), pd.Series(classes).groupby(groups).max()
     order = np.lexsort((np.random.default_rng(seed).random(len(present)), own))
     folds = np.argsort(order) % N_DEALT
@@ -113,7 +114,7 @@ def _dealt(groups: Ints, classes: Ints, seed: int) -> Ints:
 
 
 def ways_to_hold_out(table: FeatureTable) -> list[str]:
-    """What some class has several of: its measurements, `load` and `speed`, and then the rest."""
+    """What can be held out: the recordings, `load`, `speed` or a tag, if a class has several."""
     if len(table.classes) < 2:
         return []
 

@@ -35,8 +35,9 @@ _WITHHELD = {
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """`counts` is (fold, true class, class given); its last column is for windows given none.
+    """The result of a cross-validation, as a confusion table for each fold.
 
+    `counts` is (fold, true class, class given); its last column is for windows given none.
     `unscored` classes stayed in every fold's training. `share` of the windows were looked at.
     `withheld` has the shares of the held-out windows called `novel`, `new speed` and `new load`.
     `balanced_accuracy`, `undecided` and `wrong` are means over the classes, and add up to 1.
@@ -59,13 +60,13 @@ class HeldOut:
 
     @property
     def undecided(self) -> float:
-        """The same for those given no class: novel, at a new duty, or in no named cluster."""
+        """The mean share given no class: novel, at a new duty, or in no named cluster."""
         confusion = self.counts.sum(axis=0)
         return float(np.nanmean(_shares(confusion[:, -1], confusion)))
 
     @property
     def wrong(self) -> float:
-        """The same for those given another class."""
+        """The mean share given another class."""
         confusion = self.counts.sum(axis=0)
         others = confusion[:, :-1].sum(axis=1) - np.diagonal(confusion)
         return float(np.nanmean(_shares(others, confusion)))
@@ -93,7 +94,7 @@ class HeldOut:
 
     @property
     def reading(self) -> str:
-        """What is left undecided is no guess, so it is not read as chance."""
+        """The score in a few words. What is undecided is no guess, so is not read as chance."""
         if self.undecided > max(self.balanced_accuracy, self.wrong):
             return "mostly undecided"
         above_chance = (self.balanced_accuracy - self.chance) / (1 - self.chance)
@@ -103,7 +104,7 @@ class HeldOut:
 
 
 def caveats(scores: Sequence[HeldOut]) -> list[str]:
-    """What these scores leave out. Classes that several of them cannot score are named once."""
+    """Notes on what these scores leave out. Classes that several cannot score are named once."""
     nouns: dict[tuple[str, ...], str] = {}
     for score in scores:
         nouns.setdefault(score.unscored, noun_for(score.by))
@@ -194,7 +195,7 @@ def held_out_each(
 
 
 class _FoldTables:
-    """Each fold plans its own windows. Features that two plans share are computed once."""
+    """The folds' feature tables. Each plans its own windows, and like plans share features."""
 
     def __init__(self, pipeline: Pipeline, settings: Settings, table: FeatureTable) -> None:
         # Labels given to single windows belong to those windows, so their length stays.
@@ -256,13 +257,13 @@ def _applied(
 
 
 def in_sample(analysis: Analysis) -> float:
-    """The same balanced accuracy, on the windows that everything was fitted to."""
+    """The balanced accuracy on the very windows that everything was fitted to."""
     table = analysis.space.table
     return _balanced(_confusion(analysis, analysis.labels, table, table.classes))
 
 
 def _for_fold(settings: Settings, whole: Space, training: Pipeline) -> Settings:
-    """The same choices, carried to fewer windows and to the features that those choose."""
+    """The settings for one fold, carried to its fewer windows and to its own features."""
     plain = replace(settings, only=(), pair=())
     space = training.space(plain)
     if settings.pair:
@@ -282,6 +283,8 @@ def _for_fold(settings: Settings, whole: Space, training: Pipeline) -> Settings:
 def _confusion(
     fitted: Analysis, clusters: Ints, table: FeatureTable, classes: tuple[str, ...]
 ) -> Ints:
+    """The confusion table, with each cluster named by the class that it holds most of."""
+
     def codes(of: FeatureTable) -> Ints:
         return np.array([*map(classes.index, of.classes), -1])[of.class_codes]
 
@@ -294,7 +297,7 @@ def _confusion(
 
 
 def _sample(table: FeatureTable, seed: int) -> Mask:
-    """Windows are taken from each class in turn, and within it from each recording in turn."""
+    """Which windows are used: up to `MOST_WINDOWS`, evenly from classes and recordings."""
     if len(table.windows) <= MOST_WINDOWS:
         return np.ones(len(table.windows), bool)
     windows = table.windows.assign(code=table.class_codes, run=table.run_codes)
@@ -307,7 +310,7 @@ def _sample(table: FeatureTable, seed: int) -> Mask:
 
 
 def _shares(counts: Ints, confusion: Ints) -> Floats:
-    """Of each class's windows, and NaN for a class that has none."""
+    """The counts as shares of each class's windows, and NaN for a class that has none."""
     sizes = confusion.sum(axis=1)
     return counts / np.where(sizes > 0, sizes, np.nan)
 

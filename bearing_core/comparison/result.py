@@ -35,9 +35,10 @@ Over = Literal["recordings", "starts"]
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`runs` and `left_out` are keyed by the algorithms' titles. `score` is what ranks them.
+    """Every algorithm's runs on one case, and the tests between them.
 
-    Without `samples`, the runs differ only in their starts. So they do if those are too few.
+    `runs` and `left_out` are keyed by the algorithms' titles. `score` is what ranks them. Without
+    `samples`, the runs differ only in their starts. So they do if those are too few.
     """
 
     case: Case
@@ -52,7 +53,7 @@ class Comparison:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """A row for each seed, and a column for each algorithm."""
+        """The ranking score, in a row for each seed and a column for each algorithm."""
         return pd.DataFrame({title: runs.table[self.score] for title, runs in self.runs.items()})
 
     @cached_property
@@ -70,7 +71,7 @@ class Comparison:
         return [self.runs[title] for title in self.tests.order]
 
     def settled(self, title: str) -> Analysis:
-        """The same settings fitted as `analyze` and Tune fit them, from several starts."""
+        """An algorithm's settings fitted as `analyze` and Tune fit them, from several starts."""
         runs = self.runs[title]
         return Analysis(self.case.space, runs.settings, runs.model, Suggestion(runs.settings.given))
 
@@ -131,7 +132,7 @@ def compare(
     jobs: int | None = None,
     report: Report = silent,
 ) -> list[Comparison]:
-    """Every state and, if a class is healthy, healthy against faulty.
+    """Compare algorithms on every state and, if a class is healthy, on healthy against faulty.
 
     `data` are recordings or a table of features. `algorithms` are names, by default all, which
     share the features of `settings`; or `Settings` for each, on the same features. Runs are `over`
@@ -165,9 +166,10 @@ def compare_case(
     memory: Memory | None = None,
     so_far: Callable[[Comparison], object] | None = None,
 ) -> Comparison:
-    """Values that an entry leaves open are suggested, with a cluster for each class.
+    """Run each entry `n_runs` times on one case.
 
-    `so_far` is given the algorithms that are done, as each comes in.
+    Values that an entry leaves open are suggested, with a cluster for each class. `so_far` is given
+    the algorithms that are done, as each comes in.
     """
     if not entries or n_runs < 2:
         raise SettingError("A comparison needs an algorithm or more, and two runs or more.")

@@ -1,4 +1,4 @@
-"""Each algorithm from the same seeds: one start a run, and the same recordings in each."""
+"""One algorithm's runs. All algorithms get the same seeds and recordings, and one start a run."""
 
 import time
 from dataclasses import dataclass, replace
@@ -68,7 +68,7 @@ def _runs(
 def _over_samples(
     space: Space, settings: Settings, seeds: tuple[int, ...], check: Check
 ) -> tuple[pd.DataFrame, bool]:
-    """Each run is fitted to its seed's half of the recordings, and scored on that half."""
+    """The scores of runs that are each fitted to, and scored on, half of the recordings."""
     problem, table, samples = space.problem(settings), space.table, HalfSamples.of(space.table)
     runs = []
     for seed in seeds:
@@ -89,7 +89,7 @@ def _over_samples(
 def _over_starts(
     space: Space, settings: Settings, seeds: tuple[int, ...], check: Check
 ) -> tuple[pd.DataFrame, bool]:
-    """From a single start each, so that runs show how much the start matters."""
+    """The scores of runs on all the recordings, which show how much the start matters."""
     scored: dict[str, dict[str, float]] = {}
     runs: list[dict[str, float]] = []
     for seed in seeds:
@@ -106,7 +106,7 @@ def _over_starts(
 
 
 def _fitted(space: Space, settings: Settings, rows: Ints, seed: int) -> tuple[Clusterer, float]:
-    """From one start, with the seconds that it took."""
+    """A model fitted from one start, and the seconds that it took."""
     problem, method = space.problem(settings), settings.method
     model = method.build(problem, for_share(settings, len(rows) / len(space.X)).given)
     once = {"random_state": seed, "n_init": 1}

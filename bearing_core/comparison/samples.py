@@ -15,9 +15,10 @@ FEWEST = 6
 
 @dataclass(frozen=True, eq=False)
 class HalfSamples:
-    """`units` numbers each window's independent measurement, and `classes` lists each class's.
+    """Random halves of each class's independent measurements, such as its recordings.
 
-    A class with a single one is in every sample, and is named in `lone`.
+    `units` numbers each window's measurement, and `classes` lists each class's. A class with a
+    single one is in every sample, and is named in `lone`.
     """
 
     units: Ints
@@ -45,7 +46,7 @@ class HalfSamples:
 
     @property
     def count(self) -> int:
-        """Of the units that are in some samples and not in others."""
+        """The number of units that are in some samples and not in others."""
         return sum(self._sizes)
 
     @property
@@ -62,5 +63,8 @@ class HalfSamples:
 
     @property
     def degrees(self) -> int:
-        """Two algorithms may differ in just the two classes that one of them confuses."""
+        """The t-test's degrees of freedom: those of two typical classes.
+
+        Two algorithms may differ in just the two classes that one of them confuses.
+        """
         return min(len(self._sizes), 2) * (median_low(self._sizes) - 1)

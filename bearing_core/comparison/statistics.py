@@ -1,4 +1,4 @@
-"""Whether algorithms differ: over samples of the recordings, or over random starts.
+"""Tests of whether algorithms differ: over samples of the recordings, or over random starts.
 
 Samples get a t-test that allows for their overlap. Starts get the published protocol, Friedman's
 and Wilcoxon's tests. Pairs are corrected by Holm's method.
@@ -26,7 +26,7 @@ NEGLIGIBLE = 0.01
 
 @dataclass(frozen=True)
 class Friedman:
-    """`concordance` is Kendall's W: 0 if runs disagree on the order, 1 if all give the same."""
+    """Friedman's test. `concordance` is Kendall's W, from 0 to 1 where all runs give one order."""
 
     statistic: float
     degrees: int
@@ -36,8 +36,10 @@ class Friedman:
 
 @dataclass(frozen=True)
 class Pair:
-    """`difference` is the mean of first less second. `effect` is the rank-biserial correlation:
-    1 if the first wins every run that is not tied, and −1 if it loses them all.
+    """The test of one algorithm against another.
+
+    `difference` is the mean of first less second. `effect` is the rank-biserial correlation: 1 if
+    the first wins every run that is not tied, and −1 if it loses them all.
 
     `p` is None where nothing can be tested. Over samples, `interval` is the 95% confidence interval
     of the difference.
@@ -56,12 +58,15 @@ class Pair:
 
     @property
     def lead(self) -> float:
-        """What the test judged: above 0 if the first is ahead."""
+        """The quantity that the test judged. It is above 0 if the first is ahead."""
         return self.difference if self.interval else self.effect
 
     @property
     def matters(self) -> bool:
-        """Winning most runs by a little is no lead if the rest are lost by a lot."""
+        """Whether the winner's lead is significant, and its mean lead is not negligible.
+
+        Winning most runs by a little is no lead if the rest are lost by a lot.
+        """
         return self.differs and bool(np.sign(self.lead) * self.difference >= NEGLIGIBLE)
 
     @property
@@ -75,7 +80,10 @@ class Pair:
 
 @dataclass(frozen=True)
 class Tests:
-    """`order` runs from the best mean down. `friedman` is None where it cannot say anything."""
+    """All the tests of one comparison.
+
+    `order` runs from the best mean down. `friedman` is None where it cannot say anything.
+    """
 
     order: tuple[str, ...]
     friedman: Friedman | None
@@ -87,7 +95,7 @@ class Tests:
 
     @property
     def best(self) -> list[str]:
-        """Those at the top that lose to none by a margin that is significant and worth having.
+        """The leading algorithms that lose to none by a margin that `matters`.
 
         It is empty if none loses. Sentences, colours and the studies' verdicts all go by it.
         """
@@ -96,14 +104,14 @@ class Tests:
 
     @property
     def worst(self) -> list[str]:
-        """Those at the bottom that lose to some, and beat none."""
+        """The last algorithms that lose to some, and beat none."""
         beaten = {pair.loser for pair in self.pairs if pair.matters}
         last = beaten - {pair.winner for pair in self.pairs if pair.matters}
         return list(takewhile(last.__contains__, reversed(self.order)))[::-1]
 
 
 def tests_over_starts(scores: pd.DataFrame) -> Tests:
-    """`scores` has a row for each seed and a column for each algorithm. Higher is better.
+    """Friedman's and Wilcoxon's tests of `scores` (seeds, algorithms), where higher is better.
 
     Pairs are said to differ only if Friedman's test, where there is one, finds a difference. Runs
     that are all alike are one result, which needs no test.
@@ -123,7 +131,7 @@ def tests_over_starts(scores: pd.DataFrame) -> Tests:
 
 
 def tests_over_samples(scores: pd.DataFrame, samples: HalfSamples) -> Tests:
-    """`scores` has a row for each of the samples. If they are too few, no pair is tested."""
+    """Corrected resampled t-tests of `scores` (samples, algorithms), if the samples are enough."""
     scores = scores.round(DECIMALS)
     pairs = []
     for first, second in combinations(order := _order(scores), 2):
@@ -134,7 +142,7 @@ def tests_over_samples(scores: pd.DataFrame, samples: HalfSamples) -> Tests:
 
 
 def _with_t_test(pair: Pair, differences: Floats, samples: HalfSamples) -> Pair:
-    """The corrected resampled t-test: more samples of the same recordings add next to nothing."""
+    """The pair with its corrected resampled t-test, which allows for the samples' overlap."""
     error = float(np.sqrt(differences.var(ddof=1) * (samples.overlap + 1 / len(differences))))
     law = stats.t(min(samples.degrees, len(differences) - 1))
     margin = error * float(law.ppf(1 - ALPHA / 2))
@@ -156,7 +164,7 @@ def _counted(first: str, second: str, differences: Floats) -> Pair:
 
 
 def friedman(scores: Floats) -> Friedman | None:
-    """None for fewer than three algorithms, or if they tie in every run."""
+    """Friedman's test of (runs, algorithms). None for under three, or if they tie in every run."""
     n_runs, n_algorithms = scores.shape
     if n_algorithms < 3 or not np.ptp(scores, axis=1).any():
         return None
@@ -165,7 +173,10 @@ def friedman(scores: Floats) -> Friedman | None:
 
 
 def wilcoxon(first: str, second: str, differences: Floats) -> Pair:
-    """Two-sided. Tied runs are dropped, as Wilcoxon did. One difference in every run has no p."""
+    """Wilcoxon's two-sided signed-rank test, without the tied runs.
+
+    A difference that is the same in every run has no p.
+    """
     differences = differences.round(DECIMALS)
     pair, untied = _counted(first, second, differences), differences[differences != 0]
     if not np.ptp(differences):
@@ -175,7 +186,7 @@ def wilcoxon(first: str, second: str, differences: Floats) -> Pair:
 
 
 def corrected(pairs: Sequence[Pair]) -> list[Pair]:
-    """With Holm's p, and the verdict that follows from it, for those that have a test."""
+    """The pairs with Holm's p, and the verdict that follows from it, where they have a test."""
     adjusted = iter(holm([pair.p for pair in pairs if pair.p is not None]).tolist())
     return [
         pair if pair.p is None else replace(pair, p_holm=(p := next(adjusted)), differs=p < ALPHA)
@@ -189,6 +200,7 @@ def too_few_runs(pairs: Sequence[Pair], n_runs: int) -> bool:
 
 
 def holm(p_values: Sequence[float]) -> Floats:
+    """The p-values adjusted by Holm's step-down method, in the order given."""
     order = np.argsort(p_values)
     stepped = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
     return np.minimum(stepped, 1.0)[np.argsort(order)]

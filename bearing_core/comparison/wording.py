@@ -67,7 +67,7 @@ def pair_row(pair: Pair) -> dict[str, object]:
 
 
 def settings_text(settings: Settings) -> str:
-    """Each of its algorithm's values, by its symbol: `c = 4, m = 2`."""
+    """An algorithm's values as text, by their symbols: `c = 4, m = 2`."""
 
     def written(value: object) -> str:
         if isinstance(value, tuple):
@@ -88,7 +88,7 @@ def settings_text(settings: Settings) -> str:
 
 
 def finding(comparison: Comparison) -> str:
-    """Who did best and worst. It starts with a name or a small letter, to go inside a sentence."""
+    """Which algorithms did best and worst, as a clause to go inside a sentence."""
     aris = [runs.table["ari"].mean() for runs in comparison.ranked if comparison.case.labelled]
     if aris and max(aris) < POOR_ARI:
         return f"{_outcome(comparison)}; but none found the classes (mean ARIs under {POOR_ARI})"
@@ -184,7 +184,7 @@ def other_counts(comparison: Comparison) -> str:
 
 
 def caveats(comparison: Comparison) -> list[str]:
-    """What a reader needs to know to judge this case."""
+    """Notes that a reader needs in order to judge this case."""
     notes = [f"{title} is excluded. {why}" for title, why in comparison.left_out.items()]
     case = comparison.case
     if found := other_counts(comparison):
@@ -208,7 +208,7 @@ def _lone_classes(comparison: Comparison) -> list[str]:
 
 
 def small_print(comparison: Comparison) -> str:
-    """How the labels shaped the scores, and what the tests are about."""
+    """Sentences on how the labels shaped the scores, and on what the tests apply to."""
     label_use = max((comparison.settled(title).label_use for title in comparison.runs), key=len)
     scope = SAMPLED_SCOPE if comparison.resampled else SCOPE * (comparison.samples is None)
     table = comparison.case.space.table
@@ -217,7 +217,7 @@ def small_print(comparison: Comparison) -> str:
 
 
 def protocol(comparison: Comparison) -> str:
-    """What a run is, to follow a number of them."""
+    """The kind of runs in words, to follow their number."""
     if comparison.resampled and (samples := comparison.samples):
         half = "half of each class's" if comparison.case.labelled else "half of the"
         return f"paired runs, each on a random {half} {samples.noun}s"
@@ -244,7 +244,7 @@ def data_text(table: FeatureTable) -> str:
 
 
 def quotation(comparisons: Sequence[Comparison]) -> str:
-    """A few sentences that stand on their own."""
+    """The comparisons in a few sentences that stand on their own, for a paper."""
     first = comparisons[0]
     sentences: list[str] = []
     said = ""

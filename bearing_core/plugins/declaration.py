@@ -14,7 +14,7 @@ _NAME = re.compile(r"[^\W_]([\w .+-]{0,58}[\w+])?")
 
 @dataclass(frozen=True)
 class Slider:
-    """One of an estimator's parameters. It starts at `default`."""
+    """The range of one of an estimator's parameters, and the `default` at which it starts."""
 
     name: str
     low: float
@@ -35,10 +35,11 @@ class Slider:
 
 @dataclass(frozen=True)
 class Declaration:
-    """`file` is the plugin's name without its folder, or empty for a notebook's.
+    """The description of a plugin's algorithm or feature that settings and saved files carry.
 
-    `version` changes with the code. The other fields are an algorithm's: `clusters` names its
-    count, and a `seeded` one has a random start.
+    `file` is the plugin's name without its folder, or empty for a notebook's. `version` changes
+    with the code. The other fields are an algorithm's: `clusters` names its count, and a `seeded`
+    one has a random start.
     """
 
     kind: Kind

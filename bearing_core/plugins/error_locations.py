@@ -12,14 +12,17 @@ from bearing_core.plugins.user_code import is_cell, is_own
 
 
 def place(filename: str, line: int | None) -> str:
-    """Without the folder, which is not for a visitor to see."""
+    """A file's name and line for a message, without the folder, which a visitor should not see."""
     name = "Your code" if is_cell(filename) else Path(filename).name
     return f"{name}, line {line}" if line else name
 
 
 @contextmanager
 def blamed(filename: str, line: int | None, failure: str) -> Iterator[None]:
-    """`line` is named if the error came from no line of the user's, as within scikit-learn."""
+    """Turn any error in the block into a `PluginError` that names the user's file and line.
+
+    `line` is named if the error came from no line of the user's, as within scikit-learn.
+    """
     try:
         yield
     except PluginError:
@@ -39,7 +42,7 @@ def blamed(filename: str, line: int | None, failure: str) -> Iterator[None]:
 
 
 def _file_of(frame: FrameType) -> str:
-    """Code that cloudpickle has sent to a worker knows its file only through its module."""
+    """A frame's file. Code that cloudpickle sent to a worker knows it only through its module."""
     name = frame.f_code.co_filename
     return frame.f_globals.get("__file__", name) if name == "<dynamic-code>" else name
 

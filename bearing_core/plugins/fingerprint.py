@@ -85,7 +85,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 
 def _text(codes: list[CodeType]) -> object:
-    """The source where there is any, since bytecode differs between versions of Python."""
+    """A function's source, or failing that its bytecode, which varies with Python's version."""
     first, file = codes[0].co_firstlineno, codes[0].co_filename
     last = max(end or first for code in codes for _, end, _, _ in code.co_positions())
     if not file.startswith("<string") and (lines := linecache.getlines(file)[first - 1 : last]):

@@ -54,7 +54,7 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
 
 
 def _run(file: Path, source: bytes) -> list[bytes]:
-    """Returns the text of the modules beside the file that it has imported."""
+    """Run the file as a module. Returns the text of the modules beside it that it has imported."""
     module = ModuleType(f"bearing_lens_plugin_{digest_of(file)[:12]}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
@@ -100,9 +100,10 @@ def _imported_later(source: bytes, folder: Path, found: dict[Path, bytes]) -> li
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """It stays on the path for imports within functions; last, so that it hides no library.
+    """Let the plugin import from its folder, which stays last on the path so as to hide nothing.
 
-    Bytecode is not written, since an edit within the same second would not replace it.
+    It stays there for imports within functions. Bytecode is not written, since an edit within the
+    same second would not replace it.
     """
     if str(folder) not in sys.path:
         sys.path.append(str(folder))

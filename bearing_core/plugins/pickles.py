@@ -1,4 +1,4 @@
-"""Plugins on their way to worker processes. These pickles are never written to disk."""
+"""Plugins pickled for worker processes. These pickles are never written to disk."""
 
 import pickle
 from functools import lru_cache

@@ -39,10 +39,11 @@ class Plugin:
 
     @property
     def digest(self) -> str:
-        """For the keys of cached results. Any edit of its files changes it."""
+        """Its part of the keys of cached results. Any edit of its files changes it."""
         return self.declared.version + self.source
 
     def versioned(self) -> "Plugin":
+        """A copy whose declaration has its file's name and its code's fingerprint."""
         file = "" if is_cell(self.filename) else Path(self.filename).name
         declared = replace(self.declared, file=file, version=fingerprint(self.code))
         return replace(self, declared=declared)
@@ -79,7 +80,7 @@ def is_loaded(declared: Declaration) -> bool:
 
 
 def require(declared: Declaration) -> Plugin:
-    """The plugin of this name, as it is now."""
+    """The plugin that is now registered under this name, or an error that says how to load it."""
     if plugin := find(declared.kind, declared.name):
         return plugin
     remedy = remedies.PLUGIN if declared.file else "Register it again."
@@ -91,7 +92,7 @@ def digests() -> tuple[tuple[str, str], ...]:
 
 
 def register(declared: Declaration, code: Any) -> None:
-    """One of the same name is replaced, as when a notebook's cell is run again."""
+    """Add a plugin. One of the same name is replaced, as when a notebook's cell is run again."""
     frame = sys._getframe()
     while frame.f_back and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
         frame = frame.f_back
@@ -100,7 +101,7 @@ def register(declared: Declaration, code: Any) -> None:
 
 
 def put(plugins: Iterable[Plugin]) -> None:
-    """Make these all that is registered."""
+    """Replace all that is registered by these plugins."""
     global _registered
     if _in_use.get() is None:
         _registered = tuple(plugins)
@@ -110,7 +111,7 @@ def put(plugins: Iterable[Plugin]) -> None:
 
 @contextmanager
 def using(plugins: tuple[Plugin, ...]) -> Iterator[None]:
-    """For this thread alone, these stand for all that is registered."""
+    """A block in which this thread alone sees these plugins, in place of the registered ones."""
     token = _in_use.set(plugins)
     try:
         yield
@@ -120,7 +121,7 @@ def using(plugins: tuple[Plugin, ...]) -> Iterator[None]:
 
 @contextmanager
 def restoring() -> Iterator[None]:
-    """What is registered during the block is forgotten after it."""
+    """A block after which any plugin that was registered in it is forgotten."""
     before = registered()
     try:
         yield
@@ -129,5 +130,5 @@ def restoring() -> Iterator[None]:
 
 
 def make_optional() -> None:
-    """For the app, whose pages must outlive a feature that fails on someone's recordings."""
+    """Have features that fail left out. The app must outlive a failure on someone's recordings."""
     put(replace(each, optional=True) for each in registered())

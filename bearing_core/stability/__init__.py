@@ -1,4 +1,4 @@
-"""Would the same clusters come again from other windows? EFDSE, and its pictures."""
+"""EFDSE, which scores whether the same clusters would come from other windows, and its pictures."""
 
 from bearing_core.stability.pictures import Pictures, pictures_of, repeat_outlines
 from bearing_core.stability.result import Stability, StabilityVerdict

@@ -54,7 +54,10 @@ class Canvas:
 
 
 def canvas_of(points: Floats, image_size: int, clip: float) -> Canvas:
-    """`image_size` pixels span the windows' longer side, and cells reach `clip` of that side."""
+    """The image for points (n, 2). `image_size` pixels span their longer side.
+
+    Voronoi cells reach `clip` of that side.
+    """
     bulk = points[_in_bulk(points)]
     side = float(np.ptp(bulk, axis=0).max()) or 1.0
     apart = 2.5 * clip * side  # An outlier's cell stays clear of the others'.
@@ -68,7 +71,7 @@ def canvas_of(points: Floats, image_size: int, clip: float) -> Canvas:
 
 
 def _in_bulk(points: Floats) -> Mask:
-    """Leave out the few windows so far away that the rest would shrink to a spot."""
+    """Which windows set the image's scale: all but the few that would shrink the rest to a spot."""
     distinct = np.unique(points, axis=0)
     low = np.quantile(distinct, _TAIL, axis=0, method="higher")
     high = np.quantile(distinct, 1 - _TAIL, axis=0, method="lower")

@@ -18,7 +18,7 @@ _CURVE_POINTS = 257
 
 
 def series_of(outline: Floats, harmonics: int) -> FourierSeries:
-    """The exact series of a polygon (k, 2), walked anticlockwise at constant speed."""
+    """The exact Fourier series (2K + 1,) of a polygon (k, 2), anticlockwise by arc length."""
     corners = outline[:, 0] + 1j * outline[:, 1]
     corners = corners[corners != _turned(corners, 1)]
     if len(corners) < 2:
@@ -57,7 +57,10 @@ def truncated(series: FourierSeries, harmonics: int) -> FourierSeries:
 
 
 def descriptors_of(series: FourierSeries) -> Floats:
-    """|a_k|/|a_1| + |b_k|/|b_1| for k = 1…K, with a and b the coefficients of x and y."""
+    """The elliptic Fourier descriptors (K,): |a_k|/|a_1| + |b_k|/|b_1| for k = 1…K.
+
+    a and b are the coefficients of x and y.
+    """
     middle = len(series) // 2
     forward, backward = series[middle + 1 :], series[middle - 1 :: -1].conj()
     sizes = np.abs([forward + backward, forward - backward])
@@ -70,7 +73,10 @@ def shape_score(full: FourierSeries, subset: FourierSeries) -> float:
 
 
 def anchored_score(full: FourierSeries, subset: FourierSeries) -> float:
-    """1 − (rms distance between the outlines, starts aligned) / (rms radius of `full`), or 0."""
+    """The outline score: 1 − (rms distance between the two) / (rms radius of `full`), or 0.
+
+    The outlines' starting points are aligned first.
+    """
     middle, n_starts = len(full) // 2, max(_STARTS, 2 * len(full))
     products = full.conj() * subset
     one_sided = products[middle:] + products[middle::-1].conj()

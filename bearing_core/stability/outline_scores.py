@@ -1,4 +1,4 @@
-"""A subset's outlines beside those of all windows."""
+"""Scoring the outlines of a subset's clusters against those of all windows."""
 
 from functools import cache, partial
 from typing import NamedTuple
@@ -25,7 +25,7 @@ _MATCHES: MemoryCache[_Match] = MemoryCache(10_000)
 
 
 class Outlines:
-    """The clusters of all windows, numbered from 0, as they are drawn on one canvas."""
+    """The outlines of the clusters of all windows, numbered from 0, on one canvas."""
 
     def __init__(self, canvas: Canvas, labels: Ints, harmonics: int) -> None:
         self.canvas, self.labels, self.harmonics = canvas, labels, harmonics
@@ -36,6 +36,7 @@ class Outlines:
         self.series = tuple(series_of(each.outline, harmonics) for each in self._tracings)
 
     def repeat(self, rows: Ints, labels: Ints, absent: Mask) -> Repeat:
+        """Outline and score the clusters of the subset `rows`, except the `absent` ones."""
         cells, subset = cache(partial(self.canvas.cells, rows, labels)), digest_of(rows)
 
         def matched(k: int) -> _Match:

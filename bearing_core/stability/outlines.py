@@ -82,7 +82,7 @@ def _main_pieces(cells: Mask, windows: Ints, votes: Floats | None) -> tuple[Mask
 
 
 def _pieces(mask: Mask) -> tuple[int, Ints]:
-    """How many there are, and each pixel's piece, counted from 1."""
+    """The number of connected pieces, and each pixel's piece, counted from 1."""
     count, pieces = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
     return count - 1, np.asarray(pieces)
 
@@ -117,7 +117,7 @@ def _grown(image: Mask) -> Mask:
 
 
 def _outer_line(edges: MatLike, mask: Mask) -> Ints:
-    """Close the edge, fill it and walk around it. The mask plugs any gap that closing leaves."""
+    """The pixels around an edge, once it is closed and filled. The mask plugs any gap left."""
     thick = cv2.dilate(cv2.bitwise_or(edges, cv2.erode(mask.view(np.uint8), _SQUARE)), _SQUARE)
     # Filled before it is thinned again, so that a bay with a narrow mouth stays shut.
     cv2.fillPoly(thick, cv2.findContours(thick, *_OUTERMOST)[0], (1,))

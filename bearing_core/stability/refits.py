@@ -28,7 +28,7 @@ def own_labels(model: Any, X: Floats) -> Ints | None:
 def fit_clone(
     model: Any, X: Floats, weights: Floats | None, seed: int, *, reseed: bool, fewer: int = 0
 ) -> Ints:
-    """Labels from a fresh copy. It keeps a seed of its own unless told to `reseed`.
+    """The labels (n,) from a fresh copy of a model. It keeps its own seed unless told to `reseed`.
 
     It is asked for `fewer` clusters, unless it holds arrays that may have a row for each.
     """

@@ -74,7 +74,7 @@ class Stability:
 
     @property
     def mean(self) -> float:
-        """The headline: the anchored score over all clusters, or 0 when there are none."""
+        """The mean outline score over all clusters, or 0 when there are none."""
         return float(self.anchored.mean()) if len(self.clusters) else 0.0
 
     @property
@@ -123,7 +123,7 @@ class Stability:
 
     @property
     def outline_reading(self) -> str:
-        """A few words to go with `mean`, from the same score."""
+        """A few words on how many outlines hold, to go with `mean`."""
         total, untested = len(self.clusters), self._untested
         if total < 2:
             return "needs two clusters"
@@ -168,19 +168,19 @@ class Stability:
 
 
 def _over_repeats(scores: Floats, statistic: Callable[..., Floats]) -> Floats:
-    """It is 0 for a cluster that every repeat left out."""
+    """A statistic (c,) of scores (repeats, c), and 0 for a cluster that every repeat left out."""
     return statistic(np.where(np.isnan(scores).all(axis=0), 0.0, scores), axis=0)
 
 
 def _verdict(anchored: float, jaccard: float, untested: bool) -> StabilityVerdict:
-    """Windows of one recording are alike: they can refute a cluster, but never confirm it."""
+    """A cluster's verdict. Windows of one recording can refute a cluster, but never confirm it."""
     by_scores = _by_scores(anchored, jaccard)
     holds = by_scores in ("stable", "fairly stable")
     return "unconfirmed" if untested and (holds or jaccard == 0) else by_scores
 
 
 def _by_scores(anchored: float, jaccard: float) -> StabilityVerdict:
-    """Overlap is measured in feature space, so it overrules what the plane shows."""
+    """The verdict by the scores alone. Jaccard, from feature space, overrules the plane."""
     if jaccard <= _DISSOLVED_OVERLAP:
         return "dissolved"
     if jaccard >= _SURE_OVERLAP:

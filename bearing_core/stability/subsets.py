@@ -16,10 +16,11 @@ _OUTLIERS = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Subsets:
-    """Each array has a value for each window. Equal windows share a number in `windows`.
+    """The units in which windows are drawn: whole recordings, or single windows.
 
-    Those that are `whole` come and go with their recording. `lone` says for each cluster whether
-    it rests on a single recording.
+    `windows`, `recordings` and `whole` have a value for each window. Equal windows share a number
+    in `windows`, and those that are `whole` come and go with their recording. `lone` says for each
+    cluster whether it rests on a single recording.
     """
 
     windows: Ints
@@ -48,14 +49,17 @@ class Subsets:
         return cls(windows, recordings, whole, lone)
 
     def draw(self, rng: np.random.Generator) -> Ints:
-        """Both draws are always made, so that other clusters of this data get the same subsets."""
+        """The rows of one subset.
+
+        Both draws are always made, so that other clusterings of this data get the same subsets.
+        """
         by_recording, by_window = _drawn(self.recordings, rng), _drawn(self.windows, rng)
         rows = np.flatnonzero(np.where(self.whole, by_recording, by_window))
         return rows if len(rows) else self.draw(rng)
 
 
 def _drawn(units: Ints, rng: np.random.Generator) -> Mask:
-    """Three quarters of the units, and never them all."""
+    """Which windows belong to a random three quarters of the units, and never to them all."""
     count = int(units.max()) + 1
     return rng.permutation(count)[units] < min(round(_SHARE * count), count - 1)
 

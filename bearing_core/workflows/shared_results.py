@@ -1,4 +1,4 @@
-"""Slow results that any visitor may ask for. Their keys hold the digest of the data."""
+"""The cache of slow results that all visitors share. Its keys hold the digest of the data."""
 
 from typing import Any
 

@@ -45,7 +45,7 @@ PLOTLY_CONFIG = {
 
 @contextmanager
 def progress() -> Iterator[Report]:
-    """A bar for long work. Streamlit stops the work at the next report once a widget changes."""
+    """A progress bar. Streamlit stops the work at its next report once a widget changes."""
     slot, due = st.empty(), time.monotonic() + QUIET_SECONDS
 
     def report(stage: str, done: int, total: int) -> None:
@@ -70,7 +70,7 @@ def settled() -> Shown:
 
 
 def chart(figure: go.Figure, *, of: Subject, **options: Any) -> Any:
-    """A figure with its camera. The caption of what that saves tells `of` what it was made."""
+    """Show a figure with its button for saving. The saved caption says what it is made `of`."""
     name = about(figure).name
     key = options.get("key", name)
     with st.container(key=f"figure-{key}", gap=None):
@@ -80,14 +80,14 @@ def chart(figure: go.Figure, *, of: Subject, **options: Any) -> Any:
 
 
 def file_name(stem: str) -> str:
-    """For a download that has no room to say that it shows simulated data."""
+    """A download's name, which says if the data is simulated, as its content has no room to."""
     data = current.project().tuning.pipeline.data
     simulated = data.simulated if isinstance(data, FeatureTable) else data[0].simulated
     return f"simulated-{stem}" if simulated else stem
 
 
 def data_strip(shown: tuple[str, Data] | None, *, offer_upload: bool) -> None:
-    """Names the data in use, or what is `shown` in its place, and says when it is simulated."""
+    """Name the data in use, or what is `shown` in its place, and say if it is simulated."""
     project = current.project()
     title, data = shown or (project.title, project.tuning.pipeline.data)
     settings = Settings() if shown else project.tuning.settings
@@ -121,7 +121,7 @@ def bound(preferences: MutableMapping[str, Any], name: str, default: object) -> 
 
 
 def show_error(error: Exception) -> bool:
-    """Every error that reaches the top of a page ends here, and never as a traceback."""
+    """Show an error that reached the top of a page, with ways out and never as a traceback."""
     if isinstance(error, WithheldError):
         st.info(plain(error), icon=":material/visibility_off:")
         st.page_link("pages/signal.py", label="Work it out on Signal", icon=":material/ssid_chart:")

@@ -17,6 +17,7 @@ _ACCURACY = "Balanced accuracy: the share of each class that is recognised, aver
 
 
 def method(table: FeatureTable) -> str:
+    """A sentence or two on how held-out scores are found."""
     if table.plan is None:
         return (
             f"{_ACCURACY} Features and clusters are chosen anew without the part that is held out."
@@ -34,7 +35,7 @@ def why_no_way(table: FeatureTable) -> str:
 
 
 def show(tuning: TuningSession, shown: Shown) -> None:
-    """A row of cards, filled as their scores come. The caller gives the heading."""
+    """Show a row of score cards, filled as the scores come. The caller gives the heading."""
     analysis, settings = shown.analysis, tuning.settings
     table = analysis.space.table
     if len(table.classes) < 2:

@@ -26,6 +26,7 @@ def working() -> Iterator[Report]:
 
 
 def waited(work: Callable[[Report], T]) -> T:
+    """The result of some work, done under `working`."""
     with working() as report:
         return work(report)
 

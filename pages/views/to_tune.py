@@ -21,18 +21,19 @@ _ASKED = "to-tune"
 
 
 def in_use(settings: Settings) -> None:
+    """Open these settings on Tune, with the data in use."""
     current.project().tuning.change(settings)
     st.session_state[_ASKED] = True
 
 
 def after(work: Work) -> None:
-    """For slow work that selects the project to show."""
+    """Go to Tune after slow work that selects the project to show."""
     current.session().pending.append(work)
     st.session_state[_ASKED] = True
 
 
 def beside(case: Case, title: str) -> Opener:
-    """For a case with windows or labels of its own. It opens as a project of its own."""
+    """An opener for a case with its own windows or labels, which opens as a new project."""
 
     def opener(settings: Settings) -> None:
         with notices.noticed():
@@ -49,6 +50,7 @@ def go_if_asked() -> None:
 
 
 def ranked(ranking: Ranking, opener: Opener) -> None:
+    """Show a button for each ranked algorithm, which opens it on Tune."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Open on Tune", width="content")
         for point in ranking.points:

@@ -25,7 +25,7 @@ LABEL_WEIGHT = Parameter(
 
 @dataclass(frozen=True)
 class SweepAxis:
-    """A parameter, or the `part` of one that has several numbers: a place's x, or one volume."""
+    """One number to sweep: a parameter, or a `part` of one, such as the focal point's x."""
 
     parameter: Parameter
     span: tuple[float, float]
@@ -57,7 +57,7 @@ class SweepAxis:
         return value if self.part is None else value[self.part]
 
     def changed(self, values: Mapping[str, Any], value: float) -> dict[str, Any]:
-        """Its parameter's new value, with the other parts as they are in `values`."""
+        """The parameter with this axis at `value`, and its other parts as in `values`."""
         name = self.parameter.name
         if self.part is None:
             return {name: value}
@@ -65,7 +65,7 @@ class SweepAxis:
 
 
 def slider_values(analysis: Analysis) -> dict[str, Any]:
-    """Where the sliders stand: numbers, even for a named place and for volumes left alone."""
+    """Each slider's value as numbers, even for a named focal point or default volumes."""
     settings, space = analysis.settings, analysis.space
     values = {**settings.given, LABEL_WEIGHT.name: label_weight(space, settings)}
     for each in settings.method.parameters:
@@ -78,7 +78,7 @@ def slider_values(analysis: Analysis) -> dict[str, Any]:
 
 
 def axes_of(analysis: Analysis) -> dict[str, SweepAxis]:
-    """Every slider by its name, in the order of the page."""
+    """Every axis that can be swept, by its name, in the order of Tune's sliders."""
     settings, axes = analysis.settings, []
     for each in settings.method.parameters:
         span = each.span(analysis.problem, settings.given)
@@ -95,7 +95,7 @@ def axes_of(analysis: Analysis) -> dict[str, SweepAxis]:
 
 
 def axis_named(analysis: Analysis, name: str) -> SweepAxis:
-    """By its name, its symbol, or as its option is spelt."""
+    """The axis with this name or symbol, or with this command-line option."""
     axes, method = axes_of(analysis), analysis.settings.method
     wanted = name.lstrip("-").replace("-", "_")
     for axis in axes.values():
@@ -114,13 +114,13 @@ def axis_named(analysis: Analysis, name: str) -> SweepAxis:
 
 
 def go_together(first: SweepAxis, second: SweepAxis) -> bool:
-    """A volume belongs to one of c clusters, so it means nothing at another c."""
+    """Whether two axes make a map. One cluster's volume means nothing at another c."""
     volume = "each" in (first.parameter.kind, second.parameter.kind)
     return first.name != second.name and not (volume and "n_clusters" in (first.name, second.name))
 
 
 def moved(space: Space, settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    """Complete settings once some sliders have moved, and others have followed them."""
+    """The settings after these sliders have moved, and dependent ones have followed them."""
     own = dict(changes)
     if LABEL_WEIGHT.name in own:
         settings = replace(settings, label_weight=own.pop(LABEL_WEIGHT.name))

@@ -1,4 +1,4 @@
-"""The algorithm's own clusters as c rises, or as ζ or the radius falls, and how they descend."""
+"""The cluster tree: an algorithm's partitions as c rises, or as ζ or the radius falls."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -27,18 +27,21 @@ MOST_WINDOWS = 10_000
 
 
 class Descent(NamedTuple):
-    """`flows` counts the windows of each cluster (row) that each cluster above (column) has."""
+    """How one cut's clusters come from those of the coarser cut above it.
+
+    `flows` (below, above) counts the windows that each pair shares. `sizes` are those below.
+    """
 
     flows: Ints
     sizes: Ints
 
     @property
     def parents(self) -> Ints:
-        """The cluster above that most of each came from."""
+        """For each cluster, the cluster above that most of it came from."""
         return self.flows.argmax(axis=1)
 
     def forks(self) -> Iterator[tuple[int, int]]:
-        """Each cluster that branches off, after the largest of those that share its parent."""
+        """Each split, as the largest child of a parent and one of its other children."""
         for parent in np.unique(self.parents):
             children = np.flatnonzero((self.parents == parent) & (self.sizes > 0))
             by_size = children[np.argsort(-self.sizes[children], kind="stable")].tolist()
@@ -74,13 +77,13 @@ def cuts_of(analysis: Analysis, progress: Progress = unreported) -> list[Analysi
 
 
 def with_present(cuts: Sequence[Analysis], present: Analysis) -> list[Analysis]:
-    """The result on show takes the place of the cut that has its count."""
+    """The cuts, with the result on show in place of the one that has its count."""
     by_count = {each.n_clusters: each for each in (*cuts, present)}
     return [by_count[count] for count in sorted(by_count) if 0 < count <= FINEST]
 
 
 def _values(analysis: Analysis, progress: Progress) -> Sequence[float]:
-    """From coarse to fine; but ζ rises, so that each fit goes on from the last."""
+    """The main parameter's values, from coarse to fine. ζ rises, so each fit extends the last."""
     settings, problem = analysis.settings, analysis.problem
     method = settings.method
     if not method.main or settings.lacks_plugin:
@@ -97,7 +100,10 @@ def _values(analysis: Analysis, progress: Progress) -> Sequence[float]:
 
 
 def _ever_finer(cuts: Sequence[Analysis]) -> list[Analysis]:
-    """The middle of each run of a count that is a new high: a small radius loses clusters."""
+    """One cut for each count that is a new high, from the middle of its plateau.
+
+    The count can also fall, since a small radius turns clusters into noise.
+    """
     kept: list[Analysis] = []
     for count, run in groupby(cuts, lambda each: each.n_clusters):
         if (kept[-1].n_clusters if kept else 0) < count <= FINEST:

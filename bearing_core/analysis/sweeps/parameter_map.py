@@ -54,9 +54,10 @@ def trial_memory() -> MemoryCache[list[Trial]]:
 
 @dataclass(frozen=True, eq=False)
 class ParameterMap:
-    """The other parameters stay as in `analysis`. With no `y` the map is a single row.
+    """The clusters at each pair of values of `x` and `y`, or along `x` alone.
 
-    The grid is the same wherever on it the sliders stand, so what is in `memory` serves again.
+    The other parameters stay as in `analysis`. The grid is the same wherever on it the sliders
+    stand, so the cells in `memory` serve again.
     """
 
     analysis: Analysis
@@ -99,7 +100,7 @@ class ParameterMap:
 
     @cached_property
     def held(self) -> dict[str, Any]:
-        """The values to set along with a cell's own. With them, no other slider follows."""
+        """The values to set along with a cell's own, so that no other slider follows them."""
         names = {self.analysis.settings.method.main, *(axis.parameter.name for axis in self.axes)}
         return {name: each for name, each in slider_values(self.analysis).items() if name in names}
 
@@ -110,7 +111,7 @@ class ParameterMap:
         return moved(self.analysis.space, self.analysis.settings, changes)
 
     def known(self) -> dict[Place, tuple[Trial, bool]]:
-        """The cells worked out so far, each with whether its stability was."""
+        """The cells worked out so far, each with whether its stability has been scored."""
         cells: dict[Place, tuple[Trial, bool]] = {}
         for stability in (False, True):
             jobs = self._jobs(stability)
@@ -183,7 +184,7 @@ class ParameterMap:
 def axes_for(
     analysis: Analysis, x: SweepAxis | None = None, y: SweepAxis | None = None
 ) -> tuple[SweepAxis, SweepAxis | None]:
-    """One that is not given is the first that suits, beginning with what sets the count."""
+    """The two axes of a map. One not given is the first that suits, the main parameter first."""
     if not (axes := axes_of(analysis)):
         raise SettingError(
             f"{analysis.settings.method.title} has no parameter to sweep. "

@@ -1,4 +1,4 @@
-"""When outlines in the plane mislead about the clusters in feature space."""
+"""Checks of whether outlines in the plane mislead about the clusters in feature space."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -28,7 +28,7 @@ def mixed_by_plane(analysis: Analysis) -> Ints:
 
 
 def hidden_by_plane(analysis: Analysis, result: Stability) -> list[str]:
-    """A sentence for each thing that the plane hides. Where it is the features, there is none."""
+    """A sentence for each thing that the plane hides. A plane of two features hides none."""
     if (stress := analysis.space.plane.stress) is None:
         return []
     found = []

@@ -42,7 +42,7 @@ _SECONDS = 3e-4
 
 @dataclass(frozen=True, eq=False)
 class Sweeps:
-    """Each setting is scored just as `Analysis.stability` would score it there.
+    """An analysis's stability at other settings, each scored as `Analysis.stability` would.
 
     Every finished step goes into `memory`, which may be shared among visitors, so work that is
     abandoned by raising from `report` goes on later from where it stopped.
@@ -53,7 +53,7 @@ class Sweeps:
     memory: MemoryCache[Any] = field(default_factory=lambda: MemoryCache(STEPS_REMEMBERED))
 
     def against_count(self, report: Report = silent) -> Sweep:
-        """An algorithm that is not told c gets the ζ or radius that gives it, where one does."""
+        """Stability at each c. An algorithm that is not told c gets a ζ or radius that gives it."""
         analysis, present = self.analysis, self.analysis.n_clusters
         levels = levels_of(analysis.space, analysis.settings, partial(report, "Finding the levels"))
         counts = sorted({*self._counts(), *(each for each in levels if each <= MOST_CLUSTERS)})
@@ -65,12 +65,13 @@ class Sweeps:
 
     @property
     def parameter(self) -> Parameter | None:
-        """The main parameter or, where that is c, the next one. k-means and CLARA have none."""
+        """The parameter to sweep beside c: the main one or the next, if there is one."""
         method = self.analysis.settings.method
         ordered = sorted(method.parameters, key=lambda each: each.name != method.main)
         return next((each for each in ordered if each.name != N_CLUSTERS.name), None)
 
     def against_parameter(self, report: Report = silent) -> Sweep | None:
+        """Stability along the slider of `parameter`, if the algorithm has one."""
         if (parameter := self.parameter) is None:
             return None
         present = self.analysis.settings.given[parameter.name]
@@ -80,12 +81,12 @@ class Sweeps:
         return Sweep(parameter, tuple(values), points, present if present in values else None)
 
     def ranking(self, report: Report = silent, entries: Sequence[Settings] = ()) -> Ranking:
-        """By default the present algorithm as tuned, and the others at its number of clusters."""
+        """The `entries` by stability: by default the present algorithm, and the others at its c."""
         requests = entries or self._each_algorithm()
         return Ranking.of(self._points(requests, [each.method.title for each in requests], report))
 
     def ranking_begun(self) -> AbstractContextManager[None]:
-        """It takes longest, so other cores may start on it while the rest is worked out."""
+        """A block in which workers start on the ranking, which takes longest."""
         return self._jobs.begun(self._others(self._each_algorithm()))
 
     def sensitivity(self, report: Report = silent) -> Sensitivity:
@@ -148,6 +149,7 @@ class Sweeps:
         return sorted(values)
 
     def _at(self, parameter: Parameter, value: float) -> Settings:
+        """The settings with this parameter at this value. For c, it may have to be searched for."""
         settings = self.analysis.settings
         method, changes = settings.method, {parameter.name: value}
         if parameter in method.parameters:

@@ -1,4 +1,4 @@
-"""What the stability sweeps find, small enough to keep, and what it says in words."""
+"""The results of the stability sweeps, small enough to cache, and their meaning in words."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ MOST_NAMED = 8
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A `Stability` without its pictures. `spread` is that of the headline over the repeats."""
+    """Each cluster's EFDSE scores, without pictures. `spread` is the mean's over the repeats."""
 
     clusters: Ints
     anchored: Floats
@@ -88,7 +88,7 @@ class SweepPoint:
 
     @property
     def contends(self) -> bool:
-        """A single cluster is stable for nothing, so it is never called the best."""
+        """Whether it may be called the most stable. A single cluster never may."""
         return self.scores is not None and self.splits
 
     def to_dict(self) -> dict[str, float | None]:
@@ -123,7 +123,7 @@ class Sweep:
     levels: tuple[int, ...] = ()
 
     def written(self, value: float) -> str:
-        """Three digits, after the nines that ε begins with."""
+        """A value as text: three digits, after the nines that ε begins with."""
         nines = -int(np.log10(1 - value)) if self.parameter.scale == "radius" else 0
         return f"{value:,.0f}" if value >= 1000 else f"{value:.{3 + nines}g}"
 
@@ -151,7 +151,7 @@ class Sweep:
         return f"The clusters are most stable at {symbol} = {values}."
 
     def _reading_of_levels(self) -> str:
-        """Stability tests a count and does not choose it: one recording alone is always stable."""
+        """The scores at the tree's levels. They test a count, and cannot choose one."""
         points = dict(zip(self.values, self.points, strict=True))
 
         def tested(count: int) -> str:
@@ -169,7 +169,7 @@ class Sweep:
 
     @property
     def cluster_scores(self) -> pd.DataFrame:
-        """A row for each cluster at each value."""
+        """The outline, shape and Jaccard scores, in a row for each cluster at each value."""
         rows = [
             (value, *scores)
             for value, point in zip(self.values, self.points, strict=True)
@@ -182,7 +182,7 @@ class Sweep:
 
     @property
     def jaccard_reading(self) -> str:
-        """Whether the outlines' score follows the overlap of the windows, cluster by cluster."""
+        """A sentence on whether the outline score follows Jaccard, cluster by cluster."""
         table = self.cluster_scores
         if len(table) < 3:
             return "There are too few clusters to set the two scores against each other."
@@ -230,6 +230,7 @@ class Ranking:
 
 
 def _second_opinions(table: pd.DataFrame, best: pd.Index) -> Iterable[str]:
+    """Sentences on whether other indices agree with the ranking, and on what biases it."""
     if len(best) < len(table):
         for name, score in (
             ("The sum of squares", -table["within_sum_of_squares"]),
@@ -255,7 +256,7 @@ class Sensitivity:
     by_clip: Mapping[float, Scores]
 
     def shift(self, varied: Mapping[float, Scores]) -> float:
-        """The furthest that the headline moves from its usual value."""
+        """The furthest that the mean outline score moves from its usual value."""
         return max(abs(scores.mean - self.usual.mean) for scores in varied.values())
 
     def cluster_shift(self, varied: Mapping[float, Scores]) -> float:
@@ -282,7 +283,7 @@ class Sensitivity:
 
 
 def rank_correlation(first: pd.Series, second: pd.Series) -> float:
-    """Spearman's, or 0 where one of the two never varies."""
+    """Spearman's correlation, or 0 where one of the two never varies."""
     varied = first.nunique() > 1 and second.nunique() > 1
     return float(first.corr(second, method="spearman")) if varied else 0.0
 

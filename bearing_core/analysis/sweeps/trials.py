@@ -36,7 +36,10 @@ _ALONG_SLIDERS: MemoryCache["Trial"] = MemoryCache(8_000_000, lambda trial: tria
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """`labels` are those of `tried_rows`. Settings that give no result have no `n_clusters`."""
+    """The clusters and scores at one setting. One that gives no result has no `n_clusters`.
+
+    `labels` are those of `tried_rows`.
+    """
 
     labels: Ints
     n_clusters: int | None = None
@@ -46,6 +49,7 @@ class Trial:
 
 
 def tried_rows(space: Space) -> Ints:
+    """The windows that a trial clusters: all, or a fixed sample of a large set."""
     return _sample(space)[0] if len(space.X) > MOST_WINDOWS else np.arange(len(space.X))
 
 
@@ -58,7 +62,7 @@ def _sample(space: Space) -> tuple[Ints, Separation]:
 
 
 def trial(space: Space, settings: Settings, check: Check, n_subsets: int = 0) -> Trial:
-    """Stability is EFDSE on the first `n_subsets` of the subsets that an analysis draws."""
+    """Cluster at these settings. Stability is EFDSE on an analysis's first `n_subsets` subsets."""
     rows, table = tried_rows(space), space.table
     check()
     try:

@@ -38,7 +38,10 @@ class _Plateau(msgspec.Struct):
 
 
 def sweep(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
-    """The map so far. Axes that the result on show lacks give way to its usual ones."""
+    """Work on the parameter map for a moment, and answer with its cells so far.
+
+    Axes that the result on show lacks give way to its usual ones.
+    """
     asked, check = msgspec.convert(request, _Sweep), project.tuning.watched()
     analysis = project.tuning.settled(check).analysis
     if plugin := analysis.settings.plugin:
@@ -83,6 +86,7 @@ def _declared(axis: SweepAxis) -> dict[str, Any]:
 
 
 def plateau(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
+    """Answer with the range of one slider over which the clusters stay the same."""
     asked, check = msgspec.convert(request, _Plateau), project.tuning.watched()
     analysis = project.tuning.settled(check).analysis
     if (axis := axes_of(analysis).get(asked.name)) is None or analysis.settings.lacks_plugin:

@@ -22,8 +22,9 @@ FEWEST_PAIRED = 6
 
 @dataclass(frozen=True, eq=False)
 class CountSweep:
-    """`runs` has the columns `n_clusters`, `seed`, `FCMFP` and `FCM`; the last two hold `score`.
+    """FCMFP against FCM at each number of clusters.
 
+    `runs` has the columns `n_clusters`, `seed`, `FCMFP` and `FCM`; the last two hold `score`.
     `pairs` tests FCMFP against FCM at each number of clusters that enough ζ paths passed through.
     """
 
@@ -32,7 +33,7 @@ class CountSweep:
     pairs: dict[int, Pair]
 
     def counts_won_by(self, title: str | None) -> list[int]:
-        """None asks for the draws."""
+        """The numbers of clusters at which this algorithm wins, or with None, neither."""
         winners = {c: pair.winner if pair.matters else None for c, pair in self.pairs.items()}
         return [count for count, winner in winners.items() if winner == title]
 
@@ -40,7 +41,7 @@ class CountSweep:
 def sweep_counts(
     space: Space, settings: Settings, score: str, seeds: Sequence[int], report: Report
 ) -> CountSweep:
-    """Each seed's ζ path, at the middle of each plateau, beside FCM with as many clusters."""
+    """Score each seed's ζ path at the middle of each plateau, beside FCM with as many clusters."""
     X, table, values = space.X, space.table, settings.parameters
     most, m, height = values["max_clusters"], values["m"], values["height"]
 
@@ -68,7 +69,7 @@ def sweep_counts(
 
 @dataclass(frozen=True, eq=False)
 class Viewpoints:
-    """One height and one ζ, with the observer over the features' mean and over their maxima."""
+    """FCMFP at one height and ζ, with the focal point over the features' mean and their maxima."""
 
     over_mean: Analysis
     over_maxima: Analysis

@@ -65,6 +65,7 @@ def _rerun(recordings: Sequence[Recording], seed: int, effort: Effort) -> Rerun:
 
 
 def _vote(pipeline: Pipeline, settings: Settings, report: Report) -> Finding:
+    """The finding on the number of clusters, by a vote of four validity indices."""
     rows = {}
     for done, count in enumerate(COUNTS_TRIED):
         report("Voting on the number of clusters", done, len(COUNTS_TRIED))
@@ -85,7 +86,7 @@ def _vote(pipeline: Pipeline, settings: Settings, report: Report) -> Finding:
 
 
 def _order(scores: pd.Series, title: str, higher: bool) -> Finding:
-    """Scores that are equal to three places put nothing in order, and so agree only partly."""
+    """The finding on one score's order. Scores equal to three places agree only partly."""
     ordered = scores.round(3).sort_values(ascending=not higher, kind="stable")
     as_published = ordered[PUBLISHED_ORDER] * (1 if higher else -1)
     verdict: ClaimVerdict = "differs"

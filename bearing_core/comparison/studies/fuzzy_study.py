@@ -37,6 +37,8 @@ _TOO_FEW = "too few runs to test"
 
 @dataclass(frozen=True)
 class Published:
+    """The paper's settings for one case, and the algorithms that it found best and worst."""
+
     zeta: float
     epsilon: float
     nu: float
@@ -89,7 +91,10 @@ def _rerun(
 
 
 def _ranking_finding(comparison: Comparison, variant: str, row: Published) -> Finding:
-    """It agrees if each published place is held alone, and partly if one is held or shared."""
+    """The finding on one ranking.
+
+    It agrees if each published place is held alone, and partly if one is held or shared.
+    """
     tests = comparison.tests
     # Where none loses, they all share both places.
     best, worst = (tests.best, tests.worst) if tests.best else (list(tests.order),) * 2

@@ -29,7 +29,7 @@ def suffix_of(variant: str) -> str:
 
 
 class Finding(NamedTuple):
-    """What was not published, or could not be tested, has no verdict."""
+    """A published claim beside our result. One unpublished or untested has no verdict."""
 
     question: str
     published: str
@@ -38,6 +38,8 @@ class Finding(NamedTuple):
 
 
 class Effort(NamedTuple):
+    """How a study's comparisons are run: the keyword arguments of `compare_case`."""
+
     n_runs: int
     report: Report
     over: Over = "starts"  # as published
@@ -45,7 +47,7 @@ class Effort(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rerun:
-    """`AS_PUBLISHED` leads `variants`."""
+    """All that a rerun of a study gives. The first of its `variants` is `AS_PUBLISHED`."""
 
     table: FeatureTable
     findings: Sequence[Finding]
@@ -57,7 +59,10 @@ class Rerun:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """It needs the CWRU `records`, and uses the `optional` ones. With none, it is simulated."""
+    """A published study that can be rerun.
+
+    It needs the CWRU `records`, and uses the `optional` ones. With none, it is simulated.
+    """
 
     key: str
     title: str
@@ -73,7 +78,7 @@ class Study:
         return [number for number in self.records if number not in present]
 
     def recordings(self, loaded: Sequence[Recording]) -> list[Recording]:
-        """Its own among those loaded, each with the label that CWRU gives it."""
+        """The study's recordings among those loaded, each with the label that CWRU gives it."""
         if not self.records:
             return simulate_rig()
         if missing := self.missing(loaded):
@@ -95,7 +100,7 @@ class Study:
         n_runs: int = N_RUNS,
         report: Report = silent,
     ) -> Rerun:
-        """The study, and then the same algorithms on the same recordings with our defaults."""
+        """Run the study, and then its algorithms on the same recordings with our defaults."""
         recordings = self.recordings(loaded)
         found = self.procedure(recordings, seed, Effort(n_runs, report))
         pipeline, settings = Pipeline(recordings), Settings(seed=seed)
@@ -117,7 +122,7 @@ def _by_number(recordings: Sequence[Recording]) -> dict[int, Recording]:
 
 
 def number_ranges(numbers: Sequence[int]) -> str:
-    """`97, 278–285 and 294`."""
+    """Numbers as text, with runs joined: `97, 278–285 and 294`."""
     starts = sorted(number for number in numbers if number - 1 not in numbers)
     ends = sorted(number for number in numbers if number + 1 not in numbers)
     ranges = zip(starts, ends, strict=True)

@@ -39,7 +39,7 @@ SECONDS_BETWEEN_PREVIEWS = 2.0
 
 
 def controls(tuning: TuningSession) -> tuple[list[Settings], str]:
-    """Each chosen algorithm's settings, and the score to rank by."""
+    """Show the controls. Returns each chosen algorithm's settings, and the score to rank by."""
     source = results.choice(
         "Settings",
         [CURRENT, SUGGESTED],
@@ -117,7 +117,7 @@ def _detection(space: Space, settings: Settings) -> tuple[Case, to_tune.Opener]:
 
 
 def _case(case: Case, entries: Sequence[Settings], score: str) -> Comparison:
-    """While there is work to wait for, the algorithms that are done are on show."""
+    """Run and show a comparison. While it runs, the algorithms that are done are previewed."""
     slot, due = st.empty(), 0.0
     news: list[Comparison] = []
     with working() as progress:
@@ -139,6 +139,7 @@ def _case(case: Case, entries: Sequence[Settings], score: str) -> Comparison:
 
 
 def _searches(entry: Settings) -> bool:
+    """Whether these settings leave ζ or the radius to be searched for."""
     return entry.method.main not in ("n_clusters", *entry.given)
 
 

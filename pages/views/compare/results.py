@@ -28,7 +28,7 @@ MOST_CLASSES_NAMED = 24
 
 
 def preview(so_far: Comparison, n_algorithms: int) -> None:
-    """It is laid out as `scores` will be, so that nothing moves when the rest come in."""
+    """Show the algorithms that are done, laid out as `scores` is, so that nothing will move."""
     done = f"{len(so_far.runs)} of {n_algorithms} algorithms are done."
     finding = f" So far, {plain(wording.finding(so_far))}." if len(so_far.runs) > 1 else ""
     st.markdown(f":gray[{done}]{finding}")
@@ -38,7 +38,7 @@ def preview(so_far: Comparison, n_algorithms: int) -> None:
 
 
 def scores(comparison: Comparison) -> None:
-    """The finding, the box plots and the pairs."""
+    """Show the finding, the box plots and the grid of pairs."""
     key = comparison.case.key
     st.markdown(plain(wording.sentence(wording.finding(comparison))))
     boxes, pairs = st.columns(2, gap="medium")
@@ -52,7 +52,7 @@ def scores(comparison: Comparison) -> None:
 
 
 def details(shown: Sequence[tuple[Comparison, to_tune.Opener]]) -> None:
-    """The partitions, the run times and the tests of one of the cases."""
+    """Show the partitions, the run times and the tests of one of the cases."""
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.subheader("Each algorithm's clusters", anchor=False, width="content")
         titled = {each[0].case.title: each for each in shown}

@@ -37,7 +37,7 @@ def show(shown: Shown, result: Stability, by_recording: bool) -> None:
 
 
 def _choice(result: Stability) -> tuple[int, int]:
-    """At first the weakest cluster, in a subset that is typical for it."""
+    """The chosen cluster and subset: at first the weakest cluster, in a subset typical for it."""
     place = st.selectbox(
         "Cluster",
         range(len(result.clusters)),

@@ -34,7 +34,7 @@ SCORES_HELP = (
 
 
 def heading(shown: Shown) -> bool:
-    """The page's question. Returns whether whole recordings are to be left out."""
+    """Show the page's question. Returns whether whole recordings are to be left out."""
     nouns = shown.analysis.space.table.nouns
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Would I get these clusters again?", anchor=False, width="stretch")
@@ -60,7 +60,7 @@ def heading(shown: Shown) -> bool:
 
 
 def show(shown: Shown, by_recording: bool) -> Stability | None:
-    """Returns the scores, unless these clusters cannot have any."""
+    """Show the verdicts. Returns the scores, unless these clusters cannot have any."""
     analysis = shown.analysis
     try:
         result = waited(
