@@ -30,10 +30,11 @@ def examples(page, language):
 
 
 def commands(page):
-    """Those that end by themselves: starting the app is tested in a browser."""
+    """Those that need no more than this computer. Starting the app is tested in a browser."""
     lines = "\n".join(examples(page, "sh")).splitlines()
     words = [shlex.split(line, comments=True) for line in lines if line.startswith("bearing-lens ")]
-    return [each[1:] for each in words if each[1] in set(COMMANDS) - {DEFAULT}]
+    ending = set(COMMANDS) - {DEFAULT}
+    return [each[1:] for each in words if each[1] in ending and "--scheduler" not in each]
 
 
 def pages_with(find):
@@ -43,7 +44,9 @@ def pages_with(find):
 @pytest.fixture(scope="module")
 def simulated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("simulated")
-    chosen = [each for each in bc.simulate_rig()[::5] if "+" not in each.label]
+    single = [each for each in bc.simulate_rig()[::5] if "+" not in each.label]
+    slowest = min(each.rpm for each in single)
+    chosen = [each for each in single if each.rpm < 1.1 * slowest]  # every state at three loads
     rows = []
     for number, recording in enumerate(chosen):
         name = f"simulated-{number:02}.wav"
@@ -56,7 +59,7 @@ def simulated(tmp_path_factory):
 
 
 @pytest.fixture
-def users_folder(page, simulated, tmp_path, monkeypatch):
+def users_folder(page, simulated, one_process, tmp_path, monkeypatch):
     """With recordings, a table of features, and the files that the page has its reader write."""
     for example in examples(page, "python"):
         if named := re.match(r"# (\w+\.py)\n", example):
@@ -68,10 +71,9 @@ def users_folder(page, simulated, tmp_path, monkeypatch):
 
 
 @pages_with(commands)
-def test_commands(page, users_folder, request):
-    for arguments in commands(page):
-        if "cwru/" in arguments:
-            arguments[arguments.index("cwru/")] = str(request.getfixturevalue("data") / "cwru")
+def test_commands(page, users_folder):
+    """The published studies are run, and their results checked, in comparison/test_studies.py."""
+    for arguments in [each for each in commands(page) if "--study" not in each]:
         result = CliRunner().invoke(main, arguments, catch_exceptions=False)
         assert result.exit_code == 0, (arguments, result.output)
 

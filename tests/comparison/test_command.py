@@ -5,8 +5,9 @@ import pytest
 from click.testing import CliRunner
 
 from bearing_core.cli import main
-from harness.data import DRIVE_END, FAN_END
 from tests.comparison.made_up import three_states
+
+pytestmark = pytest.mark.usefixtures("one_process")
 
 
 def run(out, *arguments):
@@ -21,10 +22,6 @@ def summary_of(out, *arguments):
 
 def names_in(folder):
     return {each.name for each in folder.iterdir()}
-
-
-def medians(cases):
-    return {each["algorithm"]: each[cases["score"]]["median"] for each in cases["algorithms"]}
 
 
 @pytest.fixture
@@ -94,38 +91,3 @@ def test_bad_requests_get_a_plain_message(tmp_path, arguments, words):
     result = run(tmp_path / "out", *arguments)
     assert result.exit_code and words in result.output
     assert not (tmp_path / "out").exists()
-
-
-def test_the_cwru_study_agrees_with_an_independent_prototype(data, tmp_path):
-    summary = summary_of(tmp_path, *FAN_END, "--study", "cwru", "--runs", 6)
-    published = summary["variants"]["as published"]
-    assert "270 windows" in published["quotation"]
-    rand = medians(published["cases"][0])
-    assert (rand["fcm"], rand["fn-dbscan"]) == pytest.approx((0.91, 0.78), abs=0.01)
-    assert min(medians(summary["variants"]["our defaults"]["cases"][0]).values()) > 0.95
-    assert pd.read_csv(tmp_path / "cluster_counts.csv")["n_clusters"].nunique() > 5
-    ranked, *_ = summary["findings"]
-    assert "FCMFP 6" in ranked["ours"] and "no test and no p" in published["quotation"]
-    untested = next(each for each in summary["findings"] if "against FCM" in each["question"])
-    assert (untested["ours"], untested["verdict"]) == ("too few runs to test", "")
-    figures, tables = names_in(tmp_path / "figures"), names_in(tmp_path / "tables")
-    assert {"states_rand.pdf", "detection_clusters.pdf", "cluster_counts.pdf"} <= figures
-    assert {"findings.tex", "states_scores.tex", "detection_pairs_retuned.tex"} <= tables
-
-
-def test_the_simulated_study_needs_no_path_and_tries_both_focal_points(tmp_path):
-    summary = summary_of(tmp_path, "--study", "two-bearing", "--runs", 2)
-    assert "315 simulated recordings" in summary["variants"]["as published"]["quotation"]
-    assert sum(each["question"].startswith("Focal point") for each in summary["findings"]) == 2
-    assert len([*tmp_path.glob("figures/focal_point_*.pdf")]) == 2
-    assert all("Simulated data" in each.read_text() for each in tmp_path.glob("tables/*.tex"))
-
-
-def test_the_efdse_study_ranks_three_algorithms_at_two_clusters(data, tmp_path):
-    ranked = summary_of(tmp_path, *DRIVE_END, "--study", "efdse", "--runs", 2)["stability"]
-    assert {name: row["clusters"] for name, row in ranked.items()} == {
-        "k-means": 2,
-        "CLARA": 2,
-        "DBSCAN": 2,
-    }
-    assert all(0.5 < row["anchored"] < row["shape"] for row in ranked.values())
