@@ -100,7 +100,7 @@ def recordings_of(inputs: Inputs, bulk: Bulk) -> list[Recording]:
     return loaded.recordings
 
 
-class Measuring(Protocol):
+class _Measured(Protocol):
     """What came of measuring many recordings, such as a feature table or a history."""
 
     @property
@@ -110,13 +110,13 @@ class Measuring(Protocol):
     def notes(self) -> Sequence[str]: ...
 
 
-def tell_about(measuring: Measuring) -> None:
+def tell_about(measured: _Measured) -> None:
     """Print which recordings were excluded, and any notes."""
-    for error in measuring.excluded:
+    for error in measured.excluded:
         tell(f"Excluded {error}")
-    if count := len(measuring.excluded):
+    if count := len(measured.excluded):
         tell(f"Excluded {count:,} recording{'s' * (count > 1)}.")
-    for note in measuring.notes:
+    for note in measured.notes:
         tell(f"Note: {note}")
 
 

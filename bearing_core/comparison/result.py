@@ -144,6 +144,16 @@ def compare(
         each if isinstance(each, Settings) else entries_for(settings or Settings(), [each])[0]
         for each in given
     ]
+    if len({each.before_clustering() for each in entries}) > 1:
+        raise SettingError(
+            "Algorithms are compared on the same features, but these settings choose different "
+            "ones. Let them differ only in the algorithm and its values."
+        )
+    if len({each.algorithm for each in entries}) < len(set(entries)):
+        raise SettingError(
+            "An algorithm can be compared only once, but one is given with two settings. "
+            "Compare them in separate calls."
+        )
     run = partial(compare_case, n_runs=n_runs, over=over, report=report)
     with in_parallel(jobs) if jobs else nullcontext():
         space = pipeline_on(data).space(entries[0], report)

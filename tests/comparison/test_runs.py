@@ -89,6 +89,18 @@ def test_a_value_that_no_algorithm_has_is_refused():
         entries_for(Settings(), ["fcm", "gk"], {"zeta": 1.0})
 
 
+@pytest.mark.parametrize(
+    ("second", "words"),
+    [
+        (Settings(parameters={"m": 3}), "only once"),
+        (Settings(algorithm="gk", n_features=1), "same"),
+    ],
+)
+def test_settings_that_could_not_be_compared_as_given_are_refused(second, words):
+    with pytest.raises(SettingError, match=words):
+        compare(three_states(), [Settings(), second])
+
+
 def test_remembered_algorithms_are_not_run_again():
     case, memory = Case(STATES, Pipeline(three_states()).space(Settings())), MemoryCache(9)
     first, second = (

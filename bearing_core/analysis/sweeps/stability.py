@@ -125,18 +125,16 @@ class Sweeps:
         ]
 
     def _counts(self) -> list[int]:
-        problem, present = self.analysis.problem, self.analysis.n_clusters
-        near = [present - 1, present, present + 1] if present <= MOST_CLUSTERS else []
-        wanted = max([problem.n_classes or 0, *near[1:2]]) + COUNTS_BEYOND
-        most = min(max(COUNTS_ALWAYS_TRIED, wanted), MOST_CLUSTERS, max(2, len(problem.X) // 2))
+        """The counts to try: to a few past the classes and the present, thinned out if many."""
+        problem, n_classes = self.analysis.problem, self.analysis.problem.n_classes or 0
+        present = self.analysis.n_clusters if self.analysis.n_clusters <= MOST_CLUSTERS else 0
+        wanted = max(COUNTS_ALWAYS_TRIED, max(n_classes, present) + COUNTS_BEYOND)
+        most = min(wanted, MOST_CLUSTERS, max(2, len(problem.X) // 2))
         counts = set(range(2, most + 1))
         if len(counts) > MOST_COUNTS:
-            counts &= {
-                *np.geomspace(2, most, STEPS).round().astype(int).tolist(),
-                *near,
-                problem.n_classes,
-            }
-        return sorted(counts | {present} - {0} if near else counts)
+            spaced = np.geomspace(2, most, STEPS).round().astype(int).tolist()
+            counts &= {*spaced, present - 1, present + 1, n_classes}
+        return sorted((counts | {present}) - {0})
 
     def _values(self, parameter: Parameter, present: float) -> list[float]:
         """Even steps along the parameter's slider. The present value replaces the nearest."""
