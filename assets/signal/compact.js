@@ -27,9 +27,7 @@ const briefly = (kind) => ({
 
 export class CompactSignal {
   constructor() {
-    const model = new Model(askSignal, ["about", "verdict", ...SHOWN], POINTS, () =>
-      this.update(),
-    );
+    const model = new Model(askSignal, ["about", "verdict", ...SHOWN], POINTS, () => this.update());
     this.model = model;
     this.why = "";
     this.panels = SHOWN.map((name) => new Panel(name, briefly(KINDS[name]), model));

@@ -1,4 +1,4 @@
-// What both the page and the compact view need from their surroundings.
+// Requests to the server and the style sheet, for both the page and the compact view.
 import { ask } from "../live/api.js";
 import { el } from "../live/dom.js";
 

@@ -1,4 +1,4 @@
-// The panels that there are.
+// Each panel's title, feed and picture.
 import * as pictures from "./pictures.js";
 
 /** @import { Model } from "./model.js" */

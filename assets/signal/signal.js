@@ -2,6 +2,7 @@
 import { onWanted, reportView } from "../learn/page-view.js";
 import { button, el, onChangeOnly, setChildren } from "../live/dom.js";
 import { themeOf } from "../live/palette.js";
+import { cursorCard, verdictCard } from "./cards.js";
 import { addBand, addCellPicking, addShaft } from "./handles.js";
 import { askSignal, styleSheet } from "./host.js";
 import { KINDS } from "./kinds.js";
@@ -9,7 +10,6 @@ import { Listener } from "./listener.js";
 import { Model } from "./model.js";
 import { Panel } from "./panel.js";
 import { written } from "./pictures.js";
-import { cursorCard, verdictCard } from "./reading.js";
 import { download, saveMenu } from "./saving.js";
 import { envelopeSettings, spectrumSettings } from "./settings.js";
 import { toolbar } from "./toolbar.js";

@@ -1,4 +1,4 @@
-// What is shown, in which units, and against what.
+// The toolbar: the recording and channel, the units, and the comparison.
 import { button, el } from "../live/dom.js";
 import { choice, segmented } from "./fields.js";
 import { OPENING } from "./view.js";

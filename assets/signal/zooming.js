@@ -1,4 +1,4 @@
-// The hand on a chart: zooming and moving along it, reading it, and placing the cursor.
+// Pointer and keys on a chart: zooming and moving along it, reading it, and placing the cursor.
 import { el, iconButton } from "../live/dom.js";
 import { clamp } from "../live/scales.js";
 import { nextPeak, peakNear, snapped } from "./peaks.js";

@@ -27,7 +27,7 @@ class Diagnosis:
 
     @cached_property
     def rows(self) -> list[Standing]:
-        """One for each machine with dated readings, and for each other recording; worst first."""
+        """A row for each machine with dated readings, and for each other recording; worst first."""
 
         def urgency(row: Standing) -> tuple[int, bool, float]:
             if row.name != row.recording.name:  # Machines keep the order that they have on Trend.
@@ -38,17 +38,17 @@ class Diagnosis:
 
     @cached_property
     def standings(self) -> dict[str, Standing]:
-        """Of every recording, by name."""
+        """The status of every recording, by name."""
         return {each.name: each for trend in self.trends for each in trend.standings}
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
-        """By name, as judged beside each recording's baseline or peers."""
+        """Each recording's verdict by name, as judged beside its baseline or peers."""
         return {name: each.verdict for name, each in self.standings.items()}
 
     @property
     def subject(self) -> str:
-        """What the rows are of."""
+        """What a row stands for: `machine`, `recording`, or `machine or recording`."""
         kinds = {"machine" if each.is_series else "recording" for each in self.trends}
         return " or ".join(sorted(kinds))
 
@@ -78,7 +78,7 @@ class Diagnosis:
         return f"No fault found in {total:,} {nouns}"
 
     def with_states(self, applied: Applied, table: FeatureTable) -> "Diagnosis":
-        """A state that a recording's signal contradicts gives way to the fault found in it."""
+        """The diagnosis with a model's states, overridden where a signal contradicts them."""
         answers = [overridden(each, self.verdicts[each.file], table) for each in applied.placements]
         return replace(self, applied=replace(applied, placements=tuple(answers)))
 
@@ -120,13 +120,13 @@ def _row(standing: Standing, placed: Placement | None) -> dict[str, object]:
 
 
 def velocity_words(standing: Standing) -> str:
-    """Two or three digits, and nothing without a unit."""
+    """The mm/s to two or three digits, or nothing if the unit is not known."""
     velocity = standing.velocity_mm_s
     return "" if velocity is None else f"{velocity:,.{2 if velocity < 1 else 1}f}"
 
 
 def doubt_words(standing: Standing) -> str:
-    """What a cause in a table must not stand without."""
+    """The caveats of a row's cause: its confidence, estimated orders and measurement flaws."""
     verdict = standing.verdict
     words = [f"{verdict.confidence} confidence"] if verdict.confidence else []
     words += ["estimated orders"] * bool(verdict.caveat and verdict.faults)

@@ -37,7 +37,7 @@ MOST_ROWS = 20
 
 @dataclass(frozen=True)
 class ModelFile:
-    """A saved analysis by its place and checksum, so that each worker opens it once itself."""
+    """A saved analysis by its path and checksum, so that each worker opens it once itself."""
 
     path: Path
     checksum: str

@@ -120,7 +120,7 @@ def trend(
 
 
 def _by_machine(given: Sequence[str], histories: Sequence[MachineHistory]) -> dict[str, list[str]]:
-    """Values for all machines come first, and then a machine's own."""
+    """Each machine's values of a `[MACHINE=]VALUE` option: those for all, and then its own."""
     values: dict[str, list[str]] = {each.machine: [] for each in histories}
     for text in sorted(given, key=lambda text: "=" in text):
         machine, _, value = text.rpartition("=")
@@ -132,7 +132,7 @@ def _by_machine(given: Sequence[str], histories: Sequence[MachineHistory]) -> di
 
 
 def _place(history: MachineHistory, when: str) -> int:
-    """Of the first reading after a repair."""
+    """The index of the first reading after a repair, given as a number or a date."""
     count = len(history.recordings)
     if when.isdecimal() and 1 <= int(when) <= count + 1:
         return int(when) - 1

@@ -1,4 +1,3 @@
-from .faults.peers import judge_beside as judge_beside
 from .faults.peers import judge_together as judge_together
 from .faults.pooled_verdict import PooledVerdict as PooledVerdict
 from .faults.pooled_verdict import pool_verdicts as pool_verdicts
@@ -8,6 +7,5 @@ from .faults.search import verdict_key as verdict_key
 from .faults.search import verdict_on as verdict_on
 from .faults.verdict import Evidence as Evidence
 from .faults.verdict import Verdict as Verdict
-from .faults.verdict import grade as grade
 from .novelty import NoveltyReference as NoveltyReference
 from .novelty import fit_novelty as fit_novelty

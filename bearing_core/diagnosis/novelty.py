@@ -1,4 +1,4 @@
-"""Whether a recording is like any that an analysis was trained on."""
+"""Novelty detection: how far a recording's levels lie from all that an analysis was trained on."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,27 +23,31 @@ from bearing_core.recordings.conditions import same_speed, same_speeds
 MAX_PROTOTYPES = 1000
 # Averaging this many windows removes most of their noise, and still follows a change of state.
 _BLOCK_WINDOWS = 16
+# The limit lies this margin beyond this quantile of the distances of held-out recordings.
 _HELD_OUT_QUANTILE = 0.9
 _MARGIN = 1.2
 # What a change of load may do, for when no two recordings are known to share a state.
 DEFAULT_THRESHOLD_DB = 5.5
 # Tones move with the speed. Where it differs, these features are judged, with these shares.
 _AT_ANY_SPEED = {"resonance_": 0.6, "floor_": 0.2, "bursts_": 0.1, "time_rms": 0.1}
+# In dB². No kind of feature is trusted to be steadier than this.
 _LEAST_VARIANCE_DB = 0.5
 # Without labels, a recording this many times further from its nearest than usual is alone.
 _ALONE = 2.0
-SILENCE_DB = -760.0
+_SILENCE_DB = -760.0
 
 
 @dataclass(frozen=True, eq=False)
 class NoveltyReference:
-    """Plain values, so that it can be saved. `prototypes` has a column for each feature, in dB.
+    """The levels of the training recordings, and the distance beyond which another is novel.
 
-    `window_variance` is the scatter of one window about its neighbours' mean, in dB². `n_held_out`
-    counts the recordings behind `threshold_db`, and is 0 where that is the default.
-    `speed_range` is in rpm. Where speeds differed, levels are judged after their `compensation`
-    and times their `weights`, and each prototype has its own `reach`, as a share of the threshold.
-    `heeds_load` says that loads were stated, so that one outside them counts as new.
+    `prototypes` is (n_prototypes, n_features), in dB. `window_variance` is the scatter of one
+    window about its neighbours' mean, in dB². `n_held_out` counts the recordings behind
+    `threshold_db`, and is 0 where that is the default. `speed_range` is in rpm.
+
+    Where speeds differed, levels are judged after their `compensation` and times their `weights`,
+    and each prototype has its own `reach`, as a share of the threshold. `heeds_load` says that
+    loads were stated, so that one outside them counts as new.
     """
 
     feature_names: tuple[str, ...]
@@ -63,12 +67,12 @@ class NoveltyReference:
         return not same_speed(rpm, float(np.clip(rpm, *self.speed_range)))
 
     def judge(self, table: FeatureTable) -> pd.DataFrame:
-        """A row for each file: `distance_db` to the nearest thing trained on, and `novel`."""
+        """A row for each file: `distance_db` to the nearest prototype, and `novel`."""
         prototypes = self.prototypes.astype(np.float64)
         features = [table.features[column] for column in table.columns_of(self.feature_names)]
         tops = np.array([feature.band_hz[1] if feature.band_hz else 0 for feature in features])
         distances = {}
-        for file, levels in _levels(table, self.feature_names, self.compensation):
+        for file, levels in _compensated_levels(table, self.feature_names, self.compensation):
             kept = tops <= _clean_hz(table, file)
             blocks = _Blocks.of(
                 (levels if self.weights is None else levels * self.weights)[:, kept]
@@ -79,8 +83,8 @@ class NoveltyReference:
         return pd.DataFrame({"distance_db": distance, "novel": distance > self.threshold_db})
 
 
-def level_names(features: Sequence[Feature]) -> tuple[str, ...]:
-    """All features that grow with the signal, not the few that tell known states apart."""
+def _level_names(features: Sequence[Feature]) -> tuple[str, ...]:
+    """The names of all amplitude features, and not only of the few that were selected."""
     names = tuple(feature.name for feature in features if feature.amplitude)
     if not names:
         raise DataError(
@@ -90,33 +94,33 @@ def level_names(features: Sequence[Feature]) -> tuple[str, ...]:
     return names
 
 
-def levels_by_file(table: FeatureTable, names: Sequence[str]) -> Iterator[tuple[str, Floats]]:
+def _levels_by_file(table: FeatureTable, names: Sequence[str]) -> Iterator[tuple[str, Floats]]:
     """Each recording's name, and 20 log₁₀ of the named features: (n_windows, n_features)."""
     columns = table.columns_of(names)
     for file, rows in table.windows.groupby("file", sort=False).indices.items():
         values = table.values[np.ix_(rows, columns)].astype(np.float64)
-        yield str(file), 20 * np.log10(np.maximum(values, 10 ** (SILENCE_DB / 20)))
+        yield str(file), 20 * np.log10(np.maximum(values, 10 ** (_SILENCE_DB / 20)))
 
 
-def _levels(
+def _compensated_levels(
     table: FeatureTable, names: Sequence[str], compensation: Compensation | None
 ) -> Iterator[tuple[str, Floats]]:
     rows = table.windows.groupby("file").indices
-    for file, levels in levels_by_file(table, names):
+    for file, levels in _levels_by_file(table, names):
         if compensation:
             levels -= compensation.effect(table.conditions.iloc[rows[file]])
         yield file, levels
 
 
 def _clean_hz(table: FeatureTable, file: str) -> float:
-    """Above this, a resampled recording's levels would show the filter and not the machine."""
+    """The frequency above which a resampled recording shows the filter and not the machine."""
     plan, own = table.plan, table.origins[file].fs
     return CLEAN_BAND * plan.fs if plan and own and not same_rate(own, plan.fs) else np.inf
 
 
 @dataclass(frozen=True)
 class _Blocks:
-    """One recording as the means of runs of windows."""
+    """One recording's levels, averaged over blocks of `size` windows."""
 
     means: Floats
     size: float
@@ -134,13 +138,16 @@ class _Blocks:
         return euclidean_distances(self.means, prototypes, squared=True) / prototypes.shape[1]
 
     def distance(self, gaps: Floats, window_variance: float, reach: Floats | None = None) -> float:
-        """The median block's, less its own noise, so that a short recording is not novel."""
+        """The median block's rms distance to its nearest prototype, in dB.
+
+        The block's own noise is taken off, so that a short recording is not novel for being short.
+        """
         gaps = (gaps - window_variance / self.size) / (1 if reach is None else reach**2)
         return float(np.sqrt(max(np.median(gaps.min(axis=1)), 0)))
 
 
 def fit_novelty(table: FeatureTable) -> NoveltyReference:
-    """Remember the table's levels, and learn from its runs how far a known state strays."""
+    """Keep the table's levels as prototypes, and set the limit from how its runs differ."""
     table = table.canonical()[0]
     speeds = table.conditions["speed"].dropna()
     span = (float(speeds.min()), float(speeds.max())) if len(speeds) else None
@@ -150,13 +157,13 @@ def fit_novelty(table: FeatureTable) -> NoveltyReference:
 
 
 def _at_one_speed(table: FeatureTable) -> NoveltyReference:
-    """Each run is held out in turn and measured against the others.
+    """A reference whose limit comes from holding each run out in turn.
 
     One that is alone in its class is passed over, since its distance would be that between two
     states. Without labels, one farther than the default threshold from all others counts as alone.
     """
-    names = level_names(table.features)
-    recordings = [_Blocks.of(levels) for _, levels in levels_by_file(table, names)]
+    names = _level_names(table.features)
+    recordings = [_Blocks.of(levels) for _, levels in _levels_by_file(table, names)]
     noise, (prototypes, owners) = _window_variance(recordings), _prototypes(recordings)
     classes, runs = _of_recordings(table, table.class_codes), _of_recordings(table, table.run_codes)
     files = table.some_recordings
@@ -183,9 +190,10 @@ def _at_one_speed(table: FeatureTable) -> NoveltyReference:
 
 
 def _across_speeds(table: FeatureTable) -> NoveltyReference | None:
-    """A state may stray as far as it does from one trained speed to the next.
+    """A reference in which a state may vary as much as from one trained speed to the next.
 
-    What lies halfway between those two is remembered too, for the speeds in between.
+    The midpoint of two such neighbours is a prototype too, for the speeds in between. None if the
+    speeds do not vary, or their effect cannot be fitted.
     """
     built_in = (each for each in table.features if not each.plugin)
     features = [each for each in built_in if each.name.startswith(tuple(_AT_ANY_SPEED))]
@@ -196,7 +204,7 @@ def _across_speeds(table: FeatureTable) -> NoveltyReference | None:
         return None
     names = tuple(feature.name for feature in features)
     compensation = contrasts.fit(table.logarithms(features) * (20 / np.log(10)))
-    levels = [each for _, each in _levels(table, names, compensation)]
+    levels = [each for _, each in _compensated_levels(table, names, compensation)]
     means, owners = _prototypes([_Blocks.of(each) for each in levels])
     speeds = table.recording_means(table.conditions["speed"].to_numpy())[owners]
     classes = _of_recordings(table, table.class_codes)[owners]
@@ -208,9 +216,9 @@ def _across_speeds(table: FeatureTable) -> NoveltyReference | None:
     ours, theirs, _ = _neighbours(means * np.sqrt(shares), peers)
     if not len(ours):
         return None
-    # A kind of feature counts for less where it strays more.
-    strays = kinds @ np.mean((means[ours] - means[theirs]) ** 2, axis=0)
-    shares /= (strays / np.maximum(kinds.sum(axis=1), 1)) @ kinds + _LEAST_VARIANCE_DB
+    # A kind of feature counts for less where it varies more.
+    scatter = kinds @ np.mean((means[ours] - means[theirs]) ** 2, axis=0)
+    shares /= (scatter / np.maximum(kinds.sum(axis=1), 1)) @ kinds + _LEAST_VARIANCE_DB
     weights = np.sqrt(shares / shares.mean())
     means *= weights
     ours, theirs, gaps = _neighbours(means, peers)

@@ -17,9 +17,10 @@ _FURTHER = ~(_ONCE | _TWICE)
 
 
 @dataclass(frozen=True)
-class Rotor:
-    """It is `judged` if its orders are known, and a unit or peers say how much is usual.
+class RotorVerdict:
+    """The rotor's likely faults, and a sentence on each.
 
+    It is `judged` if the shaft's orders are known, and a unit or peers say how much is usual.
     `times` is its velocity over that of its peers.
     """
 
@@ -35,9 +36,9 @@ class Rotor:
 
 @dataclass(frozen=True, eq=False)
 class UsualRotor:
-    """The peers' `velocity` and `orders`, over the channels in `rows` together.
+    """The peers' rms velocity and shaft orders, over the channels in `rows` together.
 
-    Orders that are `rise` times theirs are raised.
+    A recording's orders count as raised at `rise` times these.
     """
 
     rows: Mask
@@ -53,16 +54,17 @@ def judge_rotor(
     thresholds: Thresholds = THRESHOLDS,
     *,
     damaged: bool = False,
-) -> Rotor:
-    """A pattern is a fault if the machine is rougher than `limit_mm_s`, or than its peers.
+) -> RotorVerdict:
+    """Name the patterns in the shaft's orders that are large enough to be faults.
 
-    A `damaged` bearing raises the shaft's orders itself, so then peers decide nothing.
+    That takes a velocity above `limit_mm_s`, or well above the peers'. A `damaged` bearing raises
+    the shaft's orders itself, so then peers decide nothing.
     """
     if vibration is None or np.isnan(vibration.orders).any():
-        return Rotor()
+        return RotorVerdict()
     mm_s = vibration.velocity_mm_s
     if usual is None and mm_s is None:
-        return Rotor()
+        return RotorVerdict()
     is_rough = mm_s is not None and mm_s > (limit_mm_s or thresholds.rough_mm_s)
     rows = usual.rows if usual and not is_rough else np.array(vibration.in_mm_s)
     orders = np.linalg.norm(vibration.orders[rows], axis=0)
@@ -80,28 +82,28 @@ def judge_rotor(
             if size >= max(usual.rise * before, usual.velocity):
                 sentences[fault] = f"{sign}, which is {times:,.1f} times that of its quiet peers"
     if sentences and damaged and not is_rough:
-        return Rotor(times=times)
+        return RotorVerdict(times=times)
     reading = " ".join(
         f"{fault.capitalize()} is likely: {why}." for fault, why in sentences.items()
     )
     if sentences.keys() - {"unbalance"}:
         reading += " Misalignment and looseness were tried only on simulated signals."
-    return Rotor(True, tuple(sentences), reading, times)
+    return RotorVerdict(True, tuple(sentences), reading, times)
 
 
 def _patterns(
-    orders: Floats, velocity: float, limits: Thresholds
+    orders: Floats, velocity: float, thresholds: Thresholds
 ) -> dict[RotorFault, tuple[Mask, str]]:
     """Each cause whose usual sign is there, with the orders that show it, and the sign in words."""
     once, twice = float(orders[_ONCE][0]), float(orders[_TWICE][0])
-    least = limits.rotor_share * velocity**2
+    least = thresholds.rotor_share * velocity**2
     if np.sum(orders**2) <= least:
         return {}
-    run = _FURTHER & (orders > limits.run_height * orders.max())
-    is_loose = run.sum() >= limits.run_length
-    floor = limits.above_run * orders[run].max() if is_loose else 0.0
+    run = _FURTHER & (orders > thresholds.run_height * orders.max())
+    is_loose = run.sum() >= thresholds.run_length
+    floor = thresholds.above_run * orders[run].max() if is_loose else 0.0
     found: dict[RotorFault, tuple[Mask, str]] = {}
-    if twice >= limits.twice_over_once * once:
+    if twice >= thresholds.twice_over_once * once:
         if twice > floor and once**2 + twice**2 > least:
             found["misalignment"] = _TWICE, "2× is near or above 1× in the velocity"
     elif once > floor and once**2 > least:

@@ -1,9 +1,11 @@
-"""Every threshold that naming uses, with its reason.
+"""The thresholds by which faults are found and named, each with its reason.
 
 `python -m benchmarks.rules` removes each in turn. One whose removal changes no case goes.
 """
 
 from dataclasses import dataclass
+
+from bearing_core.signal.lines import CONFIRMED
 
 # The strengths from which confidence is medium and high. Damage is reported from 1.
 MEDIUM, HIGH = 1.5, 3.0
@@ -11,7 +13,10 @@ MEDIUM, HIGH = 1.5, 3.0
 
 @dataclass(frozen=True)
 class Thresholds:
-    """Those marked "fitted" are chosen by `benchmarks.naming`, with one rig left out in turn."""
+    """Thresholds for the bearing and the rotor.
+
+    Those marked "fitted" are chosen by `benchmarks.naming`, with one rig left out in turn.
+    """
 
     # --- Which series of lines are looked at ---
     # Knocks slower than this many to a turn lie too close in a spectrum, and are timed instead.
@@ -49,7 +54,7 @@ class Thresholds:
 
     # --- The speed. Scores work like log-likelihoods ---
     # Support from the shaft's lines that noise does not give.
-    confirming_support: float = 1.2
+    confirming_support: float = CONFIRMED
     # Fitted. With no speed stated, the strongest line in velocity is the shaft's if its harmonics
     # have this much support, and this much more than those of any unrelated speed.
     own_support: float = 3.0

@@ -1,4 +1,4 @@
-"""As many points as a screen can show, with every peak among them."""
+"""Peak-preserving decimation: as many points as a screen can show, with every peak among them."""
 
 import numpy as np
 

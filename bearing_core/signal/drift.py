@@ -20,6 +20,8 @@ _WORTH_FOLLOWING = 0.45
 # Over the median. Noise passes it once in 10⁹ points, and a search looks at 10⁵.
 SURE_LINE_POWER = 30
 _N_KNOTS, _N_PACES = 257, 16
+# The gain that a new bend must bring, or it fits noise and throws the ends off.
+_NEW_BEND_GAIN = 0.1
 
 
 def follow_drift(found: Demodulated, shaft_hz: float) -> SpeedProfile:
@@ -50,7 +52,7 @@ def follow_drift(found: Demodulated, shaft_hz: float) -> SpeedProfile:
 
 
 def _liveliest(found: Demodulated, count: int) -> Floats:
-    """The envelopes with most beyond their noise, and the whitened signal of the best channel."""
+    """The waveforms to sharpen: the envelopes most above their noise, and one whitened signal."""
     envelopes = found.envelopes.coefficients[:, :count]
     excess = np.sum(np.abs(envelopes[:, count // 8 :]) ** 2, axis=1) / found.noise_depths**2
     whitened, ranked = found.is_whitened, np.argsort(-excess)
@@ -79,6 +81,8 @@ def _shapes(length: int, count: int) -> Floats:
 
 
 class _Search:
+    """A coordinate search for the terms of the speed profile that sharpen the lines most."""
+
     def __init__(self, waveforms: Floats) -> None:
         self._waveforms = waveforms
         self._length = fft.next_fast_len(waveforms.shape[1] * 5 // 16, real=True)
@@ -92,8 +96,7 @@ class _Search:
             return
         # Fixed tones, such as the mains', blur as the shaft's sharpen. They get no veto.
         gains = np.log(np.maximum(self._sharpness(trials) / self._steady, 1)).sum(axis=0)
-        # A new bend must earn its place, or it fits noise and throws the ends off.
-        if gains.max() > self.gain + (0.1 if term and not self.terms[term] else 0):
+        if gains.max() > self.gain + (_NEW_BEND_GAIN if term and not self.terms[term] else 0):
             self.terms, self.gain = trials[gains.argmax()], float(gains.max())
 
     def found_a_line(self) -> bool:

@@ -41,7 +41,7 @@ _TONE_OVER_NEIGHBOURS = 4.0
 
 @dataclass(frozen=True, eq=False)
 class Spectrum:
-    """Amplitudes at 0, `step_hz`, 2 `step_hz`, and so on. Several spectra may share it as rows."""
+    """Amplitudes at 0, `step_hz`, 2 `step_hz`, and so on: (n_points,) or (n_spectra, n_points)."""
 
     amplitudes: Floats
     step_hz: float
@@ -75,7 +75,7 @@ class Spectrum:
 
 @dataclass(frozen=True, eq=False)
 class EnvelopeSpectrum(Spectrum):
-    """Amplitudes are modulation depths: shares of the envelope's mean power, without a unit."""
+    """A band's squared envelope spectrum, in modulation depths: shares of its mean power."""
 
     band_hz: Band
     whitened: bool
@@ -89,12 +89,12 @@ class Waveforms:
     seconds: float
 
     def sampled(self, per_cycle: int) -> Floats:
-        """With at least so many samples to a cycle of the fastest coefficient."""
+        """The waveforms in time, with at least so many samples to their fastest cycle."""
         length = fft.next_fast_len(per_cycle * self.coefficients.shape[-1], real=True)
         return fft.irfft(self.coefficients, length, norm="forward")
 
     def spectra(self, profile: SpeedProfile | None = None) -> Spectrum:
-        """With a `profile`, by shaft angle: frequencies are then those at its mean speed."""
+        """Their amplitude spectra. With a `profile` they are order-tracked, at its mean speed."""
         if profile and profile.varies:
             fine = self.sampled(8)
             length = fft.next_fast_len(3 * self.coefficients.shape[-1], real=True)
@@ -109,7 +109,7 @@ class Waveforms:
 
 
 class EnvelopeSource(NamedTuple):
-    """Where an envelope comes from."""
+    """The channel and the band that an envelope comes from, and whether it was whitened."""
 
     row: int
     band_hz: Band
@@ -118,7 +118,7 @@ class EnvelopeSource(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Demodulated:
-    """What lies below some rate in a stretch of several channels.
+    """The envelopes of a stretch's bands, and the low frequencies of its channels.
 
     `envelopes` has a row for each of the `sources`, and `signals` and `whitened` for each channel.
     """
@@ -151,9 +151,10 @@ def envelope_spectrum(
     whitened: bool = False,
     profile: SpeedProfile | None = None,
 ) -> EnvelopeSpectrum:
-    """The spectrum up to `top_hz` of |z|², z being the analytic signal of one band.
+    """The squared envelope spectrum up to `top_hz`: that of |z|², z being a band's analytic signal.
 
-    `profile` is the speed over these samples. The envelope is resampled by its angle.
+    `signal` has shape (n_samples,). `profile` is the speed over these samples, and the envelope is
+    resampled by its angle.
     """
     lines, seconds = _lines(signal, fs)
     band_hz, count = band_hz or (0.0, fs / 2), _n_lines(seconds, top_hz)
@@ -204,10 +205,10 @@ def interpolated(rows: Floats, places: Floats) -> Floats:
 
 
 class _Whitening:
-    """Gives equal power to every cell of the spectrum, a cell being one shaft order wide.
+    """Spectral whitening: equal power in every cell of the spectrum, one shaft order wide.
 
-    Impacts are then heard at every frequency at which they beat the noise, however faint it is,
-    and the loudest tone counts for no more than one cell.
+    Impacts are then heard at every frequency at which they beat the noise, however faint it is, and
+    the loudest tone counts for no more than one cell.
     """
 
     def __init__(self, lines: Coefficients, lines_per_cell: float) -> None:
@@ -230,7 +231,7 @@ class _Whitening:
         return float(np.log(cells).mean())
 
     def band(self, lines: slice) -> Coefficients:
-        """Without its few clearest tones, whose beats would pass for impacts."""
+        """A whitened band, without its few clearest tones, whose beats would pass for impacts."""
         first, stop = lines.start // self._width, -(-lines.stop // self._width)
         prominences = self._prominences[first:stop]
         count = min(_MOST_TONES_MUTED, len(prominences) // 4 + 1)
@@ -266,7 +267,7 @@ def _slice(band_hz: Band, seconds: float) -> slice:
 
 
 def _n_lines(seconds: float, top_hz: float) -> int:
-    """Those up to `top_hz`, and the two beyond that the taper mixes in."""
+    """The count of lines up to `top_hz`, and the two beyond that the taper mixes in."""
     return int(top_hz * seconds) + 3
 
 

@@ -18,7 +18,7 @@ _BLOCK = 2**19
 
 _spectra = MemoryCache[AmplitudeSpectrum](64 * 2**20, lambda spectrum: spectrum.amplitudes.nbytes)
 _channels = MemoryCache[Floats](128 * 2**20, lambda samples: samples.nbytes)
-_reading = threading.Lock()
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Excerpt:
     def of(
         cls, recording: Recording, row: int, span_s: tuple[float, float] | None = None
     ) -> "Excerpt":
-        """Held within the recording. Without a sampling rate, the span counts samples."""
+        """A span, cut to lie within the recording. Without a sampling rate, it counts samples."""
         count, rate = recording.n_samples, recording.fs or 1.0
         start, stop = (round(min(each * rate, count)) for each in span_s or (0, np.inf))
         start = max(0, min(start, count - FEWEST_SAMPLES))
@@ -64,19 +64,18 @@ class Excerpt:
 
     @property
     def samples(self) -> Floats:
-        """Of a long one, in single precision: its whole channel is read once, and kept."""
+        """The samples. A long excerpt's are float32, from a channel that is read once and kept."""
         if len(self) <= 4 * _BLOCK:
             return self.recording.between(self.start, self.stop)[self.row]
-        with _reading:  # Several views ask at once, and would each read the file.
+        with _loading:  # Several views ask at once, and would each read the file.
             channel = _channels.once((self.recording.digest, self.row), self._whole_channel)
         return channel[self.start : self.stop]
 
     def _whole_channel(self) -> Floats:
         samples = np.empty(self.recording.n_samples, np.float32)
         for start in range(0, len(samples), _BLOCK):
-            samples[start : start + _BLOCK] = self.recording.between(start, start + _BLOCK)[
-                self.row
-            ]
+            stop = start + _BLOCK
+            samples[start:stop] = self.recording.between(start, stop)[self.row]
         return samples
 
     @property
@@ -84,7 +83,7 @@ class Excerpt:
         return self.recording.digest, self.recording.fs, self.row, self.start, self.stop
 
     def resized(self, count: int, middle: int | None = None) -> "Excerpt":
-        """With `count` samples about its middle or another, as far as the recording has them."""
+        """An excerpt of `count` samples about its middle or another, within the recording."""
         count = min(count, self.recording.n_samples)
         middle = (self.start + self.stop) // 2 if middle is None else middle
         start = max(0, min(middle - count // 2, self.recording.n_samples - count))
@@ -101,12 +100,12 @@ class Excerpt:
         )
 
     def factor_to(self, unit: str | None) -> float | None:
-        """What turns its samples into another unit, or None if nothing does."""
+        """The factor that converts its samples into another unit, or None if there is none."""
         if self.unit in METRES_PER_S2 and unit in METRES_PER_S2:
             return METRES_PER_S2[self.unit] / METRES_PER_S2[unit]
         return 1.0 if self.unit == unit or None in (self.unit, unit) else None
 
 
 def row_like(recording: Recording, channel: str) -> int | None:
-    """The channel of that name, or the only one."""
+    """The row of the channel of that name, or of the only channel."""
     return 0 if len(recording.channels) == 1 else recording.row_of(channel)

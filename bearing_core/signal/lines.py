@@ -18,6 +18,9 @@ _MOST_WEIGHT = 3.0
 _SIDE_LOBES = {3: 0.1, 6: 0.03, 16: 0.008, 48: 0.0012, 150: 0.00015}
 # Support for a speed, in the units of `shaft_support`, that lines of noise do not give.
 CONFIRMED = 1.2
+# Speeds within this share of the best lie on its own peak of support. Its rivals lie beyond, but
+# short of three quarters and four thirds of it, which share its lines.
+SAME_PEAK, _FARTHEST_RIVAL = 0.04, 0.26
 
 
 def peaks_of(spectra: Spectrum, least_height: float | Floats) -> tuple[Ints, Ints, Floats]:
@@ -33,7 +36,7 @@ def peaks_of(spectra: Spectrum, least_height: float | Floats) -> tuple[Ints, Int
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Rising `frequencies`, with the peak-to-noise ratio of each."""
+    """The peaks of a spectrum: rising `frequencies`, and their peak-to-noise ratios, `heights`."""
 
     frequencies: Floats
     heights: Floats
@@ -41,7 +44,7 @@ class Lines:
 
     @classmethod
     def of(cls, spectra: Spectrum, least_height: float | Floats = LINE_HEIGHT) -> "Lines":
-        """From spectra in rows. A line that several of them show is taken from the clearest."""
+        """The peaks of spectra in rows. One that several show is taken from the clearest."""
         rows, points, frequencies = peaks_of(spectra, least_height)
         heights = spectra.heights[rows, points]
         highest = np.zeros(spectra.amplitudes.shape[1] + 1, heights.dtype)
@@ -56,7 +59,7 @@ class Lines:
         return Lines(self.frequencies[kept], self.heights[kept], self.resolution_hz)
 
     def weight_at(self, hz: Floats) -> Floats:
-        """The logarithm of how far a line stands out there. It fades within the line's width."""
+        """The log peak-to-noise ratio of the nearest line, which fades within the line's width."""
         if not len(self.frequencies):
             return np.zeros(hz.shape)
         nearest = np.searchsorted((self.frequencies[1:] + self.frequencies[:-1]) / 2, hz)
@@ -86,9 +89,8 @@ def shaft_support(signal: Lines, envelope: Lines, shaft_hz: Floats) -> Floats:
 
 
 def beyond_rivals(support: Floats, shaft_hz: Floats, likely: Mask) -> Floats:
-    """Less the support of the best rival nearby: where lines abound, one says little."""
+    """Each speed's support less that of the best rival: where lines abound, one says little."""
     best_hz = shaft_hz[np.argmax(support * likely)]
     apart = np.abs(np.log(shaft_hz / best_hz))
-    # Further away lie three quarters and four thirds of the speed, which share its lines.
-    rivals = (apart > 0.04) & (apart < 0.26)
+    rivals = (apart > SAME_PEAK) & (apart < _FARTHEST_RIVAL)
     return np.maximum(support - support.max(where=rivals, initial=0), 0)

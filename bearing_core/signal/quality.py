@@ -1,6 +1,6 @@
 """Checks of the measurement itself: clipping, wrapping, a ski slope, spikes and a dead sensor."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, get_args
@@ -11,7 +11,7 @@ from scipy import fft
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Recording
 from bearing_core.recordings.columns.wraparound import is_wrapped
-from bearing_core.recordings.units import METRES_PER_S2
+from bearing_core.recordings.units import in_g
 
 Flaw = Literal["clipped", "wrapped", "ski-slope", "spikes", "dead"]
 FLAWS: tuple[Flaw, ...] = get_args(Flaw)
@@ -66,38 +66,25 @@ class Quality:
 
 
 def quality_of(recording: Recording) -> Quality:
-    units = [channel.unit for channel in recording.channels]
-    return check_measurement(recording.between, recording.n_samples, recording.fs, units)
-
-
-def check_measurement(
-    between: Callable[[int, int], Floats],
-    n_samples: int,
-    fs: float | None,
-    units: Sequence[str | None],
-) -> Quality:
-    """Read the channels piece by piece. Without `fs`, no ski slope is looked for."""
+    """Check every channel, piece by piece. Without a rate, no ski slope is looked for."""
+    fs, size = recording.fs, recording.n_samples
     length = np.clip(_PIECE_SECONDS * (fs or 0), *_PIECE_SAMPLES)
-    edges = np.linspace(0, n_samples, max(1, round(n_samples / length)) + 1).astype(int)
-    pieces = [
-        [_flaws(row, fs, unit) for row, unit in zip(between(*span), units, strict=True)]
-        for span in pairwise(edges.tolist())
-    ]
-    return Quality(tuple(_joined(channel) for channel in zip(*pieces, strict=True)))
+    edges = np.linspace(0, size, max(1, round(size / length)) + 1).astype(int)
+    found: list[set[Flaw]] = [set() for _ in recording.channels]
+    for span in pairwise(edges.tolist()):
+        rows = recording.between(*span)
+        for flaws, row, channel in zip(found, rows, recording.channels, strict=True):
+            flaws.update(_flaws(row, fs, channel.unit))
+    return Quality(tuple(tuple(flaw for flaw in FLAWS if flaw in own) for own in found))
 
 
 def without_spikes(signal: Floats) -> Floats:
-    """With the rare samples that tower over all other peaks drawn from their neighbours."""
+    """The signal with its rare, towering samples interpolated from their neighbours."""
     sizes = np.abs(signal - signal.mean())
     if (usual := _peak_below_spikes(sizes)) is None:
         return signal
     kept = np.flatnonzero(sizes <= usual)
     return np.interp(np.arange(len(signal)), kept, signal[kept])
-
-
-def _joined(pieces: Iterable[set[Flaw]]) -> tuple[Flaw, ...]:
-    found = set[Flaw]().union(*pieces)
-    return tuple(flaw for flaw in FLAWS if flaw in found)
 
 
 def _flaws(row: Floats, fs: float | None, unit: str | None) -> set[Flaw]:
@@ -106,15 +93,15 @@ def _flaws(row: Floats, fs: float | None, unit: str | None) -> set[Flaw]:
     if not len(signal) or signal.min() == signal.max():
         return {"dead"}
     centred = signal - signal.mean()
-    sizes = np.abs(centred)
+    if _is_dead(centred, unit):
+        return {"dead"}
     found: dict[Flaw, bool] = {
-        "dead": _is_dead(centred, unit),
         "clipped": _is_clipped(signal),
         "wrapped": is_wrapped(signal),
         "ski-slope": fs is not None and _has_ski_slope(centred, fs),
-        "spikes": _peak_below_spikes(sizes) is not None,
+        "spikes": _peak_below_spikes(np.abs(centred)) is not None,
     }
-    return {"dead"} if found["dead"] else {flaw for flaw in FLAWS if found[flaw]}
+    return {flaw for flaw, present in found.items() if present}
 
 
 def _blocks(signal: Floats, count: int) -> Floats:
@@ -135,19 +122,18 @@ def _peak_below_spikes(sizes: Floats) -> float | None:
 
 
 def _is_dead(centred: Floats, unit: str | None) -> bool:
-    """Stuck for a quarter of the time, flickering in its last bits, or only a faint hiss."""
+    """Whether a channel is often stuck, flickers in its last bits, or is only a faint hiss."""
     if np.mean(np.ptp(_blocks(centred, 16), axis=1) == 0) >= 0.25:
         return True
     sample = centred[:4096]
     levels = np.unique(sample)
     if 1 < len(levels) <= _FEWEST_LEVELS and _is_white(sample):
         return True
-    in_g = METRES_PER_S2.get(unit or "g", METRES_PER_S2["g"]) / METRES_PER_S2["g"]
-    return bool(centred.std() * in_g < _FAINT and _is_white(centred[:16_384]))
+    return bool(centred.std() * in_g(unit) < _FAINT and _is_white(centred[:16_384]))
 
 
 def _is_white(signal: Floats) -> bool:
-    """No resonance and no tone, below where a recorder's filter sets in."""
+    """Whether it has no resonance and no tone, below where a recorder's filter sets in."""
     frames = _blocks(signal, 16)
     if frames.shape[1] < 32:
         return False
@@ -158,7 +144,7 @@ def _is_white(signal: Floats) -> bool:
 
 
 def _is_clipped(signal: Floats) -> bool:
-    """More samples lie on an extreme than just inside it."""
+    """Whether more samples lie on an extreme than just inside it."""
     for gaps in (signal.max() - signal, signal - signal.min()):
         span = gaps.max()
         if (on_rail := np.count_nonzero(gaps <= 1e-5 * span)) < 8:
@@ -173,7 +159,7 @@ def _is_clipped(signal: Floats) -> bool:
 
 
 def _has_ski_slope(centred: Floats, fs: float) -> bool:
-    """The spectrum is highest at its very start, far above the machine's range, and it matters."""
+    """Whether the spectrum falls from its very start, with a good share of the power there."""
     seconds = len(centred) / fs
     if seconds < 0.25 or fs < 200:
         return False

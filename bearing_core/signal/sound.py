@@ -16,7 +16,7 @@ _FADE_SECONDS = 0.005
 
 
 class Sound(NamedTuple):
-    """`gain` turned the signal's unit into shares of full scale. It is None for silence."""
+    """Samples in shares of full scale, and the `gain` that scaled them, which silence may lack."""
 
     samples: Floats
     rate: float

@@ -40,7 +40,7 @@ class AmplitudeSpectrum:
         return np.arange(len(self.amplitudes)) * self.step_hz
 
     def rms(self, low_hz: float, high_hz: float) -> float:
-        """Of what lies between two frequencies, by Parseval's theorem."""
+        """The rms between two frequencies, by Parseval's theorem."""
         inside = (self.frequencies >= low_hz) & (self.frequencies <= high_hz)
         return float(
             np.sqrt(np.sum(self.amplitudes[inside] ** 2) * self.step_hz / self.noise_hz / 2)
@@ -131,7 +131,7 @@ def band_sums(values: Floats, step_hz: float, edges_hz: Floats) -> Floats:
 
 
 def centred(signal: Floats) -> Floats:
-    """About its mean along the last axis, with gaps at zero."""
+    """The signal less its mean along the last axis, with gaps at zero."""
     finite = np.isfinite(signal)
     filled = np.where(finite, signal, 0.0)
     means = filled.sum(axis=-1, keepdims=True) / np.maximum(finite.sum(axis=-1, keepdims=True), 1)

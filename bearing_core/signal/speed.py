@@ -14,11 +14,13 @@ SpeedSource = Literal["tachometer", "signal", "stated"]
 USUAL_SHAFT_HZ = 25.0
 # A shaft that strays by fewer turns than this from an even pace blurs no line that is used.
 _STEADY_TURNS = 0.004
+# A change of speed by this share or more is mentioned and drawn.
+NOTABLE_DRIFT = 0.005
 
 
 @dataclass(frozen=True, eq=False)
 class SpeedProfile(MeasuredSpeed):
-    """Turns over time. `source` says where its changes come from: a stated speed has none."""
+    """Shaft turns over time. `source` says where its changes come from: a stated speed has none."""
 
     source: SpeedSource = "stated"
 
@@ -33,7 +35,7 @@ class SpeedProfile(MeasuredSpeed):
 
     @property
     def drift(self) -> float:
-        """From the lowest speed to the highest, as a share of the mean. Negative if it falls."""
+        """The range of the speed, as a share of its mean. Negative if it falls."""
         low, high = self.rpm_range
         first_half = self.turns_at(self.times_s[-1] / 2) / self.turns[-1]
         return (high - low) / self.mean_rpm * (1 if first_half <= 0.5 else -1)

@@ -24,9 +24,10 @@ _ENVELOPE_LINE_HEIGHT = 4.5
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
-    """`rows` are the recording's channels that have a signal here.
+    """About a hundred turns of a recording, demodulated.
 
-    Frequencies are those at the mean speed of `profile`, whose times count from this start.
+    `rows` are the recording's channels that have a signal here. Frequencies are those at the mean
+    speed of `profile`, whose times count from this start.
     """
 
     span_s: tuple[float, float]
@@ -44,7 +45,7 @@ class Stretch:
 
     @cached_property
     def widths(self) -> Floats:
-        """Of each envelope's band, in shaft orders."""
+        """The width of each envelope's band, in shaft orders."""
         return self.demodulated.widths_hz / self.shaft_hz
 
     @cached_property
@@ -79,7 +80,7 @@ def stretches_of(
     profile: SpeedProfile,
     top_order: float,
 ) -> Iterator[Stretch]:
-    """From start to end, each cut down to its longest part without gaps, and cleared of spikes.
+    """A recording's stretches, each cut to its longest part without gaps and cleared of spikes.
 
     Unless `profile` is a tachometer's, changes of speed are followed from the signal.
     """
@@ -104,7 +105,7 @@ def stretches_of(
 
 
 def _edges(n_samples: int, fs: float, profile: SpeedProfile) -> list[int]:
-    """Equal lengths of time, so that a pause in the turning makes no stretch endless."""
+    """The stretches' bounds, even in time, so that a pause in turning makes none endless."""
     turn = 60 * fs / profile.mean_rpm
     wanted = max(min(_TURNS * turn, _MOST_SAMPLES), 3 * MIN_TURNS * turn)
     return np.linspace(0, n_samples, max(1, round(n_samples / wanted)) + 1).astype(int).tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Recording
 from bearing_core.signal.drift import MOST_DRIFT, SURE_LINE_POWER
-from bearing_core.signal.lines import CONFIRMED, shaft_support
+from bearing_core.signal.lines import CONFIRMED, SAME_PEAK, shaft_support
 from bearing_core.signal.speed import USUAL_SHAFT_HZ, SpeedProfile
 from bearing_core.signal.stretches import Stretch, stretches_of
 
@@ -16,6 +16,11 @@ SPEED_DOUBT = 0.12
 SHAFT_RANGE_HZ = (4.0, 125.0)
 _TOP_ORDER = 20
 _LOG_STEP = 0.0005
+# The shaft's first harmonic must have this weight: half the true speed has all its even ones.
+_LEAST_FIRST_WEIGHT = 0.4
+# Two stretches differ in speed if their lines correlate this well at some shift, and this many
+# times as well as at none.
+_ALIKE, _BETTER_SHIFTED = 0.4, 1.1
 
 
 def given_profile(recording: Recording) -> SpeedProfile | None:
@@ -66,14 +71,14 @@ def estimate_rpm(recording: Recording) -> float | None:
     support = shaft_support(stretch.signal_lines, stretch.envelope_lines, speeds)
     best = int(support.argmax())
     # Twice the speed shares its lines. So does half of it, which must lose without one of its own.
-    own = np.abs(np.log(speeds / speeds[best] / np.array([[1], [2]]))).min(axis=0) < 0.04
+    own = np.abs(np.log(speeds / speeds[best] / np.array([[1], [2]]))).min(axis=0) < SAME_PEAK
     lead = support[best] - support.max(where=~own, initial=0)
-    has_first = stretch.signal_lines.weight_at(speeds[best : best + 1])[0] > 0.4
+    has_first = stretch.signal_lines.weight_at(speeds[best : best + 1])[0] > _LEAST_FIRST_WEIGHT
     return float(60 * speeds[best]) if has_first and lead >= CONFIRMED else None
 
 
 def near(stated_hz: float) -> tuple[float, float]:
-    """The speeds that a stated one may stand for, with a little to spare."""
+    """The range of true speeds that a stated one may stand for, with a little to spare."""
     return stated_hz * (1 - SPEED_DOUBT - 0.005), stated_hz / (1 - SPEED_DOUBT - 0.005)
 
 
@@ -88,7 +93,7 @@ def _stretches(recording: Recording) -> Iterator[Stretch]:
 
 
 def _signature(stretch: Stretch) -> Floats:
-    """Its lines on a logarithmic axis, along which a change of speed only shifts them.
+    """A stretch's lines on a logarithmic axis, along which a change of speed only shifts them.
 
     It is flat if noise could have made them all: two such lines match at some shift by chance.
     """
@@ -104,10 +109,10 @@ def _signature(stretch: Stretch) -> Floats:
 
 
 def _speed_ratio(earlier: Floats, later: Floats) -> float:
-    """Of two stretches' mean speeds, or 1 where their lines do not clearly say."""
+    """The ratio of two stretches' mean speeds, or 1 where their lines do not clearly say."""
     reach, count = int(MOST_DRIFT / _LOG_STEP), min(len(earlier), len(later))
     matches = np.correlate(np.pad(later[:count], reach), earlier[:count])
-    alike = matches.max() > 0.4 * np.linalg.norm(earlier) * np.linalg.norm(later)
-    if not alike or matches.max() < 1.1 * matches[reach]:
+    alike = matches.max() > _ALIKE * np.linalg.norm(earlier) * np.linalg.norm(later)
+    if not alike or matches.max() < _BETTER_SHIFTED * matches[reach]:
         return 1.0
     return float(np.exp(_LOG_STEP * (matches.argmax() - reach)))

@@ -8,7 +8,8 @@ from scipy import fft
 
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Channel, Recording
-from bearing_core.recordings.units import METRES_PER_S2
+from bearing_core.recordings.units import in_g
+from bearing_core.signal.lines import LINE_HEIGHT
 from bearing_core.signal.quality import without_spikes
 from bearing_core.signal.spectra import AmplitudeSpectrum, amplitude_spectrum, band_sums, centred
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle
@@ -27,13 +28,11 @@ _CYCLES = 20
 _FEWEST_TURNS = 8
 # A motor runs up to this much slower than its synchronous speed, which is often the one stated.
 _SPEED_DOUBT = 0.04
-# Noise puts a line this far above its median once in 500.
-_LINE_HEIGHT = 3.0
 
 
 @dataclass(frozen=True, eq=False)
 class Vibration:
-    """Arrays have a row for each of the `channels`.
+    """A recording's levels, in arrays with a row for each of the `channels`.
 
     `velocity` is the rms over `band_hz`, and `orders` the rms of the line at each of `ORDERS`: 0
     where none stands out, and NaN without a speed or enough turns. Both are in mm/s where
@@ -52,7 +51,7 @@ class Vibration:
 
     @property
     def velocity_mm_s(self) -> float | None:
-        """Of the roughest channel, as ISO 20816 takes it. None without a unit that gives it."""
+        """The rms velocity of the roughest channel, as in ISO 20816. None without a unit."""
         known = self.velocity[list(self.in_mm_s)]
         return float(known.max()) if len(known) else None
 
@@ -60,7 +59,7 @@ class Vibration:
 def measure_vibration(
     recording: Recording, rpm: float | None, profile: SpeedProfile | None = None
 ) -> Vibration | None:
-    """With a `profile`, orders are tracked by shaft angle. None without a rate or samples."""
+    """A recording's levels, or None without a rate or samples. A `profile` tracks the orders."""
     fs, size = recording.fs, recording.n_samples
     if not fs or size < 2:
         return None
@@ -96,12 +95,11 @@ def measure_vibration(
 
 
 def _high_band_moments(signal: Floats, fs: float, unit: str | None) -> Floats:
-    """The second and the fourth, then the power up to each upper end.
+    """The high band's second and fourth moments, then its power up to each upper end.
 
     A slow rate has no such band, and gives the moments of its top octave.
     """
-    to_g = METRES_PER_S2.get(unit or "", METRES_PER_S2["g"]) / METRES_PER_S2["g"]
-    signal = to_g * without_spikes(centred(np.asarray(signal, np.float64)))
+    signal = in_g(unit) * without_spikes(centred(np.asarray(signal, np.float64)))
     size = fft.next_fast_len(len(signal), real=True)
     lines = fft.rfft(signal, size)
     lowest_hz = min(HIGH_BAND_HZ, fs / 4)
@@ -126,7 +124,7 @@ def _velocity_powers(
     rpm: float | None,
     profile: SpeedProfile | None,
 ) -> Floats:
-    """The mean square of the whole band, then of each order."""
+    """The mean square velocity of the whole band, then of each order."""
 
     def spectrum(samples: Floats) -> AmplitudeSpectrum:
         found = amplitude_spectrum(samples, fs, length=length)
@@ -142,6 +140,7 @@ def _velocity_powers(
 
 
 def _order_amplitudes(spectrum: AmplitudeSpectrum, shaft_hz: float) -> Floats:
+    """The amplitude at each of `ORDERS`, at the nearby speed that they fit best."""
     amplitudes, hz = spectrum.amplitudes, spectrum.frequencies
     if not _FEWEST_TURNS * spectrum.resolution_hz <= 1.001 * shaft_hz <= hz[-1] / 2:
         return np.full(len(ORDERS), np.nan)
@@ -150,4 +149,4 @@ def _order_amplitudes(spectrum: AmplitudeSpectrum, shaft_hz: float) -> Floats:
     best = int(np.sum(lines**2, axis=1).argmax())
     around = np.add.outer(ORDERS, np.linspace(-0.5, 0.5, 41)) * speeds[best]
     floors = np.median(np.interp(around, hz, amplitudes, right=0), axis=1)
-    return np.where(lines[best] > _LINE_HEIGHT * floors, lines[best], 0)
+    return np.where(lines[best] > LINE_HEIGHT * floors, lines[best], 0)

@@ -1,30 +1,21 @@
-"""A status for each reading of one series, from one repair to the next."""
+"""A status with its reason, its likely cause and the next step."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from math import isnan, log
-from statistics import median
+from dataclasses import dataclass, field
 
 from bearing_core.diagnosis.faults.verdict import Verdict
-from bearing_core.errors import DataError, FileError
-from bearing_core.trend import severity, validity, wording
+from bearing_core.recordings import Recording
+from bearing_core.trend import wording
 from bearing_core.trend.baseline import Rise
-from bearing_core.trend.duty import Duty
-from bearing_core.trend.history import MachineHistory
-from bearing_core.trend.indicators import Indicators
-from bearing_core.trend.limits import Limits
-from bearing_core.trend.reading import Reading, channels_of, comparable
-from bearing_core.trend.severity import Level, Severity
-from bearing_core.trend.validity import Doubt
-from bearing_core.trend.zones import MachineClass
+from bearing_core.trend.severity import Severity
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """`alarm` is the alert or danger that stands, even through a stop or a doubtful reading.
+    """One reading's status, with its reason, its likely cause and the next step.
 
-    `verdict` is as judged beside the baseline or the peers. `excluded` says why the reading, or a
-    channel of it, could not be used.
+    `alarm` is the alert or danger that stands, even through a stop or a doubtful reading. `verdict`
+    is as judged beside the baseline or the peers. `excluded` says why the reading, or a channel of
+    it, could not be used.
     """
 
     status: str
@@ -38,228 +29,32 @@ class Assessment:
     excluded: tuple[str, ...] = ()
 
     @classmethod
-    def doubted(cls, doubt: Doubt) -> "Assessment":
-        return cls(doubt.status, doubt.reason, doubt.cause, doubt.action)
+    def check(cls, reason: str, cause: str, action: str) -> "Assessment":
+        """The status `check`, of a reading that cannot clear its machine."""
+        return cls("check", reason, cause, action)
 
     @classmethod
-    def found(cls, finding: Severity, reason: str) -> "Assessment":
-        status, causes = finding.level.status, finding.causes if finding.level else ()
+    def of(cls, severity: Severity, reason: str) -> "Assessment":
+        status, causes = severity.level.status, severity.causes if severity.level else ()
         return cls(status, reason, wording.cause(status, causes), wording.action(status, causes))
 
 
-class Life:
-    """The readings at `places`, against the baseline at `chosen`, or else one that it learns."""
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """A row of Diagnose's table: the status of a machine or a recording, and what to do next.
 
-    def __init__(
-        self,
-        history: MachineHistory,
-        places: Sequence[int],
-        chosen: Sequence[int],
-        machine_class: MachineClass | None,
-        limits: Limits,
-    ) -> None:
-        self._history, self._class, self._limits = history, machine_class, limits
-        self._dated = all(history.recordings[place].recorded_at for place in places)
-        self._all_duties: list[Duty] = []
-        self._duties: dict[int, Duty] = {}
-        self._readings: dict[int, Reading] = {}
-        self._sort_by_duty(list(dict.fromkeys([*chosen, *places])))
-        self._provisional: set[int] = set()
-        self.assessments: dict[int, Assessment] = {}
-        if chosen:
-            self._adopt(chosen)
-        for place in places:
-            if chosen and place == chosen[0]:
-                for duty in self._all_duties:
-                    duty.forget()
-            had_baseline = bool(self._ready)
-            self.assessments[place] = self._with_alarm(self._assess(place))
-            if self._ready and not had_baseline:
-                self._complete_baseline()
+    `name` is the machine's or the file's, and `recording` the reading that shows its status.
+    `verdict` is that reading's, as judged beside its baseline or its peers. `cause` is the likely
+    cause in a few words, `reason` the grounds, and `action` the next step.
+    """
 
-    @property
-    def baseline_places(self) -> list[int]:
-        return sorted(member.place for duty in self._ready for member in duty.baseline.members)
-
-    def _sort_by_duty(self, places: list[int]) -> None:
-        history, limits = self._history, self._limits
-        running = [
-            (place, recording, condition)
-            for place in places
-            if isinstance(condition := history.indicators[place], Indicators)
-            and not (recording := history.recordings[place]).conditions.stopped
-        ]
-        if not running:
-            return
-        channels = channels_of([each for _, each, _ in running], limits.least_baseline)
-        first = len(running[0][1].channels)
-        for place, recording, condition in running:
-            own = recording.conditions
-            duty = next((each for each in self._all_duties if each.conditions.same_duty(own)), None)
-            if duty is None:
-                self._all_duties.append(duty := Duty(own, first, len(channels), limits))
-            reading = comparable(place, recording, condition, history.verdicts[place], channels)
-            duty.join(own)
-            duty.readings.append(reading)
-            self._duties[place], self._readings[place] = duty, reading
-
-    def _adopt(self, chosen: Sequence[int]) -> None:
-        for duty in self._all_duties:
-            own = [each for each in duty.readings if each.place in chosen and not self._lost(each)]
-            if own:
-                levels = sorted(each.total_db for each in own)
-                quietest = median(levels[len(levels) // 2 :]) - self._limits.silent_db
-                duty.baseline.adopt([each for each in own if not each.total_db < quietest])
-        if not self._ready:
-            count = max((len(duty.baseline.members) for duty in self._all_duties), default=0)
-            raise DataError(
-                f"A baseline needs {self._limits.least_baseline} readings of "
-                f"{self._history.machine} running at one duty, and this one has {count}. Widen it."
-            )
-
-    @property
-    def _ready(self) -> list[Duty]:
-        return [duty for duty in self._all_duties if duty.baseline.ready]
-
-    @property
-    def _alarmed(self) -> Duty | None:
-        worst = max(self._all_duties, key=lambda duty: duty.status.standing.level, default=None)
-        return worst if worst and worst.status.standing.level >= Level.ALERT else None
-
-    def _lost(self, reading: Reading) -> list[str]:
-        """Why channels that a baseline has cannot be used."""
-        return [
-            f"Channel {reading.channels[row].name}, which the baseline has, is missing."
-            for row in reading.missing
-            if any(duty.expects(row) for duty in self._all_duties)
-        ] + list(reading.unusable)
-
-    def _assess(self, place: int) -> Assessment:
-        history = self._history
-        condition, verdict = history.indicators[place], history.verdicts[place]
-        if history.recordings[place].conditions.stopped:
-            found = Assessment.doubted(validity.stopped("Its speed is 0."))
-            return replace(found, verdict=verdict)
-        if isinstance(condition, FileError):
-            found = Assessment.doubted(validity.unmeasured(condition, verdict))
-            return replace(found, verdict=verdict, excluded=(found.reason,))
-        reading, duty = self._readings[place], self._duties[place]
-        lost, rises = self._lost(reading), duty.rises(reading)
-        least = min((rise.overall_grown for rise in rises), default=0.0)
-        if not duty.baseline.ready and least > self._limits.surely_silent_db:
-            self._was_at_rest(duty)
-            rises = []
-        doubt = validity.implausible(
-            reading, rises, self._limits, ready=duty.baseline.ready, alarmed=bool(self._alarmed)
-        )
-        if doubt:
-            found = replace(Assessment.doubted(doubt), verdict=verdict)
-        else:
-            peers = history.peers.get(place) or duty.reference(reading)
-            verdict = peers.judge(verdict, self._class.limits[1] if self._class else None)
-            found = replace(self._judged(reading, duty, rises, verdict), verdict=verdict)
-        return replace(
-            found,
-            rises=[] if doubt else rises,
-            velocity=reading.velocity,
-            excluded=() if found.status == "stopped" else tuple(lost),
-        )
-
-    def _judged(
-        self, reading: Reading, duty: Duty, rises: list[Rise], verdict: Verdict
-    ) -> Assessment:
-        limits, alarmed, lost = self._limits, self._alarmed, self._lost(reading)
-        if duty.baseline.ready:
-            lost += validity.quiet_channels(reading, rises, limits, alarmed=bool(alarmed))
-        nearest = None if duty.baseline.ready else self._nearest(duty)
-        borrowed = nearest.rises_from(reading, duty.conditions.rpm) if nearest else []
-        grown = severity.worst(
-            [duty.growth(rises), *(severity.judge_borrowed(each, limits) for each in borrowed)]
-        )
-        found = severity.together(
-            severity.judge_bearing(verdict, from_the_start=duty.baseline.damaged),
-            grown,
-            severity.judge_velocity(reading.velocity, self._class),
-            severity.judge_rotor(verdict, limits),
-        )
-        blind = self._blind(reading, duty, lost)
-        if blind and alarmed and found.level < alarmed.status.standing.level:
-            return Assessment.doubted(blind)
-        if isnan(reading.total_db) and not found.level:
-            short = validity.unsearched(reading) or validity.faulty("It is too short to judge.")
-            return Assessment.doubted(blind or short)
-        # A rise that comes with damage must not become usual, even if it passes.
-        if grown.level < Level.DANGER and not (grown.level and found.damage):
-            duty.learn(reading, raised=grown.level > Level.OK)
-        reason = duty.settle(reading, found)
-        standing = duty.status.standing
-        if standing.level >= Level.ALERT or (standing.level and not lost and not self._alarmed):
-            return Assessment.found(standing, " ".join([reason, *lost]))
-        if doubt := self._doubt(reading, duty, lost, new_duty=nearest is not None):
-            return Assessment.doubted(doubt)
-        if alarmed := self._alarmed:
-            standing = alarmed.status.standing
-            return Assessment.found(standing, f"At {alarmed.name}: {standing.words}")
-        seen_hz = reading.top_hz if reading.top_hz < duty.top_hz else None
-        reason = reason or wording.nothing_words(ready=duty.baseline.ready, seen_hz=seen_hz)
-        return Assessment.found(standing, reason)
-
-    def _blind(self, reading: Reading, duty: Duty, lost: list[str]) -> Doubt | None:
-        """Why it may miss what raised an alarm."""
-        if lost or reading.flaws:
-            return validity.faulty(*lost, *reading.flaws)
-        unsearched = validity.unsearched(reading) if duty.alarm_searched else None
-        return unsearched or validity.narrower(reading, duty.alarm_top_hz)
-
-    def _doubt(
-        self, reading: Reading, duty: Duty, lost: list[str], *, new_duty: bool
-    ) -> Doubt | None:
-        """Why a reading that shows nothing wrong is not `ok`."""
-        if lost or reading.flaws:
-            return validity.faulty(*lost, *reading.flaws)
-        if slow := validity.too_slow(reading):
-            return slow
-        if duty.baseline.ready:
-            return None
-        self._provisional.add(reading.place)
-        # Recordings with no time need not be a history, so their own evidence is enough.
-        if not (self._dated or new_duty):
-            return validity.unsearched(reading)
-        count, least = len(duty.baseline.members), self._limits.least_baseline
-        return validity.too_few(count, least, duty.name if new_duty else None)
-
-    def _nearest(self, duty: Duty) -> Duty | None:
-        def distance(other: Duty) -> float:
-            rpm, other_rpm = duty.conditions.rpm, other.conditions.rpm
-            return abs(log(rpm / other_rpm)) if rpm and other_rpm else 0.0
-
-        return min(self._ready, key=distance, default=None)
-
-    def _was_at_rest(self, duty: Duty) -> None:
-        """The few readings so far turn out to be those of a machine that had not started."""
-        stopped = Assessment.doubted(
-            validity.stopped("It is silent beside the readings that follow.")
-        )
-        for member in duty.baseline.members:
-            if not (self._ready or member.verdict.damaged) and member.place in self.assessments:
-                self.assessments[member.place] = replace(stopped, verdict=member.verdict)
-        duty.restart()
-
-    def _complete_baseline(self) -> None:
-        """The readings that made the first baseline get their rise and status once it exists."""
-        duty = self._ready[0]
-        for member in duty.baseline.members:
-            found = self.assessments[member.place]
-            if member.place in self._provisional and not found.alarm:
-                ok = Assessment.found(Severity(), "It is part of the baseline.")
-                found = replace(ok, verdict=found.verdict, velocity=found.velocity)
-            self.assessments[member.place] = replace(found, rises=duty.baseline.rises(member))
-
-    def _with_alarm(self, found: Assessment) -> Assessment:
-        if (alarmed := self._alarmed) is None:
-            return found
-        alarm = alarmed.status.standing
-        if found.status in {"check", "stopped"}:
-            stays = "The alert stays." if alarm.level == Level.ALERT else "The danger alert stays."
-            found = replace(found, reason=f"{found.reason} {stays}")
-        return replace(found, alarm=alarm)
+    name: str
+    machine: str
+    recording: Recording
+    verdict: Verdict
+    status: str
+    velocity_mm_s: float | None
+    zone: str
+    cause: str
+    action: str
+    reason: str

@@ -37,7 +37,7 @@ class Rise:
 
     @property
     def band(self) -> int:
-        """The one that has risen most."""
+        """The index of the band that has risen most."""
         return self.beyond.index(max(self.beyond[BANDS]))
 
     @property
@@ -56,7 +56,10 @@ class Rise:
 
 
 class Baseline:
-    """It learns from readings as they come, until it is full and the levels no longer fall."""
+    """The usual range of each level at one duty, on the channels in `rows`.
+
+    It learns from readings as they come, until it is full and the levels no longer fall.
+    """
 
     def __init__(self, rows: Mask, limits: Limits) -> None:
         self.rows, self._limits = rows, limits
@@ -81,7 +84,7 @@ class Baseline:
         self._learning = not self.ready
 
     def offer(self, reading: Reading, *, raised: bool) -> None:
-        """Raised readings join only once the levels return: damage would not have gone away."""
+        """Add a reading while learning. A raised one joins only if the levels fall back later."""
         if not self._learning or any(each.place == reading.place for each in self.members):
             return
         reading, limits = reading.only(self.rows), self._limits
@@ -98,7 +101,7 @@ class Baseline:
                 self._take(self.members[limits.least_baseline :])
 
     def _crept(self, reading: Reading) -> bool:
-        """Above the first readings. A baseline that followed a steady climb would hide it."""
+        """Whether a reading is well above the first ones. Following a climb would hide it."""
         return self._ceiling is not None and bool((reading.levels > self._ceiling)[:, :PEAK].any())
 
     def _running_in(self) -> bool:
@@ -123,13 +126,13 @@ class Baseline:
         self._lines = np.maximum.reduce([lines, beside[:, 2:], beside[:, :-2], np.ones_like(lines)])
 
     def rises(self, reading: Reading, allowance_db: float = 0.0) -> list[Rise]:
-        """For each channel that both have. `allowance_db` is what a change of speed explains."""
+        """A reading's rise on each shared channel, less the `allowance_db` for another duty."""
         levels, limits = reading.levels - allowance_db, self._limits
         grown, over = levels - self._middle, levels - self._top
         beyond = np.where(levels > self._chance, over, 0.0)
         # Lines come and go by chance, so only a whole baseline can say that one is new.
-        struck = self.ready & (reading.struck > limits.whitened_line)
-        lines = reading.lines * struck[:, None] / self._lines
+        impacts = self.ready & (reading.whitened_peak > limits.whitened_line)
+        lines = reading.lines * impacts[:, None] / self._lines
         rises = []
         for channel, shared in enumerate(np.isfinite(over[:, BANDS])):
             if not len(bands := np.flatnonzero(shared)):
@@ -172,7 +175,7 @@ def _moved(gained: Floats, most: float) -> Mask:
 
 
 def _quantiles(values: Floats, shares: tuple[float, ...]) -> list[Floats]:
-    """Along the first axis, passing over NaN. `np.nanquantile` is a hundred times slower."""
+    """Quantiles along the first axis, passing over NaN. `np.nanquantile` is 100 times slower."""
     ordered = np.sort(values, axis=0)
     last = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
     return [

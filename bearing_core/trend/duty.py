@@ -1,4 +1,4 @@
-"""One way of running a machine: its baseline, and the status that its readings support."""
+"""One speed and load of a machine: its baseline, and the status that its readings support."""
 
 from collections import defaultdict, deque
 from dataclasses import replace
@@ -14,11 +14,47 @@ from bearing_core.trend.baseline import Baseline, Rise
 from bearing_core.trend.limits import Limits
 from bearing_core.trend.reading import Reading
 from bearing_core.trend.severity import Level, Severity, judge_rise, worst
-from bearing_core.trend.status import Status
+
+
+class StatusMemory:
+    """The hysteresis of a status: it takes two readings of three to rise, and three to fall.
+
+    `held` is the gravest of the last few severities, at the level that was confirmed.
+    """
+
+    def __init__(self, length: int) -> None:
+        self._length = length
+        self._seen: deque[Severity] = deque(maxlen=length - 1)
+        self._confirmed: deque[Severity] = deque(maxlen=length)
+        self.held = Severity()
+
+    @property
+    def damaged(self) -> bool:
+        """Whether an alarm stands that points to the bearing."""
+        return any(each.damage and each.level >= Level.ALERT for each in self._confirmed)
+
+    def after(self, found: Severity) -> str:
+        """Take the next reading's severity. Returns the reason for the status that then holds."""
+        repeated = min(found.level, max((each.level for each in self._seen), default=found.level))
+        suspected = Level.WATCH if found.level >= Level.ALERT else Level.OK
+        level = max(repeated, found.sure, suspected)
+        self._seen.append(found)
+        self._confirmed.append(replace(found, level=level))
+        self.held = worst(reversed(self._confirmed))
+        if self.held.level > level:
+            return (
+                f"{self.held.words} The latest reading is lower; it takes {self._length} to "
+                "lower the status."
+            )
+        if found.level > level:
+            return f"{found.words} The next readings will show whether this lasts."
+        return found.words
 
 
 class Duty:
-    """`baseline` is of the series' first channels. One that joins later learns its own.
+    """The readings at one speed and load, with their baseline and their status.
+
+    `baseline` is of the series' first channels. A channel that joins later learns its own.
 
     `readings` are all that were taken at this duty. `alarm_top_hz` and `alarm_searched` are the
     most that a reading has shown during the standing alarm: one that shows less cannot clear it.
@@ -34,12 +70,12 @@ class Duty:
     def restart(self) -> None:
         self._baselines = [Baseline(rows, self._limits) for rows in self._rows]
         self.baseline = self._baselines[0]
-        self._reference: tuple[list[Reading], Peers] | None = None
+        self._peers: tuple[list[Reading], Peers] | None = None
         self.forget()
 
     def forget(self) -> None:
-        """Keep only the baseline."""
-        self.status = Status(self._limits.memory)
+        """Drop the status and the recent levels, and keep the baseline."""
+        self.memory = StatusMemory(self._limits.memory)
         self.alarm_top_hz, self.alarm_searched = 0.0, False
         self._recent: dict[int, deque[float]] = defaultdict(
             lambda: deque(maxlen=self._limits.recent)
@@ -50,7 +86,7 @@ class Duty:
         return self.conditions.duty or "its usual duty"
 
     def join(self, conditions: Conditions) -> None:
-        """A later reading may state what the first left out."""
+        """Take over the speed or load that a later reading states and the first left out."""
         own = self.conditions
         self.conditions = replace(
             own,
@@ -70,25 +106,25 @@ class Duty:
         return [rise for each in usable for rise in each.rises(reading)]
 
     def rises_from(self, reading: Reading, rpm: float | None) -> list[Rise]:
-        """Of a reading at another duty, beyond what a sound machine may gain there."""
+        """The rises of a reading at another duty, beyond what a sound machine may gain there."""
         own, limits = self.conditions.rpm, self._limits
         faster = limits.db_a_decade * log10(rpm / own) if rpm and own else 0.0
         return self.baseline.rises(reading, max(faster, 0.0) + limits.duty_db)
 
-    def reference(self, reading: Reading) -> Peers:
-        """What its verdict is judged beside: the baseline, or the readings that are to make it."""
+    def peers(self, reading: Reading) -> Peers:
+        """A reading's peers: the baseline, or the first readings while there is none."""
         limits, members = self._limits, self.baseline.members
         if not self.baseline.ready:
             quietest = reading.total_db - limits.silent_db
             running = (each.verdict for each in self.readings if each.total_db > quietest)
             return Peers(islice(running, limits.least_baseline), earlier=True)
-        if not self._reference or self._reference[0] is not members:
-            self._reference = members, Peers.of(each.verdict for each in members)
-        return self._reference[1]
+        if not self._peers or self._peers[0] is not members:
+            self._peers = members, Peers.of_baseline(each.verdict for each in members)
+        return self._peers[1]
 
     @property
     def top_hz(self) -> float:
-        """How far up its baseline reaches."""
+        """The highest frequency that the baseline covers."""
         return max((each.top_hz for each in self.baseline.members), default=0.0)
 
     def growth(self, rises: list[Rise]) -> Severity:
@@ -100,9 +136,9 @@ class Duty:
             baseline.offer(reading, raised=raised)
 
     def settle(self, reading: Reading, found: Severity) -> str:
-        """Returns the reason for the status that stands after this reading."""
-        reason = self.status.after(found)
-        if self.status.standing.level < Level.ALERT:
+        """Update the status with a reading's severity. Returns the reason for the status."""
+        reason = self.memory.after(found)
+        if self.memory.held.level < Level.ALERT:
             self.alarm_top_hz, self.alarm_searched = 0.0, False
         elif found.level >= Level.ALERT:
             self.alarm_top_hz = max(self.alarm_top_hz, reading.top_hz)
@@ -115,6 +151,6 @@ class Duty:
         # A jump stays one for as long as the level stays up.
         if jump < limits.broadband_alert:
             recent.append(rise.broadband_grown)
-        found = judge_rise(rise, jump, self.conditions.rpm, limits, damaged=self.status.damaged)
+        found = judge_rise(rise, jump, self.conditions.rpm, limits, damaged=self.memory.damaged)
         # A baseline that is incomplete can show only gross changes.
         return found if self.baseline.ready or found.level >= Level.ALERT else Severity()

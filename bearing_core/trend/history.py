@@ -1,4 +1,4 @@
-"""Each machine's readings in time order, each reduced to its condition and its verdict."""
+"""Each machine's readings in time order, each reduced to its indicators and its verdict."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,10 +22,10 @@ Measured = tuple[Indicators | FileError, Verdict]
 
 @dataclass(frozen=True, eq=False)
 class MachineHistory:
-    """One machine. A reading that could not be measured has an error in place of its condition.
+    """One machine's readings. One that could not be measured has an error for its indicators.
 
-    `verdicts` are what each signal shows. `peers` has, by place, what each reading with no time
-    is judged beside. `latest` is the set's last moment.
+    `verdicts` are what each signal shows. `peers` has, by place, what each reading with no time is
+    judged beside. `latest` is the set's last moment.
     """
 
     machine: str
@@ -72,8 +72,8 @@ def measure_histories(
     every = [each for members in machines.values() for each in members]
     found = _measured(every, channels, cache, verdicts, progress)
     undated = [each for each in every if not each.recorded_at]
-    references = peers_of(undated, [found[each][1] for each in undated], healthy=healthy)
-    peers = dict(zip(undated, references, strict=True))
+    found_peers = peers_of(undated, [found[each][1] for each in undated], healthy=healthy)
+    peers = dict(zip(undated, found_peers, strict=True))
     latest = max(filter(None, (each.conditions.moment for each in every)), default=None)
     return [
         MachineHistory(
@@ -107,7 +107,7 @@ def _narrowed(recording: Recording, channels: Sequence[str]) -> Recording:
 def _measured(
     recordings: Sequence[Recording],
     channels: Sequence[str],
-    conditions: Store[Indicators] | None,
+    cache: Store[Indicators] | None,
     verdicts: Store[Verdict] | None,
     progress: Callable[[int, int], object] | None,
 ) -> dict[Recording, Measured]:
@@ -115,22 +115,22 @@ def _measured(
     jobs = []
     for recording in recordings:
         key = verdict_key(recording)
-        condition = None if conditions is None else conditions.get(key)
+        indicators = None if cache is None else cache.get(key)
         verdict = None if verdicts is None else verdicts.get(key)
         if not recording.channels:
             cause = f"It has no channel called {listed(channels)}."
             found[recording] = _failed(FileError(recording.name, cause, "Choose another channel."))
-        elif condition and verdict:
-            found[recording] = condition, verdict
+        elif indicators and verdict:
+            found[recording] = indicators, verdict
         else:
-            jobs.append((recording, condition, verdict))
+            jobs.append((recording, indicators, verdict))
     for (recording, _, _), result in zip(jobs, spread(_measure, jobs, progress), strict=True):
         if isinstance(result, FileError):
             found[recording] = _failed(result)
             continue
         found[recording] = result
-        if conditions is not None and isinstance(result[0], Indicators):
-            conditions[verdict_key(recording)] = result[0]
+        if cache is not None and isinstance(result[0], Indicators):
+            cache[verdict_key(recording)] = result[0]
         if verdicts is not None:
             verdicts[verdict_key(recording)] = result[1]
     return found
@@ -141,9 +141,9 @@ def _failed(error: FileError) -> Measured:
 
 
 def _measure(job: tuple[Recording, Indicators | None, Verdict | None]) -> Measured:
-    recording, condition, verdict = job
+    recording, indicators, verdict = job
     verdict = verdict or verdict_on(recording).without_spectra()
     try:
-        return condition or measure_indicators(recording), verdict
+        return indicators or measure_indicators(recording), verdict
     except FileError as error:
         return FileError(error.file, error.cause, error.remedy), verdict

@@ -1,4 +1,4 @@
-"""One reading, reduced to the few kilobytes that a trend needs."""
+"""Condition indicators: one reading, reduced to the few kilobytes that a trend needs."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,11 +7,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats
 from bearing_core.errors import FileError
 from bearing_core.recordings import Recording
 from bearing_core.recordings.conditions import SAME_SPEED
-from bearing_core.recordings.units import METRES_PER_S2
+from bearing_core.recordings.units import METRES_PER_S2, in_g
 from bearing_core.signal.envelope import POINTS_PER_LINE, Spectrum, envelope_spectrum
 from bearing_core.signal.spectra import AmplitudeSpectrum, amplitude_spectrum, centred
 from bearing_core.trend.limits import (
@@ -37,34 +38,30 @@ SILENCE_DB = -300.0
 
 @dataclass(frozen=True, eq=False)
 class Indicators:
-    """Arrays have a row for each channel, and NaN for what the reading cannot show.
+    """A reading's levels and lines, with a row for each channel and NaN for what it cannot show.
 
     `levels` is in dB: half-octave bands, then 1×, its harmonics and the peak. `lines` has the
     envelope spectrum's highest peak-to-noise ratio in each third of an octave, which lies at
-    `lines_hz`; `struck` is the highest ratio in a whitened envelope. `spectrum` is in dB, for
-    waterfalls. Accelerations are in g.
+    `lines_hz`; `whitened_peak` is the highest ratio in a whitened envelope. `spectrum` is in dB,
+    for waterfalls. Accelerations are in g.
     """
 
     levels: Floats
     lines: Floats
     lines_hz: Floats
-    struck: Floats
+    whitened_peak: Floats
     spectrum: Floats
 
 
 def unit_of(unit: str | None) -> str | None:
-    """The unit in which a channel's condition is given."""
+    """The unit in which a channel's indicators are given."""
     return "g" if unit in METRES_PER_S2 else unit
 
 
 def measure_indicators(recording: Recording) -> Indicators:
     fs = recording.fs
     if fs is None:
-        raise FileError(
-            recording.name,
-            "Its sampling rate is unknown.",
-            "Give the sampling rate on the Recordings page.",
-        )
+        raise FileError(recording.name, "Its sampling rate is unknown.", remedies.SAMPLING_RATE)
     if recording.n_samples < LEAST_SAMPLES:
         cause = f"It has only {recording.n_samples:,} samples."
         raise FileError(recording.name, cause, f"Record at least {LEAST_SAMPLES} samples.")
@@ -74,12 +71,12 @@ def measure_indicators(recording: Recording) -> Indicators:
         bands = np.median(sums.bands, axis=0)
         levels = np.r_[bands, _shaft_lines(spectrum, recording.rpm), sums.peak]
         lines, lines_hz = _highest_lines(_envelope_ratios(signal, fs, whitened=False))
-        struck = _envelope_ratios(signal, fs, whitened=True).amplitudes.max()
-        rows.append((_db(levels), lines, lines_hz, struck, _db(_outline(spectrum))))
-    levels, lines, lines_hz, struck, outline = (
+        whitened_peak = _envelope_ratios(signal, fs, whitened=True).amplitudes.max()
+        rows.append((_db(levels), lines, lines_hz, whitened_peak, _db(_outline(spectrum))))
+    levels, lines, lines_hz, whitened_peak, outline = (
         np.array(column, np.float32) for column in zip(*rows, strict=True)
     )
-    return Indicators(levels, lines, lines_hz, struck, outline.astype(np.float16))
+    return Indicators(levels, lines, lines_hz, whitened_peak, outline.astype(np.float16))
 
 
 class _Sums:
@@ -87,7 +84,7 @@ class _Sums:
 
     def __init__(self, fs: float, unit: str | None) -> None:
         self._fs = fs
-        self._to_g = METRES_PER_S2.get(unit or "", METRES_PER_S2["g"]) / METRES_PER_S2["g"]
+        self._to_g = in_g(unit)
         self._squares: Floats | float = 0.0
         self.bands: list[Floats] = []
         self.peak = 0.0

@@ -24,7 +24,7 @@ OWN_GROWTH_DB = 4.0
 
 @dataclass(frozen=True)
 class Limits:
-    """Levels are in dB: 6 is twofold, and 20 tenfold."""
+    """The limits of validity and severity. Levels are in dB: 6 is twofold, and 20 tenfold."""
 
     # --- Whether a reading is valid: its rms against the baseline's median ---
     # A machine at rest shows only its neighbours: under a fifth.

@@ -1,4 +1,4 @@
-"""From a machine's history, and what its keeper knows, to its trend."""
+"""From recordings, and the user's baselines and repairs, to each machine's trend."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,18 +12,18 @@ from bearing_core.recordings.metadata.machines import by_machine, with_machines
 from bearing_core.recordings.metadata.provenance import NAME, UNDECIDED, source_of
 from bearing_core.recordings.recording import as_recordings
 from bearing_core.recordings.sheet import listed
-from bearing_core.trend.assessment import Life
 from bearing_core.trend.history import MachineHistory, measure_histories, require_measured
 from bearing_core.trend.indicators import Indicators
 from bearing_core.trend.limits import LIMITS, Limits
 from bearing_core.trend.result import Trend, ranked
 from bearing_core.trend.series import Series
+from bearing_core.trend.service_period import ServicePeriod
 from bearing_core.trend.zones import machine_class_called
 
 
 @dataclass(frozen=True)
 class Upkeep:
-    """Places count a machine's readings from 0, in time order.
+    """A machine's chosen baselines, its repairs and its class. Places count readings from 0.
 
     A baseline runs from its first place up to but not including its second, and serves from the
     repair before it to the next. A repair is at the first reading after it.
@@ -35,6 +35,7 @@ class Upkeep:
 
 
 def judge_history(history: MachineHistory, upkeep: Upkeep, limits: Limits = LIMITS) -> Trend:
+    """A status for each reading. Every series starts afresh after each repair."""
     count = len(history.recordings)
     for start, stop in upkeep.baselines:
         if not 0 <= start < stop <= count:
@@ -46,17 +47,17 @@ def judge_history(history: MachineHistory, upkeep: Upkeep, limits: Limits = LIMI
     if wrong := [place for place in repairs if not 0 < place <= count]:
         raise SettingError(f"A repair must be at a place from 1 to {count}, not {wrong[0]}.")
     machine_class = machine_class_called(upkeep.machine_class) if upkeep.machine_class else None
-    lives = []
+    periods = []
     for first, end in pairwise((0, *repairs, count)):
         spans = (range(a, b) for a, b in upkeep.baselines if first <= a < end)
         span = next(spans, range(0))
         for series in history.series:
             places = [place for place in series.places if first <= place < end]
             chosen = [place for place in places if place in span]
-            lives.append(Life(history, places, chosen, machine_class, limits))
-    found = {place: each for life in lives for place, each in life.assessments.items()}
+            periods.append(ServicePeriod(history, places, chosen, machine_class, limits))
+    found = {place: each for period in periods for place, each in period.assessments.items()}
     assessments = tuple(found[place] for place in range(count))
-    baseline = tuple(sorted(place for life in lives for place in life.baseline_places))
+    baseline = tuple(sorted(place for period in periods for place in period.baseline_places))
     return Trend(history, assessments, baseline, repairs, machine_class, limits)
 
 

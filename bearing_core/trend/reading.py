@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bearing_core import remedies
 from bearing_core.arrays import Floats, Mask
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.recordings import Channel, Recording
@@ -27,7 +28,7 @@ _SPOILT_BY_SKI_SLOPE = [*np.flatnonzero(BAND_EDGES_HZ < 160), ONCE_A_TURN, HARMO
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """The arrays of its `Indicators`, with a row for each of the series' `channels`.
+    """One reading's `Indicators`, with a row for each of the series' `channels`.
 
     It does not have the rows in `missing`. `unusable` says why it loses others, and `flaws` why
     some are in doubt. A `dead` reading has only the sensors' own hiss, as at rest, and keeps its
@@ -39,7 +40,7 @@ class Reading:
     levels: Floats
     lines: Floats
     lines_hz: Floats
-    struck: Floats
+    whitened_peak: Floats
     velocity: float | None
     verdict: Verdict
     missing: tuple[int, ...]
@@ -68,7 +69,7 @@ class Reading:
 
 
 def channels_of(recordings: Sequence[Recording], least: int) -> tuple[Channel, ...]:
-    """Those of the first reading, then any others that at least so many readings have."""
+    """A series' channels: those of the first reading, then any that `least` readings have."""
     first = recordings[0].channels
     known = {channel.name.casefold() for channel in first}
     others = [
@@ -82,18 +83,19 @@ def channels_of(recordings: Sequence[Recording], least: int) -> tuple[Channel, .
     return first + tuple(each for each in others if counts.pop(each.name.casefold(), 0) >= least)
 
 
-def comparable(
+def aligned_reading(
     place: int,
     recording: Recording,
-    condition: Indicators,
+    indicators: Indicators,
     verdict: Verdict,
     channels: tuple[Channel, ...],
 ) -> Reading:
+    """A reading on the series' channels, with NaN for those that it lacks or cannot use."""
     rows = rows_of(recording, channels)
     picked = [row or 0 for row in rows]
-    levels, lines = condition.levels[picked], condition.lines[picked]
+    levels, lines = indicators.levels[picked], indicators.lines[picked]
     quality = verdict.quality.channels
-    dead = set(quality) == {("dead",)} and bool((condition.levels[:, PEAK] > SILENCE_DB).all())
+    dead = set(quality) == {("dead",)} and bool((indicators.levels[:, PEAK] > SILENCE_DB).all())
     unusable, flaws = [], []
     for number, (row, channel) in enumerate(zip(rows, channels, strict=True)):
         if row is None:
@@ -113,8 +115,8 @@ def comparable(
         channels=channels,
         levels=levels,
         lines=lines,
-        lines_hz=condition.lines_hz[picked],
-        struck=condition.struck[picked],
+        lines_hz=indicators.lines_hz[picked],
+        whitened_peak=indicators.whitened_peak[picked],
         velocity=_velocity(verdict),
         verdict=verdict,
         missing=tuple(number for number, row in enumerate(rows) if row is None),
@@ -125,13 +127,13 @@ def comparable(
 
 
 def rows_of(recording: Recording, channels: Sequence[Channel]) -> Sequence[int | None]:
-    """By name. A lone channel needs none, since files often call it after themselves."""
+    """The recording's row for each channel, by name. A lone channel matches whatever its name."""
     rows = [recording.row_of(channel.name) for channel in channels]
     return [0, *rows[1:]] if len(recording.channels) == len(channels) == 1 else rows
 
 
 def _velocity(verdict: Verdict) -> float | None:
-    """Of the roughest channel whose velocity can be trusted, whether it has a baseline or not."""
+    """The mm/s of the roughest channel that can be trusted, whether it has a baseline or not."""
     if (vibration := verdict.vibration) is None:
         return None
     channels = zip(vibration.velocity, vibration.in_mm_s, verdict.quality.channels, strict=True)
@@ -152,6 +154,6 @@ def _unusable(usual: Channel, own: Channel, flaws: Sequence[str]) -> str:
     if unit and usual_unit and unit != usual_unit:
         return (
             f"Excluded: it is in {own.unit}, and the baseline in {usual.unit}. "
-            "Give the sensor's sensitivity on the Recordings page, or move the baseline."
+            f"{remedies.SENSITIVITY} Or move the baseline."
         )
     return ""

@@ -13,26 +13,23 @@ import pandas as pd
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Channel, Recording
 from bearing_core.recordings.sheet import listed
-from bearing_core.trend.assessment import Assessment
+from bearing_core.trend.assessment import Assessment, Standing
 from bearing_core.trend.history import MachineHistory
 from bearing_core.trend.indicators import PEAK, Indicators, unit_of
 from bearing_core.trend.limits import OWN_GROWTH_DB, Limits
 from bearing_core.trend.reading import channels_of
 from bearing_core.trend.series import Series
-from bearing_core.trend.standing import Standing
-from bearing_core.trend.validity import Doubt
 from bearing_core.trend.wording import duration, measure_name
 from bearing_core.trend.zones import MachineClass, zone_of
 
 # The most urgent first.
 STATUSES = ("danger", "alert", "watch", "check", "stopped", "ok")
 ALARMS = STATUSES[:2]
-_UNMEASURED = Doubt("It has not been measured since its repair.", "Not measured", "Measure it.")
 
 
 @dataclass(frozen=True, eq=False)
 class Trend:
-    """One machine. `status`, `since` and `reason` say where its worst measuring point stands now.
+    """One machine's statuses. `status`, `since` and `reason` are of its worst measuring point.
 
     `repairs` and `baseline_places` are places among the readings, a repair being at the first
     reading after it.
@@ -60,7 +57,7 @@ class Trend:
 
     @cached_property
     def channels(self) -> tuple[Channel, ...]:
-        """Those of the present baseline, or else of the first reading; then any that joined."""
+        """The channels of the present baseline or the first reading, then any that joined."""
         recordings = self.history.recordings[self.baseline[0] if self.baseline else 0 :]
         return channels_of(recordings, self.limits.least_baseline)
 
@@ -102,12 +99,12 @@ class Trend:
 
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
-        """One for each reading."""
+        """The status, cause and next step of each reading."""
         return tuple(map(self._standing, range(len(self.assessments))))
 
     @cached_property
     def standing(self) -> Standing:
-        """Of the machine. Its recording is the worst point's last, or the last to show an alarm."""
+        """The machine's status, shown by the worst point's last reading or last alarm."""
         places = self._present(self.worst) or self.worst.places
         alarmed = (n for n in reversed(places) if self.assessments[n].status in ALARMS)
         shown = next(alarmed) if self.status in ALARMS else places[-1]
@@ -164,13 +161,9 @@ class Trend:
         places = [place for place in self.baseline_places if place in self.last_life]
         return (places[0], places[-1] + 1) if places else None
 
-    @property
-    def first_alarm(self) -> int | None:
-        return next((n for n, each in enumerate(self.assessments) if each.alarm), None)
-
     @cached_property
     def status(self) -> str:
-        """That of the last reading, unless an alarm stands through it or it is overdue."""
+        """The last reading's status, unless an alarm stands through it or it is overdue."""
         return self.status_at(self.worst)
 
     @property
@@ -194,12 +187,12 @@ class Trend:
 
     @property
     def has_past(self) -> bool:
-        """Whether "since" can be said: not of one recording with no time."""
+        """Whether the status has a beginning to name. One recording with no time has none."""
         return self.worst.dated or len(self.worst.places) > 1
 
     @property
     def since_words(self) -> str:
-        """Such as ` since 2024-05-17`, to follow the status."""
+        """Words to follow the status, such as ` since 2024-05-17`."""
         return f" since {self.when(self.status_since)}" if self.has_past else ""
 
     @property
@@ -211,7 +204,7 @@ class Trend:
         """What has grown most at the worst point, and its rise in dB at each reading there."""
         found = [self.assessments[place] for place in self.worst.places]
         last = next((each for each in reversed(found) if each.rises), None)
-        if last and _standing(last) in (*ALARMS, "watch"):
+        if last and _held_status(last) in (*ALARMS, "watch"):
             rise = max(last.rises, key=lambda each: max(each.beyond))
             if rise.broadband < OWN_GROWTH_DB and (column := rise.leader) is not None:
                 own = (
@@ -223,7 +216,7 @@ class Trend:
 
     @property
     def change(self) -> float:
-        """Of the `leading` measure since the reading before, as a share; NaN if unknown."""
+        """The change in the `leading` measure since the reading before, as a share, or NaN."""
         if len(self._present(self.worst)) < 2:
             return np.nan
         before, last = self.leading[1][-2:]
@@ -231,7 +224,7 @@ class Trend:
 
     @property
     def order_note(self) -> str:
-        """Empty if the readings' times give their order."""
+        """A note on how readings without times were ordered. Empty if all have times."""
         every = self.history.series
         if self.dated or len(self.assessments) < 2:
             return ""
@@ -284,26 +277,28 @@ class Trend:
         )
 
     def _present(self, series: Series) -> list[int]:
-        """Its places since the last repair."""
+        """The places of a series' readings since the last repair."""
         start = self.last_life.start
         return [place for place in series.places if place >= start]
 
     def _now(self, series: Series) -> Assessment:
+        """A series' present status, allowing for repairs, held alarms and overdue readings."""
         if series.places[-1] not in self.last_life:
-            return Assessment.doubted(_UNMEASURED)
+            reason = "It has not been measured since its repair."
+            return Assessment.check(reason, "Not measured", "Measure it.")
         now = self.assessments[series.places[-1]]
         if now.alarm and now.status != now.alarm.level.status:
             latest = f"Latest reading ({now.status}): {now.reason}"
-            now = Assessment.found(now.alarm, f"{now.alarm.words} {latest}")
+            now = Assessment.of(now.alarm, f"{now.alarm.words} {latest}")
         if not (unmeasured := self._overdue(series)):
             return now
         overdue = f"It was last measured {duration(unmeasured)} before the latest reading here."
         if now.status in (*ALARMS, "watch"):
             return replace(now, reason=f"{now.reason} {overdue}")
-        return Assessment.doubted(Doubt(overdue, "Not measured for long", "Measure it again."))
+        return Assessment.check(overdue, "Not measured for long", "Measure it again.")
 
     def _overdue(self, series: Series) -> timedelta | None:
-        """How long the rest of the set has gone on without it, if that is too long."""
+        """How long a series has gone unmeasured while others were measured, if too long."""
         recordings, latest = self.history.recordings, self.history.latest
         if not (latest and (last := recordings[series.places[-1]].conditions.moment)):
             return None
@@ -314,7 +309,7 @@ class Trend:
         return waited if waited.total_seconds() > self.limits.overdue_intervals * usual else None
 
     def _urgency(self, series: Series) -> tuple[int, float]:
-        """Lowest for the most urgent; among equals, for the one that has risen most."""
+        """A sort key: the gravest status first, and among equals the greatest rise."""
         found = (self.assessments[place] for place in reversed(series.places))
         risen = next((_most(each, "overall_grown") for each in found if each.rises), 0.0)
         return STATUSES.index(self.status_at(series)), -risen
@@ -322,7 +317,7 @@ class Trend:
     def _start_of(self, statuses: Sequence[str]) -> int:
         start = self.worst.places[-1]
         for place in reversed(self._present(self.worst)):
-            if _standing(self.assessments[place]) not in statuses:
+            if _held_status(self.assessments[place]) not in statuses:
                 break
             start = place
         return start
@@ -333,14 +328,14 @@ def ranked(trends: Sequence[Trend]) -> list[Trend]:
 
 
 def standings_of(trends: Sequence[Trend]) -> list[Standing]:
-    """One for each machine, or for each recording that has no time; the most urgent first."""
+    """A row for each machine, or for each recording that has no time; the most urgent first."""
     found = (
         row for each in trends for row in ([each.standing] if each.is_series else each.standings)
     )
     return sorted(found, key=lambda each: STATUSES.index(each.status))
 
 
-def _standing(assessment: Assessment) -> str:
+def _held_status(assessment: Assessment) -> str:
     return assessment.alarm.level.status if assessment.alarm else assessment.status
 
 
@@ -348,8 +343,8 @@ def _most(assessment: Assessment, measure: str) -> float:
     return max((getattr(rise, measure) for rise in assessment.rises), default=np.nan)
 
 
-def _peak_g(recording: Recording, condition: Indicators | Exception) -> float:
+def _peak_g(recording: Recording, indicators: Indicators | Exception) -> float:
     rows = [row for row, channel in enumerate(recording.channels) if unit_of(channel.unit) == "g"]
-    if not (isinstance(condition, Indicators) and rows):
+    if not (isinstance(indicators, Indicators) and rows):
         return np.nan
-    return 10 ** (max(float(condition.levels[row, PEAK]) for row in rows) / 20)
+    return 10 ** (max(float(indicators.levels[row, PEAK]) for row in rows) / 20)

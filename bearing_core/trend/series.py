@@ -9,11 +9,10 @@ from natsort import natsort_keygen, ns
 
 from bearing_core.recordings import Recording
 from bearing_core.recordings.dates import in_calendar_form
+from bearing_core.recordings.units import quantities_in
 
 _natural = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
-# A load, a speed or a distance, as in `11lb`. Not hours or days, which give an order.
-_QUANTITY = re.compile(r"\d+(?=(?:%|rpm|k?hz|hp|kw|k?nm?|k?g|lb[fs]?|bar|[cm]m)(?![a-z]))", re.I)
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Series:
 
 
 def in_order(recordings: Sequence[Recording]) -> list[Recording]:
-    """By moment, and then those without a time by name."""
+    """The recordings by time, and then those without a time by name."""
     dated = [(moment, each) for each in recordings if (moment := each.conditions.moment)]
     if len({moment for moment, _ in dated}) < len(dated):
         dated.sort(key=lambda pair: _natural(pair[1].name))
@@ -40,7 +39,7 @@ def in_order(recordings: Sequence[Recording]) -> list[Recording]:
 
 
 def series_of(recordings: Sequence[Recording]) -> tuple[Series, ...]:
-    """One for each measuring point. Without times, only a counter in the names gives an order."""
+    """A series for each measuring point. Without times, only a counter in the names makes one."""
     groups: dict[Hashable, list[int]] = defaultdict(list)
     for place, each in enumerate(recordings):
         alike = None if each.recorded_at else (_NUMBER.sub("#", _file(each)), each.label)
@@ -63,9 +62,9 @@ def _file(recording: Recording) -> str:
 
 
 def _counted(recordings: Sequence[Recording], places: list[int]) -> bool:
-    """Whether just a counter differs. Two numbers would be as much a state and a speed."""
+    """Whether names differ in just a counter. Two numbers could as well be a state and a speed."""
     files = [_file(recordings[place]) for place in places]
-    if len({tuple(_QUANTITY.findall(file)) for file in files}) > 1:
+    if len({quantities_in(file) for file in files}) > 1:
         return False
     numbers = zip(*map(_NUMBER.findall, files), strict=True)
     return sum(len(set(column)) > 1 for column in numbers) <= 1

@@ -26,7 +26,7 @@ class Level(IntEnum):
 
 @dataclass(frozen=True)
 class Severity:
-    """`sure` is the level that needs no second reading.
+    """How grave a reading is, and why. `sure` is the level that needs no second reading.
 
     `causes` are the likely ones: a bearing's parts, `bearing`, `trace`, or the rotor's faults.
     `impacts` is a further clause, if new ones repeat.
@@ -52,24 +52,28 @@ class Severity:
         return wording.sentence([*self.clauses, "" if named else self.impacts, likely])
 
 
-def worst(findings: Iterable[Severity]) -> Severity:
-    return max(findings, key=lambda each: each.level, default=Severity())
+def worst(severities: Iterable[Severity]) -> Severity:
+    return max(severities, key=lambda each: each.level, default=Severity())
 
 
-def together(*findings: Severity) -> Severity:
+def together(*severities: Severity) -> Severity:
     return Severity(
-        level=max(each.level for each in findings),
-        clauses=tuple(clause for each in findings for clause in each.clauses),
-        causes=tuple(cause for each in findings for cause in each.causes),
-        sure=max(each.sure for each in findings),
-        impacts=max(each.impacts for each in findings),
+        level=max(each.level for each in severities),
+        clauses=tuple(clause for each in severities for clause in each.clauses),
+        causes=tuple(cause for each in severities for cause in each.causes),
+        sure=max(each.sure for each in severities),
+        impacts=max(each.impacts for each in severities),
     )
 
 
 def judge_rise(
     rise: Rise, jump: float, rpm: float | None, limits: Limits, *, damaged: bool
 ) -> Severity:
-    """`jump` is the broadband rise over recent readings; `damaged`, that a fault is established."""
+    """The severity of one channel's rise over its baseline.
+
+    `jump` is the broadband rise over recent readings, and `damaged` says that a bearing fault is
+    established.
+    """
     hertz, ratio, multiple = rise.line
     impacts = ratio >= limits.line and multiple >= limits.new_line
     band = rise.beyond[rise.band]
@@ -101,7 +105,7 @@ def judge_rise(
 
 
 def judge_borrowed(rise: Rise, limits: Limits) -> Severity:
-    """A rise over another duty's baseline, which can show only a collapse."""
+    """The severity of a rise over another duty's baseline, which can show only a collapse."""
     if judge_rise(rise, 0.0, None, limits, damaged=False).level < Level.DANGER:
         return Severity()
     grown = wording.growth(max(rise.overall_grown, rise.broadband_grown))
@@ -110,21 +114,20 @@ def judge_borrowed(rise: Rise, limits: Limits) -> Severity:
 
 
 def judge_bearing(verdict: Verdict, *, from_the_start: bool) -> Severity:
+    """`watch` for a trace, and `alert` for damage."""
     if verdict.trace:
         return Severity(Level.WATCH, (wording.trace_words(verdict),), ("trace",))
     if not verdict.damaged:
         return Severity()
-    causes = verdict.faults or ("bearing",)
-    clauses = [wording.fault_words(causes)]
+    clauses = [wording.fault_words(verdict.damage)]
     clauses += ["no sound baseline: it was there from the start"] * from_the_start
     # Impacts that fit no part may be a passing knock from outside.
-    return Severity(
-        Level.ALERT, tuple(clauses), causes, Level.ALERT if verdict.faults else Level.OK
-    )
+    sure = Level.ALERT if verdict.faults else Level.OK
+    return Severity(Level.ALERT, tuple(clauses), verdict.damage, sure)
 
 
 def judge_rotor(verdict: Verdict, limits: Limits) -> Severity:
-    """How grave a rotor's fault is shows in its growth over its peers, and in its zone."""
+    """`watch` for a rotor's fault, or `alert` if it has grown far beyond its peers."""
     if not (faults := verdict.rotor_faults):
         return Severity()
     grave = 20 * log10(verdict.rotor_verdict.times or 1) >= limits.shaft_alert
@@ -132,7 +135,7 @@ def judge_rotor(verdict: Verdict, limits: Limits) -> Severity:
 
 
 def judge_velocity(velocity: float | None, machine_class: MachineClass | None) -> Severity:
-    """A zone can raise a status but never lower it: a damaged bearing may stay in zone A."""
+    """`alert` in ISO zone C, and `danger` in D. Zone A clears no bearing."""
     zone = zone_of(velocity, machine_class)
     if not (level := {"C": Level.ALERT, "D": Level.DANGER}.get(zone)):
         return Severity()

@@ -1,9 +1,8 @@
 """Whether a reading is valid: of the running machine, and able to show what the others showed."""
 
-from dataclasses import dataclass
-
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import FileError
+from bearing_core.trend.assessment import Assessment
 from bearing_core.trend.baseline import Rise
 from bearing_core.trend.limits import Limits
 from bearing_core.trend.reading import Reading
@@ -11,34 +10,27 @@ from bearing_core.trend.reading import Reading
 _CHECK_SENSOR = "Check the sensor and its cable, and measure again."
 
 
-@dataclass(frozen=True)
-class Doubt:
-    """Why a reading cannot clear its machine: in sentences, in a few words, and the remedy."""
-
-    reason: str
-    cause: str
-    action: str
-    status: str = "check"
+def stopped(reason: str) -> Assessment:
+    return Assessment("stopped", reason, "Not running", "Measure it when it runs.")
 
 
-def stopped(reason: str) -> Doubt:
-    return Doubt(reason, "Not running", "Measure it when it runs.", "stopped")
-
-
-def unmeasured(error: FileError, verdict: Verdict) -> Doubt:
-    """A remedy that left the sampling rate too slow would only bring the next doubt."""
+def unmeasured(error: FileError, verdict: Verdict) -> Assessment:
+    """`check` for a reading that could not be measured, with all the remedies that it needs."""
     faster = f" Record at {verdict.needed_fs:,.0f} Hz or more." if verdict.needed_fs else ""
-    return Doubt(f"{error.cause} {error.remedy}", "Not measured", error.remedy + faster)
+    return Assessment.check(f"{error.cause} {error.remedy}", "Not measured", error.remedy + faster)
 
 
-def faulty(*reasons: str) -> Doubt:
-    return Doubt(" ".join(reasons), "Faulty measurement", _CHECK_SENSOR)
+def faulty(*reasons: str) -> Assessment:
+    return Assessment.check(" ".join(reasons), "Faulty measurement", _CHECK_SENSOR)
 
 
 def implausible(
     reading: Reading, rises: list[Rise], limits: Limits, *, ready: bool, alarmed: bool
-) -> Doubt | None:
-    """A reading too quiet or too loud to be the running machine's. `ready` is of its baseline."""
+) -> Assessment | None:
+    """`stopped` or `check` for a reading too quiet or too loud to be the running machine's.
+
+    `ready` says that it has a baseline, and `alarmed` that an alarm stands.
+    """
     if reading.verdict.damaged and not (reading.verdict.weak or alarmed):
         return None  # Only a turning shaft strikes, and new damage may be of any loudness.
     most = max((rise.overall_grown for rise in rises), default=0.0)
@@ -52,7 +44,7 @@ def implausible(
             return faulty("It is silent. Check that the sensor has not come off.")
         return stopped("It is silent: at rest, unless the sensor has come off.")
     if rises and min(rise.overall_grown for rise in rises) > limits.other_unit_db:
-        return Doubt(
+        return Assessment.check(
             f"It is {10 ** (most / 20):,.0f} times its baseline, as when the unit or the gain has "
             "changed.",
             "Another unit or gain",
@@ -71,28 +63,28 @@ def quiet_channels(
     ]
 
 
-def too_slow(reading: Reading) -> Doubt | None:
-    """Its sampling rate cannot show a bearing's impacts."""
+def too_slow(reading: Reading) -> Assessment | None:
+    """`check` if a reading's sampling rate cannot show a bearing's impacts."""
     if not (needed := reading.verdict.needed_fs):
         return None
-    return Doubt(
+    return Assessment.check(
         reading.verdict.obstacle or "",
         "Sampling rate too slow",
         f"Record at {needed:,.0f} Hz or more.",
     )
 
 
-def unsearched(reading: Reading) -> Doubt | None:
+def unsearched(reading: Reading) -> Assessment | None:
     if not (obstacle := reading.verdict.obstacle):
         return None
-    return too_slow(reading) or Doubt(obstacle, "Not searched", "Record for longer.")
+    return too_slow(reading) or Assessment.check(obstacle, "Not searched", "Record for longer.")
 
 
-def narrower(reading: Reading, top_hz: float) -> Doubt | None:
-    """Its spectrum ends below that of the readings that raised an alarm."""
+def narrower(reading: Reading, top_hz: float) -> Assessment | None:
+    """`check` if a reading's spectrum ends below that of the readings that raised an alarm."""
     if reading.top_hz >= top_hz:
         return None
-    return too_slow(reading) or Doubt(
+    return too_slow(reading) or Assessment.check(
         f"Its sampling rate shows nothing above {reading.top_hz:,.0f} Hz, and the alarm came from "
         f"readings that reach {top_hz:,.0f} Hz.",
         "Sampling rate too slow",
@@ -100,13 +92,15 @@ def narrower(reading: Reading, top_hz: float) -> Doubt | None:
     )
 
 
-def too_few(count: int, least: int, new_duty: str | None) -> Doubt:
+def too_few(count: int, least: int, new_duty: str | None) -> Assessment:
     counted = f"{count} of the {least} that a baseline needs"
     more = f"Take {least - count} more reading{'s' * (least - count > 1)}"
     if new_duty:
         reason = f"A new duty, {new_duty}, with too few readings to judge: {counted}."
-        return Doubt(reason, "New duty", f"{more} at this duty.")
-    return Doubt(f"Too few readings to judge: {counted}.", "Too few readings", f"{more}.")
+        return Assessment.check(reason, "New duty", f"{more} at this duty.")
+    return Assessment.check(
+        f"Too few readings to judge: {counted}.", "Too few readings", f"{more}."
+    )
 
 
 def _fallen(rise: Rise, limits: Limits, alarmed: bool) -> bool:

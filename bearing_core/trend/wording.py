@@ -1,4 +1,4 @@
-"""A finding in words: what grew, the likely cause, and the next step."""
+"""A status in words: what grew, the likely cause, and the next step."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -17,11 +17,17 @@ _REMEDIES = {
     "misalignment": "align the shafts",
     "looseness": "tighten the mountings",
 }
+_SHAFT_LINES = {
+    ONCE_A_TURN: "1× has grown {}, as with unbalance",
+    HARMONICS: "the harmonics 2× to 5× have grown {}, as with misalignment or looseness",
+}
+# An rms that has grown within this many dB of the spectrum's median band stands for both.
+_ALIKE_DB = 3.0
 _FOLDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def growth(db: float) -> str:
-    """`by 40%`, `2.5-fold` or `fivefold`."""
+    """A rise in words: `by 40%`, `2.5-fold` or `fivefold`."""
     factor = 10 ** (db / 20)
     whole = round(factor)
     if factor < 1.9:
@@ -73,7 +79,7 @@ def trace_words(verdict: Verdict) -> str:
 
 
 def nothing_words(*, ready: bool, seen_hz: float | None) -> str:
-    """`seen_hz` is where its spectrum ends, if that is below the baseline's end."""
+    """The reason for `ok`. `seen_hz` is where the spectrum ends, if below the baseline's end."""
     if not ready:
         return "No fault found. With no baseline, a rise would not show."
     unseen = f" Its sampling rate shows nothing above {seen_hz:,.0f} Hz." if seen_hz else ""
@@ -82,47 +88,32 @@ def nothing_words(*, ready: bool, seen_hz: float | None) -> str:
 
 def rise_clauses(rise: Rise, limits: Limits) -> list[str]:
     """What has grown: the whole spectrum, the shaft's lines, or else one band."""
-    least = limits.band_watch
-    clauses = [broadband_words(rise)] if rise.broadband >= least else []
-    for column, words in ((ONCE_A_TURN, once_a_turn_words), (HARMONICS, harmonics_words)):
+    least, band = limits.band_watch, rise.band
+    overall = f"the rms has grown {growth(rise.overall_grown)}"
+    clauses = []
+    if rise.broadband >= least:
+        most = f"most of the spectrum has grown {growth(rise.broadband_grown)}"
+        rms_follows = rise.overall_grown > rise.broadband_grown - _ALIKE_DB
+        clauses.append(f"{overall}, across the spectrum" if rms_follows else most)
+    for column, words in _SHAFT_LINES.items():
         if rise.beyond[column] >= least and rise.outgrew(column):
-            clauses.append(words(rise))
-    in_lines = clauses and rise.shaft_lines > rise.beyond[rise.band] - OWN_GROWTH_DB
+            clauses.append(words.format(growth(rise.grown[column])))
+    in_lines = clauses and rise.shaft_lines > rise.beyond[band] - OWN_GROWTH_DB
     if rise.broadband < least and not in_lines:
-        clauses += [band_words(rise)] if rise.beyond[rise.band] > 0 else []
-        clauses += [overall_words(rise)] if rise.overall >= limits.broadband_alert else []
-    return clauses or ([overall_words(rise)] if rise.overall > 0 else [])
-
-
-def overall_words(rise: Rise) -> str:
-    return f"the rms has grown {growth(rise.overall_grown)}"
-
-
-def broadband_words(rise: Rise) -> str:
-    if rise.overall_grown > rise.broadband_grown - 3:
-        return f"{overall_words(rise)}, across the spectrum"
-    return f"most of the spectrum has grown {growth(rise.broadband_grown)}"
+        if rise.beyond[band] > 0:
+            grown = growth(rise.grown[band])
+            clauses.append(f"the band around {measure_name(band)} has grown {grown}")
+        if rise.overall >= limits.broadband_alert:
+            clauses.append(overall)
+    return clauses or ([overall] if rise.overall > 0 else [])
 
 
 def measure_name(column: int | None) -> str:
-    """Of a column of `Indicators.levels`, or of the whole."""
+    """The name of a column of `Indicators.levels`, or for None of the overall rms."""
     if column is None or column >= N_BANDS:
         return {None: "rms", ONCE_A_TURN: "1×", HARMONICS: "2× to 5×"}[column]
     middle = float(f"{BAND_EDGES_HZ[column] * 2**0.25:.2g}")
     return f"{middle:g} Hz" if middle < 1000 else f"{middle / 1000:g} kHz"
-
-
-def band_words(rise: Rise) -> str:
-    return f"the band around {measure_name(rise.band)} has grown {growth(rise.grown[rise.band])}"
-
-
-def once_a_turn_words(rise: Rise) -> str:
-    return f"1× has grown {growth(rise.grown[ONCE_A_TURN])}, as with unbalance"
-
-
-def harmonics_words(rise: Rise) -> str:
-    grown = growth(rise.grown[HARMONICS])
-    return f"the harmonics 2× to 5× have grown {grown}, as with misalignment or looseness"
 
 
 def impacts_words(hertz: float, rpm: float | None) -> str:

@@ -8,7 +8,7 @@ from bearing_core.errors import SettingError
 
 @dataclass(frozen=True)
 class MachineClass:
-    """`limits` are the upper ends of zones A, B and C, in mm/s rms."""
+    """A size and support of machine, with the upper ends of zones A, B and C in mm/s rms."""
 
     title: str
     limits: tuple[float, float, float]
@@ -26,7 +26,7 @@ MACHINE_CLASSES = {
 
 
 def zone_of(velocity: float | None, machine_class: MachineClass | None) -> str:
-    """Empty where it is not known. With no class, only a velocity that is D for all has a zone."""
+    """A velocity's zone, or empty if not known. With no class, only D for every class is known."""
     if velocity is None:
         return ""
     if machine_class:

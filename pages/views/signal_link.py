@@ -1,4 +1,4 @@
-"""The ways to the Signal page from any other."""
+"""Links to the Signal page, and its compact view, for any other page."""
 
 from typing import Any
 from urllib.parse import urlencode
@@ -22,7 +22,7 @@ def query(
     band_hz: Span | None = None,
     **view: str,
 ) -> dict[str, str]:
-    """`band_hz` becomes the demodulation band. `view` holds any other part of the address."""
+    """The query of a link. `band_hz` is the demodulation band, and `view` any other part."""
     spans = {"time": time_s, "band": band_hz}
     written = {name: f"{span[0]:.10g},{span[1]:.10g}" for name, span in spans.items() if span}
     named = {"recording": recording and link_to(recording), "channel": channel}
@@ -30,7 +30,7 @@ def query(
 
 
 def address(recording: Recording | None, **view: Any) -> str:
-    """Relative to the page that it stands on, so it holds under any base path."""
+    """A link's address, relative so that it holds under any base path."""
     return f"signal?{urlencode(query(recording, **view), safe=',')}"
 
 

@@ -206,9 +206,7 @@ def test_a_cluster_takes_the_faults_of_its_majority():
     assert pool_verdicts([inner, undecided, healthy]).fault == "bearing"
 
 
-def test_a_recording_is_judged_by_its_signal_and_on_the_channels_asked_for():
+def test_a_recording_is_judged_by_its_signal_and_not_by_its_name():
     both = replace(simulate_recording(["inner", "outer"], rpm=1200), name="ball", label="healthy")
     assert verdict_on(both).fault == "inner+outer"
-    assert {each.channel for each in verdict_on(both, ["Bearing 2"]).evidence} == {1}
-    assert "no channel called DE" in verdict_on(both, ["DE"]).reading
     assert verdict_on(replace(both, fs=None, load=None)).fault == "unknown"

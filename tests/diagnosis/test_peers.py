@@ -7,7 +7,8 @@ import pytest
 import soundfile
 from scipy.signal import butter, sosfilt
 
-from bearing_core.diagnosis import judge_beside, judge_together, pool_verdicts, verdict_on
+from bearing_core.diagnosis import judge_together, pool_verdicts, verdict_on
+from bearing_core.diagnosis.faults.peers import Peers
 from bearing_core.recordings import Channel, Recording, read
 from harness.impacts import DRIVE_END, FS, NOISE, RPM, SHAFT, SHAFT_HZ, TIME, knocking
 from harness.naming import resampled
@@ -105,8 +106,8 @@ def test_a_baseline_of_another_rate_and_unit_is_compared_where_both_reach():
     hiss = sosfilt(butter(12, 8000, "high", fs=FS, output="sos"), NOISE)
     slower = resampled(recorded(9.80665 * NOISE, "m/s²"), 12_800)
     own = verdict_on(wavy(unit="g"))
-    assert judge_beside(own, [verdict_on(slower)]).trace
-    assert judge_beside(own, [verdict_on(recorded(0.3 * NOISE + 3 * hiss, "g"))]).trace
+    assert Peers.of_baseline([verdict_on(slower)]).judge(own).trace
+    assert Peers.of_baseline([verdict_on(recorded(0.3 * NOISE + 3 * hiss, "g"))]).judge(own).trace
 
 
 @pytest.mark.parametrize("fs", [1600, 800, 400])

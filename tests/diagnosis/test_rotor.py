@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bearing_core.diagnosis import judge_beside, judge_together, pool_verdicts, verdict_on
+from bearing_core.diagnosis import judge_together, pool_verdicts, verdict_on
+from bearing_core.diagnosis.faults.peers import Peers
 from bearing_core.signal.vibration import ORDERS, measure_vibration
 from harness.impacts import ROTORS, rotor
 
@@ -42,7 +43,7 @@ def test_a_slow_machine_that_shakes_is_named_with_or_without_its_speed():
 def test_the_machine_s_class_says_what_is_rough():
     verdict = verdict_on(rotor({1: 3.5}))
     assert verdict.rotor == "none"
-    assert judge_beside(verdict, [], limit_mm_s=2.8).rotor == "unbalance"
+    assert Peers([]).judge(verdict, limit_mm_s=2.8).rotor == "unbalance"
 
 
 def test_a_rough_machine_without_the_shaft_s_orders_has_no_rotor_fault():

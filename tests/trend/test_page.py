@@ -122,8 +122,8 @@ def test_upkeep_is_kept_by_name_and_can_be_undone(session):
         plant.move_baseline(project, pump(), (0, 2))
     plant.move_baseline(project, pump(), (1, 5))
     plant.set_machine_class(project, pump(), "large-flexible")
-    reading = RecordingSet.of(PUMP + FAN).reading
-    project.update(lambda files: replace(files, reading=reading), "adding an earlier file")
+    loaded = RecordingSet.of(PUMP + FAN).loaded
+    project.update(lambda files: replace(files, loaded=loaded), "adding an earlier file")
     assert pump().baseline == (2, 7)
     assert pump().rows["zone"][0] in "ABCD"
     plant.mark_repairs(project, pump(), [12])

@@ -33,6 +33,10 @@ def statuses(trend):
     return trend.rows["status"].tolist()
 
 
+def first_alarm(trend):
+    return next(iter(np.flatnonzero(trend.rows["alarm"])), None)
+
+
 def sound(count=24):
     return ims_run()[:count]
 
@@ -49,8 +53,8 @@ def scaled(recordings, gain, **metadata):
 def test_ims_alerts_on_16_february_and_reaches_danger(bearing_known):
     run = ims_run()[::2] if not bearing_known else ims_run()
     trend = follow(run if bearing_known else [replace(each, orders=None, rpm=None) for each in run])
-    assert trend.rows["time"][trend.first_alarm].date() == IMS_DAMAGED.date()
-    assert trend.rows["alarm"][trend.first_alarm :].all()
+    assert trend.rows["time"][first_alarm(trend)].date() == IMS_DAMAGED.date()
+    assert trend.rows["alarm"][first_alarm(trend) :].all()
     assert statuses(trend).index("danger") > 0.9 * len(run)
     assert trend.status == "danger"
     assert ("Outer race" in trend.reason) == bearing_known
@@ -122,7 +126,7 @@ def test_since_is_the_start_of_the_present_episode():
     assert not alarm[trend.since - 1]
     relapse = sound() + of_17_february()[:4] + ims_run()[24:32] + of_17_february()[4:7]
     twice = follow(weekly(relapse))
-    assert (twice.first_alarm, twice.since) == (24, 36)
+    assert (first_alarm(twice), twice.since) == (24, 36)
 
 
 def test_an_early_step_that_stays_level_is_only_watched():
@@ -140,7 +144,7 @@ def test_a_status_uses_no_later_reading(count):
 
 
 def test_sound_rigs_raise_no_alert_through_changes_of_speed_and_load():
-    assert follow(sound_series()["ADI"]).first_alarm is None
+    assert first_alarm(follow(sound_series()["ADI"])) is None
 
 
 def test_too_slow_a_rate_is_said_and_ends_no_alert():

@@ -38,6 +38,10 @@ def letters(recordings, *arguments, **options):
     return "".join(status[0] for status in trend.rows["status"])
 
 
+def first_alarm(trend):
+    return next(iter(np.flatnonzero(trend.rows["alarm"])), None)
+
+
 def test_levels_agree_with_their_closed_forms():
     tone = 9.80665 * np.sin(2 * np.pi * 50 * TIME)
     recording = reading(0, 1e-3, "m/s²", tone, rpm=3000)
@@ -162,11 +166,11 @@ def test_the_zone_needs_the_class(machine_class, zone, status):
 
 def test_the_baseline_can_be_moved_and_a_repair_starts_a_new_one():
     recordings = series([1] * 10 + [2.3] * 10)
-    assert bc.follow_trend(recordings).first_alarm == 11
+    assert first_alarm(bc.follow_trend(recordings)) == 11
     moved = bc.follow_trend(recordings, (10, 18))
-    assert (moved.baseline, moved.first_alarm) == ((10, 18), None)
+    assert (moved.baseline, first_alarm(moved)) == ((10, 18), None)
     repaired = bc.follow_trend(recordings, repairs=[14])
-    assert (repaired.first_alarm, repaired.status, repaired.baseline) == (11, "ok", (14, 20))
+    assert (first_alarm(repaired), repaired.status, repaired.baseline) == (11, "ok", (14, 20))
     assert "since its repair" in bc.follow_trend(recordings, repairs=[20]).reason
 
 

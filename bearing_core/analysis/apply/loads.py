@@ -13,10 +13,10 @@ from bearing_core.recordings.conditions import quantity, same_load
 
 
 def trained_loads(analysis: FittedAnalysis) -> list[tuple[str, ...]]:
-    """A `load_span` for each cluster, and last, for what lies in none, that of all recordings.
+    """The `load_span` of each cluster, and last that of all recordings, for what lies in none.
 
-    One state's loads say nothing of another's, so a cluster has those of the recordings that lie
-    in the clusters of its class. Without a class it may be only part of a state, and has them all.
+    One state's loads say nothing of another's, so a cluster has those of the recordings that lie in
+    the clusters of its class. Without a class it may be only part of a state, and has them all.
     """
     table, count = analysis.space.table, analysis.n_clusters
     loads = table.conditions["load"].groupby(table.file_codes).first()

@@ -1,4 +1,4 @@
-"""What new recordings take over from those that were analysed: one rule for pages and commands."""
+"""The bearing and other frequencies that new recordings take from the analysed ones."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,20 +17,20 @@ class Defaults:
 
     @classmethod
     def of(cls, analysed: Iterable[Recording]) -> "Defaults":
-        """A simulated machine's are no real one's."""
+        """The defaults of these recordings. Simulated ones give none."""
         real = [each for each in analysed if not each.simulated]
         lists = {each.other_frequencies for each in real}
         return cls(_only({each.orders for each in real}), lists.pop() if len(lists) == 1 else ())
 
     @classmethod
     def saved_in(cls, table: FeatureTable) -> "Defaults":
-        """An analysis for other machines hands nothing on, and none saves other frequencies."""
+        """A saved analysis's bearing, unless it is simulated or for other machines."""
         if table.plan is None or table.plan.any_machine or table.simulated:
             return cls()
         return cls(_only({each.orders for each in table.origins.values()}))
 
     def given_to(self, new: Sequence[Recording]) -> list[Recording]:
-        """Those that lack them. The rest are returned as they are."""
+        """The recordings, with the defaults filled in where they have none of their own."""
 
         def filled(recording: Recording) -> Recording:
             lacking = {k: v for k, v in vars(self).items() if v and not getattr(recording, k)}

@@ -36,14 +36,16 @@ _NO_INPUTS = {"name", "id", "load", "provenance"}
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """Where one recording falls. `memberships` has its windows' mean for each cluster.
+    """Where one recording falls among the clusters, and whether it is novel.
 
-    `state` names the clusters that hold most of it, `membership` is how far it belongs to them,
-    and `cluster` is the foremost, or -1. A `novel` recording has the state `NOVEL`, wherever it
-    falls. `strangeness` is the novelty score: its distance from all that was trained on, as a
-    multiple of the limit. At a `new_speed`, outside the trained range, a score above 1 may be the
-    speed's doing: the state is then `NEW_SPEED`, and it is not called novel. The same goes for a
-    `new_load` and `NEW_LOAD`.
+    `memberships` has its windows' mean for each cluster. `state` names the clusters that hold most
+    of it, `membership` is how far it belongs to them, and `cluster` is the foremost, or -1. `place`
+    is on the map. It is `overruled` if its signal's verdict has replaced the state.
+
+    `novelty_score` is its distance from all that was trained on, as a multiple of the limit. Above
+    1 it is `novel`, and has the state `NOVEL` wherever it falls. But a `new_speed` or `new_load`,
+    outside the trained range, may explain the score: the state is then `NEW_SPEED` or `NEW_LOAD`,
+    and it is not called novel.
     """
 
     file: str
@@ -53,16 +55,16 @@ class Placement:
     cluster: int
     memberships: Floats
     place: tuple[float, float]
-    strangeness: float
+    novelty_score: float
     notes: tuple[str, ...] = ()
     new_speed: bool = False
     new_load: bool = False
-    overruled: bool = False  # by the signal: see `reconciling`
+    overruled: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Applied:
-    """`refused` lists the recordings that the analysis cannot serve, each with its reason."""
+    """The placements of new recordings, and an error for each one that was `refused`."""
 
     placements: tuple[Placement, ...]
     refused: tuple[FileError, ...] = ()
@@ -73,10 +75,11 @@ class Applied:
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each recording: its state, its place on the map, and its memberships."""
-        plain = ["file", "state", "membership", "novel", "strangeness", "cluster"]
+        plain = ["file", "state", "membership", "novel", "novelty_score", "cluster"]
         rows = [[*(getattr(each, name) for name in plain), *each.place] for each in self.placements]
         memberships = pd.DataFrame([each.memberships for each in self.placements])
         frame = pd.DataFrame(rows, columns=[*plain, "map_x", "map_y"])
+        frame = frame.rename(columns={"novelty_score": "strangeness"})
         return frame.join(memberships.add_prefix("membership_")).assign(
             new_speed=[each.new_speed for each in self.placements],
             new_load=[each.new_load for each in self.placements],
@@ -125,9 +128,9 @@ class Applier:
         return Applied(tuple(placements), tuple(refused))
 
     def place(self, recording: Recording, channels: Sequence[str] = ()) -> Placement:
-        """Raises `FileError` if its rate, channels or unit cannot be made the analysis's own.
+        """One recording's placement, on `channels` if the analysis is not tied to its own.
 
-        `channels` are used where the analysis is not tied to channels of its own.
+        Raises `FileError` if its rate, channels or unit cannot be made the analysis's own.
         """
         if self._placements is None:
             return self._place(recording, channels)
@@ -138,7 +141,7 @@ class Applier:
 
     @cached_property
     def _digest(self) -> str:
-        """Of the data and the settings, and of the fit, which another release may have made."""
+        """A digest of the data, the settings and the fit, which another release may have made."""
         analysis, limit = self._analysis, self._novelty and self._novelty.threshold_db
         given = analysis.space.digest, analysis.settings, list(self._names), self._loads
         return digest_of(given, limit, analysis.labels, analysis.space.plane.points)
@@ -166,20 +169,20 @@ class Applier:
         return self.place_table(replace(table, notes=(*table.notes, *notes)))[0]
 
     def place_table(self, table: FeatureTable, *, on_map: bool = True) -> list[Placement]:
-        """The recordings of a table that has the analysis's features."""
+        """The placement of each recording in a table that has the analysis's features."""
         space, model = self._analysis.space, self._analysis.model
         with one_thread():
             X = space.selection.transform(table)
             shares = model.membership(X)
             points = space.plane.place(X) if on_map else np.full((len(X), 2), np.nan)
-            strangeness = self._novelty_scores(table, X)
+            scores = self._novelty_scores(table, X)
         placements = []
         speeds, loads = (table.conditions[name].to_numpy() for name in ("speed", "load"))
         for file, rows in table.windows.groupby("file", sort=False).indices.items():
             cluster, state, membership = self._state(shares[rows])
             new_speed = self._new_speed(np.median(speeds[rows]))
             new_load = self._new_load(loads[rows[0]], cluster)
-            if unlike := bool(strangeness[file] > 1):
+            if unlike := bool(scores[file] > 1):
                 state = NEW_SPEED if new_speed else NEW_LOAD if new_load else NOVEL
             x, y = np.median(points[rows], axis=0).tolist()
             placements.append(
@@ -191,7 +194,7 @@ class Applier:
                     cluster=cluster,
                     memberships=shares[rows].mean(axis=0),
                     place=(x, y),
-                    strangeness=float(strangeness[file]),
+                    novelty_score=float(scores[file]),
                     notes=(*table.notes, *new_speed, *new_load),
                     new_speed=bool(new_speed),
                     new_load=bool(new_load),
@@ -223,7 +226,7 @@ class Applier:
         )
 
     def _novelty_scores(self, table: FeatureTable, X: Floats) -> pd.Series:
-        """For each file. Levels mean nothing on another machine, so there X itself is judged."""
+        """Each file's score: from its levels or, on another machine, from the features X."""
         if self._novelty:
             return self._novelty.judge(table)["distance_db"] / self._novelty.threshold_db
         known = self._analysis.space.X
@@ -231,7 +234,7 @@ class Applier:
         return pd.Series(gaps).groupby(table.windows["file"]).median()
 
     def _state(self, shares: Floats) -> tuple[int, str, float]:
-        """Clusters that share a name count together."""
+        """The foremost cluster, the state and its membership. Clusters of one name count as one."""
         clustered = shares[shares.sum(axis=1) > 0]
         if 2 * len(clustered) <= len(shares):
             return -1, NO_CLUSTER, 0.0

@@ -1,4 +1,4 @@
-"""One answer from two: where a model's state and the signal's verdict differ, the signal wins."""
+"""Where a model's state and the signal's verdict differ, the verdict overrides the state."""
 
 import math
 import re

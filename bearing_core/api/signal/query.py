@@ -21,7 +21,7 @@ Span = tuple[Size, Size]
 
 
 class Query(msgspec.Struct, frozen=True):
-    """`range` and `band` are in hertz. `focus` is the time that the diagnosis rests on.
+    """What a chart asks for. `range` and `band` are in hertz; `focus` is the evidence's span.
 
     `shaft` is the speed in hertz that an axis in orders counts by, and None on any other axis.
     `tracked` says that the speed has been found to vary.
@@ -53,18 +53,18 @@ class Query(msgspec.Struct, frozen=True):
 
 
 def link_to(recording: Recording) -> str:
-    """Its id. A simulated recording goes by its name, which is the same on every server."""
+    """A recording's id for links. A simulated one goes by its name, the same on every server."""
     return recording.name if recording.simulated else recording.id or recording.name
 
 
 def recordings_of(project: Project) -> list[Recording]:
-    """All of the project's own."""
+    """All of a project's recordings, the new ones included."""
     own = {each.name: each for each in project.files.recordings} | project.recordings
     return [*own.values(), *project.new_recordings]
 
 
 def choices_beside(project: Project, link: str | None) -> list[Recording]:
-    """With the simulated examples of Trend and Diagnose, if the link is to none of the own."""
+    """The recordings to offer: the project's, and the simulated examples if the link is to one."""
     own = recordings_of(project)
     if project.kind != "rig" or link is None or _among(own, link):
         return own
@@ -72,7 +72,7 @@ def choices_beside(project: Project, link: str | None) -> list[Recording]:
 
 
 def recording_called(project: Project, link: str | None) -> Recording:
-    """By its id, or else by its name."""
+    """The recording with this id, or else with this name."""
     if (recording := _among(choices_beside(project, link), link)) is None:
         raise DataError(f"This project has no recording called {link}. Choose one from the list.")
     return recording
@@ -84,7 +84,7 @@ def _among(recordings: Sequence[Recording], link: str | None) -> Recording | Non
 
 
 def within_nyquist(span_hz: Span | None, excerpt: Excerpt) -> Span:
-    """At least one line wide."""
+    """A span of frequencies cut to lie below half the sampling rate, and at least a line wide."""
     low, high = span_hz or (0, excerpt.fs)
     line_hz = min(1 / excerpt.seconds, excerpt.fs / 2)
     low = min(low, excerpt.fs / 2 - line_hz)

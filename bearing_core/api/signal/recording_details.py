@@ -1,4 +1,4 @@
-"""What is known of a recording: its metadata, its diagnosis and its speed."""
+"""A recording's metadata, verdict and speed for the Signal page, and corrections of that speed."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -25,7 +25,7 @@ from bearing_core.recordings import Recording
 from bearing_core.session.access import NO_DIAGNOSIS
 from bearing_core.session.project import NEW, Project
 from bearing_core.signal.quality import quality_of
-from bearing_core.signal.speed import SpeedProfile
+from bearing_core.signal.speed import NOTABLE_DRIFT, SpeedProfile
 from bearing_core.signal.tracking import speed_profile
 from bearing_core.signal.velocity import has_velocity
 from bearing_core.workflows.diagnoses import as_diagnosed
@@ -39,12 +39,11 @@ NO_SIGNALS = (
 )
 _ALONE = "Diagnose also weighs it beside the other recordings."
 _CORRECTED = "corrected speeds"
-_VISIBLE_DRIFT = 0.005
 _PROFILE_POINTS = 200
 
 
 class Examined(NamedTuple):
-    """`profile` is the speed over the whole recording, where it varies."""
+    """A recording's verdict, and its speed `profile` from start to end if that varies."""
 
     verdict: Verdict
     profile: SpeedProfile | None
@@ -55,7 +54,7 @@ class Examined(NamedTuple):
         return part.mean_rpm / self.profile.mean_rpm if part and self.profile else 1.0
 
     def profile_of(self, span_s: Span) -> SpeedProfile | None:
-        """None where the shaft stood still."""
+        """The speed profile of a span. None if it is steady, or the shaft stood still."""
         part = self.profile and self.profile.between(*span_s)
         return part if part and part.mean_rpm > 0 else None
 
@@ -76,7 +75,7 @@ _examined = MemoryCache[Examined](256)
 
 
 def examined(project: Project, recording: Recording) -> Examined:
-    """While the diagnosis is withheld, only the measurement is checked."""
+    """A recording's verdict and speed, cached. In a blind lab, only the measurement is checked."""
     searched = not project.withheld.diagnosis
 
     def examine() -> Examined:
@@ -86,7 +85,7 @@ def examined(project: Project, recording: Recording) -> Examined:
         if not verdict.quality.channels:  # It could not be searched, but it can be checked.
             verdict = replace(verdict, quality=quality_of(recording))
         profile = speed_profile(recording if recording.rpm else replace(recording, rpm=verdict.rpm))
-        varies = profile and abs(profile.drift) >= _VISIBLE_DRIFT
+        varies = profile and abs(profile.drift) >= NOTABLE_DRIFT
         return Examined(verdict, profile if varies else None)
 
     return _examined.once((verdict_key(recording), searched), examine)
@@ -120,6 +119,7 @@ def correct_speed(project: Project, correction: Correction) -> Answer:
 
 
 def about(project: Project, query: Query) -> Answer:
+    """The metadata of the recording that a query names, or of the one behind a point on the map."""
     if query.window is not None:
         recording, window = _window(project, query.window)
     elif query.recording is None:
@@ -148,7 +148,7 @@ def about(project: Project, query: Query) -> Answer:
 
 
 def _opening(project: Project) -> Recording:
-    """The simulated rig opens on a fault, which has something to show."""
+    """The recording shown first. On the simulated rig it is a fault, which has lines to show."""
     if not (recordings := recordings_of(project)):
         raise DataError("There are no signals here yet. Add recordings on the Recordings page.")
     faulty = (each for each in recordings if each.simulated and each.label == "inner")
@@ -172,7 +172,7 @@ def _window(project: Project, row: int) -> tuple[Recording, Answer]:
 
 
 def _known(recording: Recording) -> list[Answer]:
-    """The frequencies to mark."""
+    """The fault frequencies and the machine's other frequencies, as marks."""
 
     def known(name: str, help: str, ink: str, **rate: float) -> Answer:
         blank = {"order": None, "hz": None, "spacing": 0}
@@ -194,11 +194,11 @@ def _known(recording: Recording) -> list[Answer]:
 
 
 def verdict_of(project: Project, query: Query) -> Answer:
-    """Frequencies are those at the recording's mean speed."""
+    """The verdict in words, with its evidence. Frequencies are those at the mean speed."""
     recording = recording_called(project, query.recording)
     found = examined(project, recording)
     verdict, names = found.verdict, recording.channel_names
-    pace, n_named = found.pace(verdict.span_s), max(len(verdict.faults), int(verdict.damaged))
+    pace, n_named = found.pace(verdict.span_s), len(verdict.damage)
     evidence = []
     for each in verdict.evidence[: max(1, n_named)]:
         rate = each.harmonics_hz[0] if n_named else 0.0

@@ -20,12 +20,14 @@ _MOST_SAMPLES = 2**20
 
 
 class Reference(NamedTuple):
+    """The excerpts whose median spectrum is drawn for comparison, and their name."""
+
     name: str
     excerpts: list[Excerpt]
 
 
 def groups(project: Project, wait: bool) -> list[tuple[str, str]]:
-    """The key and title of each median on offer. Only to `wait` is anything clustered anew."""
+    """The key and title of each median on offer. Unless told to `wait`, it starts no clustering."""
     offered = [(HEALTHY, "Median of healthy")] if _healthy(project) else []
     tuning = project.tuning
     try:
@@ -40,7 +42,7 @@ def groups(project: Project, wait: bool) -> list[tuple[str, str]]:
 
 
 def reference_for(project: Project, key: str, own: Excerpt, top_hz: float) -> Reference:
-    """Those of its members that have the same channel in a unit that converts, up to `top_hz`."""
+    """The reference of this key, less members that lack the channel, its unit or `top_hz`."""
     kind, _, which = key.partition(":")
     spans: list[tuple[Recording, tuple[float, float] | None]]
     if kind == RECORDING:
@@ -82,7 +84,7 @@ def _healthy(project: Project) -> list[Recording]:
 
 
 def _at_like_speed(recordings: list[Recording], own: Recording) -> list[Recording]:
-    """A few of those that ran at the speed nearest its own, since speed changes every level."""
+    """A few recordings at the speed nearest that of `own`, since speed changes every level."""
     if (rpm := own.rpm) and (speeds := [each.rpm for each in recordings if each.rpm]):
         nearest = min(speeds, key=lambda speed: abs(np.log(speed / rpm)))
         recordings = [each for each in recordings if each.rpm and same_speed(each.rpm, nearest)]

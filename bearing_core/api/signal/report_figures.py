@@ -18,7 +18,7 @@ def listed_figures(project: Project) -> list[Figure]:
 
 
 def added_figures(project: Project) -> list[AddedFigure]:
-    """With their images. Signal names those whose image is lost."""
+    """The added figures with their images. Those whose image is lost are left out."""
     loaded = (each.loaded(project.stored_files) for each in listed_figures(project))
     return [AddedFigure(each.title, each.image) for each in loaded if each.image]
 

@@ -12,7 +12,7 @@ from bearing_core.api.signal.views import (
     Answer,
     curve,
     demodulated_part,
-    figure,
+    rounded,
     velocity_low_hz,
     velocity_unit,
 )
@@ -57,7 +57,7 @@ class ScaledSpectrum(NamedTuple):
 
 def spectrum(project: Project, query: Query) -> Answer:
     whole = query.excerpt(project)
-    own, pace = _placed(project, query, whole.at_most(_MOST_TRACKED) if query.by_angle else whole)
+    own, pace = _scaled(project, query, whole.at_most(_MOST_TRACKED) if query.by_angle else whole)
     low, high = span = within_nyquist(query.range, whole)
     unit, low_hz = velocity_unit(query, whole), velocity_low_hz(whole)
     name, others, problem = _compared(project, query, whole)
@@ -66,8 +66,8 @@ def spectrum(project: Project, query: Query) -> Answer:
     shortest = min(each.excerpt.seconds for each in (own, *others))
     resolution = max(whole.fs / min(length, _LONGEST_SEGMENT), 1 / shortest)
 
-    def lines(placed: ScaledExcerpt) -> ScaledSpectrum:
-        excerpt, profile, scale = placed
+    def lines(scaled: ScaledExcerpt) -> ScaledSpectrum:
+        excerpt, profile, scale = scaled
         if profile and query.shaft and len(excerpt) <= _MOST_TRACKED:
             samples = resample_by_angle(excerpt.samples, excerpt.fs, profile)
             count = round(excerpt.fs / resolution)
@@ -76,14 +76,14 @@ def spectrum(project: Project, query: Query) -> Answer:
             found = excerpt.spectrum(resolution, query.taper)
         found = velocity_spectrum(found, unit, low_hz) if unit else found
         amplitudes = found.amplitudes * (excerpt.factor_to(whole.unit) or 1)
-        if placed is own:
+        if scaled is own:
             notes.append(f"{found.n_averages:,} average{'s' * (found.n_averages > 1)}")
             if unit:
-                band = f"{low_hz:g}–{figure(min(BAND_HZ[1], whole.fs / 2))} Hz"
-                notes.append(f"{figure(found.rms(low_hz, BAND_HZ[1]))} mm/s rms, {band}")
+                band = f"{low_hz:g}–{rounded(min(BAND_HZ[1], whole.fs / 2))} Hz"
+                notes.append(f"{rounded(found.rms(low_hz, BAND_HZ[1]))} mm/s rms, {band}")
         return ScaledSpectrum(amplitudes, scale * found.step_hz, scale * found.resolution_hz)
 
-    notes = [f"Δf {figure(resolution)} Hz"]
+    notes = [f"Δf {rounded(resolution)} Hz"]
     answer = _answer(query, span, lines, own, name, others)
     if query.by_angle:
         notes.append(f"order-tracked, {_during(own.excerpt)}")
@@ -101,14 +101,14 @@ def envelope(project: Project, query: Query) -> Answer:
     name, others, problem = _compared(project, query, part, top_hz=band[1])
     # Equal lengths give equal noise floors.
     seconds = min(each.seconds for each in (part, *(other.excerpt for other in others)))
-    own, pace = _placed(project, query, part.at_most(round(seconds * part.fs)))
+    own, pace = _scaled(project, query, part.at_most(round(seconds * part.fs)))
     if query.focus:
         evidence = examined(project, part.recording).verdict.evidence
         if evidence and own.excerpt == Excerpt.of(part.recording, part.row, query.focus):
             own = own._replace(profile=evidence[0].profile)
 
-    def lines(placed: ScaledExcerpt) -> ScaledSpectrum:
-        excerpt, profile, scale = placed
+    def lines(scaled: ScaledExcerpt) -> ScaledSpectrum:
+        excerpt, profile, scale = scaled
         count = min(len(excerpt), round(seconds * excerpt.fs))
         found = envelope_spectrum(
             centred(excerpt.resized(count, excerpt.start + count // 2).samples),
@@ -120,7 +120,7 @@ def envelope(project: Project, query: Query) -> Answer:
         )
         return ScaledSpectrum(found.amplitudes, scale * found.step_hz, scale * found.resolution_hz)
 
-    notes = [f"{figure(band[0], 4)}–{figure(band[1], 4)} Hz", _during(own.excerpt)]
+    notes = [f"{rounded(band[0], 4)}–{rounded(band[1], 4)} Hz", _during(own.excerpt)]
     notes += ["whitened"] * query.whitened + ["order-tracked"] * query.tracked
     return _answer(query, span, lines, own, name, others) | {
         "unit": "",
@@ -135,17 +135,15 @@ def _during(excerpt: Excerpt) -> str:
     return f"{round(start, 2):g}–{round(end, 2):g} s"
 
 
-def _placed(project: Project, query: Query, excerpt: Excerpt) -> tuple[ScaledExcerpt, float]:
-    """Also how fast the shaft turns there, over its mean. In orders, that is taken out."""
+def _scaled(project: Project, query: Query, excerpt: Excerpt) -> tuple[ScaledExcerpt, float]:
+    """An excerpt for the page's axis, and its speed over the mean, which orders take out."""
     if not query.tracked:
         return ScaledExcerpt(excerpt, None, 1.0), 1.0
     found = examined(project, excerpt.recording)
     pace, profile = found.pace(excerpt.span_s), found.profile_of(excerpt.span_s)
-    return (
-        (ScaledExcerpt(excerpt, profile, 1 / pace), 1.0)
-        if query.shaft
-        else (ScaledExcerpt(excerpt, profile, 1.0), pace)
-    )
+    if query.shaft:
+        return ScaledExcerpt(excerpt, profile, 1 / pace), 1.0
+    return ScaledExcerpt(excerpt, profile, 1.0), pace
 
 
 def _compared(
@@ -165,17 +163,15 @@ def _compared(
 
 
 def _in_orders(project: Project, reference: Reference, shaft_hz: float) -> list[ScaledExcerpt]:
-    """Each member's own shaft is brought to `shaft_hz`."""
+    """The reference's members, with frequencies scaled so that each shaft is at `shaft_hz`."""
     members = []
     for excerpt in reference.excerpts:
         recording, rpm, profile = excerpt.recording, excerpt.recording.rpm, None
         if not is_long(recording):
             found = examined(project, recording)
             rpm = rpm if is_corrected(project, recording) else found.rpm or rpm
-            rpm, profile = (
-                rpm and rpm * found.pace(excerpt.span_s),
-                found.profile_of(excerpt.span_s),
-            )
+            rpm = rpm and rpm * found.pace(excerpt.span_s)
+            profile = found.profile_of(excerpt.span_s)
         if rpm:
             members.append(ScaledExcerpt(excerpt, profile, 60 * shaft_hz / rpm))
     if not members:
@@ -187,15 +183,15 @@ def _answer(
     query: Query,
     span: Span,
     lines_of: Callable[[ScaledExcerpt], ScaledSpectrum],
-    placed: ScaledExcerpt,
+    scaled: ScaledExcerpt,
     name: str,
     members: list[ScaledExcerpt],
 ) -> Answer:
-    own, others = lines_of(placed), [lines_of(each) for each in members]
+    own, others = lines_of(scaled), [lines_of(each) for each in members]
     answer = {
         "curve": curve(*spectrum_points(own.amplitudes, own.step_hz, span, query.points)),
         "resolution": own.resolution_hz,
-        "span": placed.excerpt.span_s,
+        "span": scaled.excerpt.span_s,
         "versus": None,
     }
     shared = span[0], min(span[1], *(each.top_hz for each in (own, *others)))
@@ -212,7 +208,7 @@ def _answer(
 
 
 def _median(spectra: list[ScaledSpectrum], span: Span) -> ScaledSpectrum:
-    """On the first one's points, and only within the span."""
+    """The median spectrum within a span, on the first spectrum's points."""
     first = spectra[0]
     amplitudes = np.zeros(min(len(first.amplitudes), int(span[1] / first.step_hz) + 3))
     inside = np.arange(max(0, int(span[0] / first.step_hz) - 1), len(amplitudes))
@@ -227,7 +223,7 @@ def _median(spectra: list[ScaledSpectrum], span: Span) -> ScaledSpectrum:
 def _difference(
     own: ScaledSpectrum, others: list[ScaledSpectrum], span: Span
 ) -> tuple[Floats, Floats]:
-    """In dB, of the power in bands a few lines wide: single lines of noise differ by chance."""
+    """The difference in dB, in bands a few lines wide: single lines of noise differ by chance."""
     count = np.clip((span[1] - span[0]) / own.resolution_hz / _LINES_A_DIFFERENCE, 8, _DIFFERENCES)
     edges = np.linspace(*span, int(count) + 1)
     ours, theirs = own.power(edges), np.median([each.power(edges) for each in others], axis=0)

@@ -34,7 +34,8 @@ def curve(x: Floats, y: Floats) -> Answer:
     return {"start": start, "x": packed(x - start, "float32"), "y": packed(y, "float32")}
 
 
-def figure(value: float, digits: int = 3) -> str:
+def rounded(value: float, digits: int = 3) -> str:
+    """A number in so many significant digits, with thousands separated."""
     return f"{float(f'{value:.{digits}g}'):,.10g}"
 
 
@@ -48,7 +49,7 @@ def velocity_low_hz(excerpt: Excerpt) -> float:
 
 
 def demodulated_part(query: Query, excerpt: Excerpt) -> Excerpt:
-    """What the envelope and the kurtogram are of: that in view, long enough to show lines.
+    """The part for the envelope and the kurtogram: that in view, made long enough for lines.
 
     With all in view it is what the diagnosis used, so that the page shows the same evidence.
     """
@@ -68,7 +69,7 @@ def waveform(query: Query, excerpt: Excerpt) -> Answer:
     note = "only a gap"
     if not np.isnan(values).all():
         mean, rms = _mean_and_rms(samples)
-        note = f"rms {figure(rms)} · peak {figure(np.nanmax(np.abs(values - mean)))}"
+        note = f"rms {rounded(rms)} · peak {rounded(np.nanmax(np.abs(values - mean)))}"
     return {
         "curve": curve(times, values),
         "unit": "mm/s" if unit else excerpt.unit or "",
@@ -77,7 +78,7 @@ def waveform(query: Query, excerpt: Excerpt) -> Answer:
 
 
 def _mean_and_rms(samples: Floats) -> tuple[float, float]:
-    """Block by block, which is quick and copies little."""
+    """The mean, and the rms about it, in blocks so that a long signal is not copied."""
     counts, means, variances = [], [], []
     for start in range(0, len(samples), 2**16):
         block = samples[start : start + 2**16]
@@ -92,7 +93,7 @@ def _mean_and_rms(samples: Floats) -> tuple[float, float]:
 
 
 def _velocity(excerpt: Excerpt, unit: str) -> Floats:
-    """Piece by piece, each with enough of its neighbours for the filter to settle."""
+    """The velocity in mm/s, in pieces that overlap enough for the filter to settle."""
     low_hz, velocity = velocity_low_hz(excerpt), np.empty(len(excerpt), np.float32)
     margin = round(4 * excerpt.fs / low_hz)
     for start in range(excerpt.start, excerpt.stop, _VELOCITY_PIECE):

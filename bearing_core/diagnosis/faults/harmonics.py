@@ -17,12 +17,12 @@ _MOST_PEAKS, _MOST_SERIES, _MOST_DIVISIONS, _LEAST_DEPTH = 400, 40, 80, 0.1
 
 @dataclass(frozen=True)
 class HarmonicSeries:
-    """Lines at multiples of `rate_hz` in envelope number `envelope`.
+    """Lines at multiples of `rate_hz`, in the stretch's envelope spectrum of index `envelope`.
 
     `height` (peak-to-noise ratio) and `depth` (of modulation) are geometric means over the first
-    harmonic and the best two of the next three. `contrast` is how far they stand above the lines
-    of any slower series that they are part of: a loose part's every third line is no fault.
-    `width` is the band's, in shaft orders.
+    harmonic and the best two of the next three. `contrast` is how far they stand above the lines of
+    any slower series that they are part of: a loose part's every third line is no fault. `width` is
+    the band's, in shaft orders.
     """
 
     envelope: int
@@ -35,18 +35,18 @@ class HarmonicSeries:
 
     @property
     def loudness(self) -> float:
-        """In proportion to the height over Gaussian noise that one shaft turn would give it.
+        """Modulation depth × √bandwidth, which grows like one shaft turn's peak-to-noise ratio.
 
         Impacts modulate a wide band, and the waviness of a sound bearing only a narrow one.
         """
         return self.depth * self.width**0.5
 
 
-def find_series(stretch: Stretch, limits: Thresholds) -> list[HarmonicSeries]:
+def find_series(stretch: Stretch, thresholds: Thresholds) -> list[HarmonicSeries]:
     """Every series that noise cannot have made: the loudest first, and raw ones last."""
     spectra, widths = stretch.envelopes, stretch.widths
     envelopes, points, rates = peaks_of(spectra, LINE_HEIGHT)
-    lowest = max(limits.slow_order * stretch.shaft_hz, 4 * spectra.resolution_hz)
+    lowest = max(thresholds.slow_order * stretch.shaft_hz, 4 * spectra.resolution_hz)
     depths = spectra.amplitudes[envelopes, points]
     fit = np.flatnonzero((rates >= lowest) & (3 * rates < spectra.frequencies[-1]))
     fit = fit[depths[fit] >= _LEAST_DEPTH]
@@ -64,11 +64,11 @@ def find_series(stretch: Stretch, limits: Thresholds) -> list[HarmonicSeries]:
     rates = np.sum(exact * multiples, axis=1) / np.maximum(np.sum(multiples**2, axis=1), 1)
 
     found = np.flatnonzero(
-        (height >= limits.height) & (depth >= _LEAST_DEPTH) & clear[:, 1:].any(1)
+        (height >= thresholds.height) & (depth >= _LEAST_DEPTH) & clear[:, 1:].any(1)
     )
     whitened = stretch.demodulated.is_whitened
     firsts = spectra.heights[:, points[found, 0]][whitened]
-    found = found[whitened[envelopes[found]] | (firsts.max(axis=0) >= limits.raw_witness)]
+    found = found[whitened[envelopes[found]] | (firsts.max(axis=0) >= thresholds.raw_witness)]
     # Each envelope's loudest come first, so that one loud envelope crowds out no other.
     found = found[
         np.lexsort([-(depth * widths[envelopes] ** 0.5)[found], ~whitened[envelopes[found]]])
@@ -93,7 +93,7 @@ def find_series(stretch: Stretch, limits: Thresholds) -> list[HarmonicSeries]:
 
 
 def depth_at(spectra: Spectrum, envelope: int, rate_hz: float) -> float:
-    """The geometric mean of a rate's first three harmonics."""
+    """The modulation depth of a rate: the geometric mean of its first three harmonics."""
     points = _highest_near(spectra, envelope, rate_hz * HARMONICS[:3])
     return float(np.exp(_log(spectra.amplitudes[envelope, points]).mean()))
 
@@ -105,8 +105,8 @@ def _log(values: Floats) -> Floats:
 def _highest_near(spectra: Spectrum, envelopes: Ints | int, hz: Floats) -> Ints:
     """The point of each envelope's highest amplitude, within a line's width of each frequency."""
     count = spectra.amplitudes.shape[1]
-    centres = np.clip(np.rint(hz / spectra.step_hz), 2, count - 1 - 2).astype(np.int32)
-    around = centres[..., None] + np.arange(-2, 2 + 1, dtype=np.int32)
+    centres = np.clip(np.rint(hz / spectra.step_hz), 2, count - 3).astype(np.int32)
+    around = centres[..., None] + np.arange(-2, 3, dtype=np.int32)
     highest = spectra.amplitudes.take(count * np.asarray(envelopes)[..., None] + around).argmax(
         axis=-1
     )
@@ -114,7 +114,7 @@ def _highest_near(spectra: Spectrum, envelopes: Ints | int, hz: Floats) -> Ints:
 
 
 def _contrasts(spectra: Spectrum, envelopes: Ints, rates_hz: Floats) -> list[float]:
-    """Three harmonics over their neighbours in the k-fold denser series that fits best."""
+    """For each series, three harmonics over their neighbours in the best k-fold denser series."""
     most = np.clip(rates_hz // (3 * spectra.resolution_hz), 2, _MOST_DIVISIONS)
     divisions = np.minimum(np.arange(2, most.max(initial=2) + 1), most[:, None])
     sides = np.pad(np.multiply.outer(1 / divisions, [-1, 1]), [(0, 0), (1, 0), (0, 0)])

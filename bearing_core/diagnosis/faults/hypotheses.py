@@ -1,4 +1,4 @@
-"""Speed and cause, judged together: every hypothesis about a series of impacts, with a score.
+"""The possible causes of a series of impacts, each scored at the shaft speed that suits it.
 
 A hypothesis is a cause at a shaft speed. Its score works like a log-likelihood: what speaks for
 that speed, apart from the series itself, less what the cause leaves unexplained.
@@ -20,16 +20,21 @@ from bearing_core.signal.envelope import Spectrum
 from bearing_core.signal.lines import Lines
 
 Harmless = Literal["shaft", "mains", "belt", "listed"]
-Cause = Fault | Literal["bearing"] | Harmless
+ImpactCause = Fault | Literal["bearing"] | Harmless
 
+# Rolling bearings' fault orders lie between these. A slower series is of a belt or another shaft.
 _ANY_BEARING_ORDERS = (2.2, 25.0)
+# Under this order, a belt has the first of `belt_costs`.
+_SLOW_BELT_ORDER = 0.9
+# A line's frequency is known to this share of itself, plus this share of the resolution.
+_BLUR = 0.0015, 0.1
 # The mains, the beat of a motor's magnetic pull, and a rectifier's ripple.
 _ELECTRICAL_HZ = np.outer(MAINS_HZ, [1, 2, 6])
 
 
 @dataclass(frozen=True)
 class Kinematics:
-    """What is known of a machine. The speed to `trust` is the mean of each stretch's profile."""
+    """A machine's fault orders and other frequencies, and how far its speed is trusted."""
 
     trust: Trust
     orders: FaultOrders | None = None
@@ -38,12 +43,14 @@ class Kinematics:
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """`confirmed` says that a tachometer, or lines other than the series, give this speed.
+    """One cause of impacts at `rate_hz`, with the shaft speed at which it fits best.
 
-    A `tentative` one rests on a speed too doubtful to name a part by.
+    `confirmed` says that a tachometer, or lines other than the series, give this speed. A
+    `tentative` one rests on a speed too doubtful to name a part by. `name` is that of a listed
+    frequency.
     """
 
-    cause: Cause
+    cause: ImpactCause
     rate_hz: float
     shaft_hz: float
     confirmed: bool = False
@@ -63,18 +70,20 @@ class Hypothesis:
 def hypotheses_on(
     series: HarmonicSeries, speeds: Speeds, kinematics: Kinematics, thresholds: Thresholds
 ) -> list[Hypothesis]:
-    """All that may make this series, the best first."""
+    """Every cause that could make this series, the best score first."""
     scorer = _Scorer(series, speeds, kinematics, thresholds)
     found = [*scorer.parts(), *scorer.other_bearing(), *scorer.machinery()]
     return sorted(found, key=lambda each: -each.score)
 
 
 class _Scorer:
+    """Scores the causes of one series at all trial speeds at once."""
+
     def __init__(
         self, series: HarmonicSeries, speeds: Speeds, kinematics: Kinematics, thresholds: Thresholds
     ) -> None:
         self._series, self._speeds, self._kinematics = series, speeds, kinematics
-        self._limits = thresholds
+        self._thresholds = thresholds
         self._support = speeds.support(series.rate_hz)
         self._scores = speeds.prior + self._support
         self._borne_out = speeds.borne_out(self._support)
@@ -82,44 +91,49 @@ class _Scorer:
         self._best = speeds.best(self._support)
 
     def parts(self) -> Iterator[Hypothesis]:
-        """For a bearing whose orders are estimated, each part in the design that fits it best."""
+        """The races and the ball. With estimated orders, each in the design that fits it best."""
         designs = self._kinematics.orders.candidates if self._kinematics.orders else ()
         found = [each for orders in designs for each in self._parts_of(orders)]
         yield from {each.cause: each for each in sorted(found, key=lambda r: r.score)}.values()
 
     def _parts_of(self, orders: FaultOrders) -> Iterator[Hypothesis]:
         parts: tuple[Fault, ...] = ("inner", "outer", "ball")
-        limits = self._limits
+        thresholds = self._thresholds
         for part in parts:
-            misfit = np.log(self._orders / orders.of(part)) / limits.slip
+            misfit = np.log(self._orders / orders.of(part)) / thresholds.slip
             if not len(places := np.flatnonzero(np.abs(misfit) < 2)):
                 continue
             gains = -(misfit[places] ** 2)
             sidebands: Floats = np.zeros(len(places))
             if modulation := orders.modulation(part):
-                cost, worth = limits.inner_sidebands if part == "inner" else limits.ball_sidebands
+                cost, worth = (
+                    thresholds.inner_sidebands if part == "inner" else thresholds.ball_sidebands
+                )
                 sidebands = self._sidebands(modulation * self._speeds.hz[places])
                 gains += worth * sidebands - cost
             at = int(np.argmax(self._scores[places] + gains))
-            spaced = part == "inner" and sidebands[at] > limits.spacing_sidebands
+            spaced = part == "inner" and sidebands[at] > thresholds.spacing_sidebands
             confirmed = bool(spaced or self._borne_out[places[at]])
             yield self._hypothesis(part, places[at], gains[at], confirmed=confirmed)
 
     def other_bearing(self) -> Iterator[Hypothesis]:
         """A bearing that is not known, or not the one that was given."""
-        (low, high), limits = _ANY_BEARING_ORDERS, self._limits
-        cost = limits.unlisted_cost if self._kinematics.orders else limits.unknown_bearing_cost
+        (low, high), thresholds = _ANY_BEARING_ORDERS, self._thresholds
+        cost = (
+            thresholds.unlisted_cost if self._kinematics.orders else thresholds.unknown_bearing_cost
+        )
         fitting = self._speeds.likely & (self._orders > low) & (self._orders < high)
         yield from self._best_of("bearing", np.where(fitting, -cost, -np.inf))
 
     def machinery(self) -> Iterator[Hypothesis]:
-        rate_hz, likely, limits = self._series.rate_hz, self._speeds.likely, self._limits
+        """The harmless causes: a belt, a whole order, the mains and the listed frequencies."""
+        rate_hz, likely, thresholds = self._series.rate_hz, self._speeds.likely, self._thresholds
         slower = likely & (self._orders < _ANY_BEARING_ORDERS[0])
-        costs = np.where(self._orders < 0.9, *limits.belt_costs)
+        costs = np.where(self._orders < _SLOW_BELT_ORDER, *thresholds.belt_costs)
         yield from self._best_of("belt", np.where(slower, -costs, -np.inf))
         yield from self._whole_orders()
         if np.any(np.abs(rate_hz / _ELECTRICAL_HZ - 1) < self._blur(rate_hz)):
-            yield self._hypothesis("mains", self._best, limits.mains_gain)
+            yield self._hypothesis("mains", self._best, thresholds.mains_gain)
         borne_out = likely & self._borne_out
         for other in self._kinematics.other_frequencies:
             # Vanes and teeth are counted. Anything else is known as well as a speed is.
@@ -128,21 +142,21 @@ class _Scorer:
             listed = other.value * (self._speeds.hz if other.unit == "orders" else 1.0)
             fits = np.any([np.abs(rate_hz / (k * listed) - 1) < share for k in (1, 2)], axis=0)
             fits = fits & (borne_out if borne_out.any() else likely)
-            gains = np.where(fits, limits.listed_gain, -np.inf)
+            gains = np.where(fits, thresholds.listed_gain, -np.inf)
             yield from self._best_of("listed", gains, other.name)
 
     def _blur(self, hz: float) -> float:
         """How well a line's frequency is known, as a share of it."""
-        return 0.0015 + 0.1 * self._speeds.stretch.envelopes.resolution_hz / hz
+        return _BLUR[0] + _BLUR[1] * self._speeds.stretch.envelopes.resolution_hz / hz
 
     def _whole_orders(self) -> Iterator[Hypothesis]:
         """Whatever strikes a whole number of times a turn: a loose part, vanes, teeth, poles."""
-        speeds, rate_hz, limits = self._speeds, self._series.rate_hz, self._limits
+        speeds, rate_hz, thresholds = self._speeds, self._series.rate_hz, self._thresholds
         gains = np.full(len(speeds.hz), -np.inf)
         counts = np.arange(1, int(self._orders[0]) + 1)
         places = np.searchsorted(speeds.hz, rate_hz / counts)
         inside = places < len(speeds.hz)
-        gains[places[inside]] = np.where(counts[inside] > 2, -limits.unlocked_cost, 0)
+        gains[places[inside]] = np.where(counts[inside] > 2, -thresholds.unlocked_cost, 0)
         if len(counts) and inside[0]:
             # If it is the shaft itself, its own lines are no more than should be there.
             own = speeds.support()[places[0]]
@@ -153,12 +167,12 @@ class _Scorer:
         known = speeds.trust != "unknown" or self._borne_out[self._best]
         precision = self._blur(shaft_hz if witnessed else np.inf)
         if known and count > 2 and abs(rate_hz / (count * shaft_hz) - 1) < precision:
-            gains[self._best] = limits.locked_gains[count > 5]
+            gains[self._best] = thresholds.locked_gains[count > 5]
         yield from self._best_of("shaft", np.where(speeds.likely, gains, -np.inf))
 
     @cached_property
     def _own_lines(self) -> Lines:
-        """Those in the series' own envelope, among which are its sidebands."""
+        """The lines of the series' own envelope spectrum, among which are its sidebands."""
         spectra, envelope = self._speeds.stretch.envelopes, self._series.envelope
         top = int(3 * self._series.rate_hz / spectra.step_hz)
         lines = Lines.of(
@@ -167,19 +181,25 @@ class _Scorer:
         return self._speeds.without_knocks(lines)
 
     def _sidebands(self, spacings_hz: Floats) -> Floats:
-        """From 0 to 1, for each spacing: how many sidebands of two harmonics are there."""
+        """For each spacing, how fully two harmonics have their sidebands, from 0 to 1."""
         carriers = self._series.rate_hz * np.array([1, 1, 2, 2])
         offsets = np.multiply.outer(np.outer(spacings_hz, [1, 2]), [-1, 1, -1, 1])
         present = np.minimum(self._own_lines.weight_at(carriers + offsets) / np.log(2), 1)
         return np.clip((present.sum(axis=-1).max(axis=-1) - 1) / 2, 0, 1)
 
-    def _best_of(self, cause: Cause, gains: Floats, name: str = "") -> Iterator[Hypothesis]:
+    def _best_of(self, cause: ImpactCause, gains: Floats, name: str = "") -> Iterator[Hypothesis]:
         place = int(np.argmax(self._scores + gains))
         if np.isfinite(gains[place]):
             yield self._hypothesis(cause, place, gains[place], name)
 
     def _hypothesis(
-        self, cause: Cause, place: int, gain: float, name: str = "", *, confirmed: bool = False
+        self,
+        cause: ImpactCause,
+        place: int,
+        gain: float,
+        name: str = "",
+        *,
+        confirmed: bool = False,
     ) -> Hypothesis:
         speeds = self._speeds
         confirmed = confirmed or bool(speeds.confirmed(self._support)[place])

@@ -20,6 +20,7 @@ from bearing_core.signal.vibration import Vibration
 
 # More would not move a percentile, and a plant has thousands.
 _MOST_PEERS = 100
+# Speeds are rounded to steps of this factor, so that there are few duties to compare.
 _SPEED_STEP = 1.01
 
 
@@ -30,7 +31,7 @@ class _Usual:
 
 
 class Peers:
-    """The usual levels among some peers: the median if they are `sound`, else a low percentile.
+    """Recordings that show what is usual: their median if they are `sound`, else a low percentile.
 
     They are `earlier` if they are past readings of the same bearing.
     """
@@ -46,40 +47,43 @@ class Peers:
         fit = list(filter(_is_fit, peers))
         levels = [each.vibration for each in fit if each.vibration]
         self._has_trace = earlier and any(each.weak for each in fit)
-        self._peers, self._limits = levels[:: len(levels) // _MOST_PEERS + 1], thresholds
+        self._peers, self._thresholds = levels[:: len(levels) // _MOST_PEERS + 1], thresholds
         self._share = 1 / 2 if sound else thresholds.quiet_share
         self._rise = thresholds.rotor_rise_over_sound if sound else thresholds.rotor_rise
         self._usual: dict[tuple[Channel, ...], tuple[list[Vibration], _Usual]] = {}
 
     @classmethod
-    def of(cls, baseline: Iterable[Verdict]) -> "Peers":
-        """A machine's baseline at one duty."""
+    def of_baseline(cls, baseline: Iterable[Verdict]) -> "Peers":
+        """The readings of a machine's baseline at one duty, as peers."""
         return cls(baseline, sound=True, earlier=True)
 
     def judge(self, verdict: Verdict, limit_mm_s: float | None = None) -> Verdict:
-        """`limit_mm_s` is the velocity above which the rotor's faults need no peers."""
-        own, limits = verdict.vibration, self._limits
+        """The verdict with weak damage either confirmed or made a trace, and the rotor judged.
+
+        `limit_mm_s` is the velocity above which the rotor's faults need no peers.
+        """
+        own, thresholds = verdict.vibration, self._thresholds
         usual = self._usual_for(own) if own else None
         if own and usual and (verdict.weak or self._wavers(verdict, own)):
             # Each channel is compared over the widest band that both rates reach.
             ratios = [row[np.isfinite(row)] for row in own.high_rms / usual.high_rms]
             loudest = max((float(row[-1]) for row in ratios if len(row)), default=0.0)
-            if loudest >= limits.louder:
+            if loudest >= thresholds.louder:
                 verdict = replace(verdict, louder=loudest)
             elif loudest:
                 verdict = replace(verdict, damaged=False, faults=(), trace=True, weak=False)
         rotor = usual.rotor if usual else None
-        found = judge_rotor(own, rotor, limit_mm_s, limits, damaged=verdict.damaged)
+        found = judge_rotor(own, rotor, limit_mm_s, thresholds, damaged=verdict.damaged)
         return replace(verdict, rotor_verdict=found)
 
     def _wavers(self, verdict: Verdict, own: Vibration) -> bool:
-        """A bearing's trace comes out a little stronger now and then. That is no growth."""
-        limits = self._limits
-        is_faint = verdict.strength < limits.beyond_doubt and own.kurtosis.max() < limits.impulsive
+        """Whether faint damage is only the baseline's own trace, come out a little stronger."""
+        thresholds = self._thresholds
+        is_faint = verdict.strength < thresholds.beyond_doubt and not is_impulsive(own, thresholds)
         return bool(self._has_trace and verdict.damaged and is_faint)
 
     def _usual_for(self, own: Vibration) -> _Usual | None:
-        """None if it has no peer but itself."""
+        """The peers' levels on a recording's channels. None if it has no peer but itself."""
         if own.channels not in self._usual:
             self._usual[own.channels] = self._measure(own)
         peers, usual = self._usual[own.channels]
@@ -105,17 +109,15 @@ class Peers:
         return [each for each, _ in matched], _Usual(np.where(quiet > 0, quiet, np.nan), rotor)
 
     def _quiet(self, levels: Sequence[Floats]) -> Floats:
-        """Over the peers that have each level. NaN sorts last."""
+        """The median or the low percentile of each level, over the peers that have it."""
         ordered = np.sort(levels, axis=0)
         last = np.maximum(np.isfinite(ordered).sum(axis=0, keepdims=True) - 1, 0)
         return np.take_along_axis(ordered, (self._share * last).astype(int), 0)[0]
 
 
-def judge_beside(
-    verdict: Verdict, baseline: Iterable[Verdict], *, limit_mm_s: float | None = None
-) -> Verdict:
-    """One verdict beside a baseline of the same machine and duty, which may include it."""
-    return Peers.of(baseline).judge(verdict, limit_mm_s)
+def is_impulsive(vibration: Vibration, thresholds: Thresholds) -> bool:
+    """Whether the kurtosis of any channel's high band shows impacts."""
+    return bool(vibration.kurtosis.max() >= thresholds.impulsive)
 
 
 def judge_together(
@@ -123,17 +125,15 @@ def judge_together(
     verdicts: Sequence[Verdict],
     *,
     healthy: str | None = None,
-    limits: Sequence[float | None] | None = None,
 ) -> list[Verdict]:
     """Each recording's verdict from `verdict_on`, judged beside its peers among the others.
 
     Weak lines become a `trace` unless the recording is louder than its peers, and the rotor is
-    judged against them. `healthy` is the label of the sound recordings, where its name does not
-    say so. `limits` gives each machine's mm/s above which the rotor's faults need no peers.
+    judged against them. `healthy` is the label of the sound recordings, where its name does not say
+    so.
     """
-    references = peers_of(recordings, verdicts, healthy=healthy)
-    paired = zip(references, verdicts, limits or [None] * len(verdicts), strict=True)
-    return [reference.judge(verdict, limit) for reference, verdict, limit in paired]
+    peers = peers_of(recordings, verdicts, healthy=healthy)
+    return [own.judge(verdict) for own, verdict in zip(peers, verdicts, strict=True)]
 
 
 def peers_of(
@@ -178,9 +178,10 @@ def peers_of(
 
 
 def _machine(recording: Recording, healthy: str | None) -> Hashable:
-    """One that is stated or has a history. Names of undated files mostly tell states apart.
+    """What peers share: the machine if it is stated or has dated readings, else the folders.
 
-    Those go by their folders, less the one that names their class if there is a healthy class.
+    Names of undated files mostly tell states apart, and not machines. So does the folder that names
+    a recording's class, which is left out if there is a healthy class.
     """
     if source_of(recording, "machine") not in INFERRED or (
         recording.machine and recording.recorded_at
@@ -192,7 +193,7 @@ def _machine(recording: Recording, healthy: str | None) -> Hashable:
 
 
 def _duty(recording: Recording, verdict: Verdict) -> Conditions:
-    """With the speed that the signal shows, if none is stated. Speeds are rounded, to be few."""
+    """A recording's speed and load, with the speed that the signal shows if none is stated."""
     own = recording.conditions
     rpm = verdict.rpm if own.rpm is None and not own.speed_setting else own.rpm
     rpm = rpm and float(_SPEED_STEP ** np.rint(np.log(rpm) / np.log(_SPEED_STEP)))
@@ -200,7 +201,7 @@ def _duty(recording: Recording, verdict: Verdict) -> Conditions:
 
 
 def _is_fit(verdict: Verdict) -> bool:
-    """A dead sensor or a stopped shaft is quieter than any sound machine."""
+    """Whether it can be a peer. A dead sensor or a stopped shaft would be too quiet."""
     return (
         bool(verdict.vibration) and "dead" not in verdict.quality.flaws and verdict.stated_rpm != 0
     )
@@ -208,7 +209,7 @@ def _is_fit(verdict: Verdict) -> bool:
 
 @cache
 def _rows_like(own: tuple[Channel, ...], theirs: tuple[Channel, ...]) -> tuple[int, ...]:
-    """Their row for each of our channels, or -1. Where no name is shared, the order counts."""
+    """A peer's row for each of our channels, or -1. Where no name is shared, the order counts."""
     names = [each.name.casefold() for each in theirs]
     rows = [names.index(name) if (name := each.name.casefold()) in names else -1 for each in own]
     if max(rows) < 0 and len(own) == len(theirs):

@@ -21,10 +21,11 @@ _MINORITY = 0.25
 
 @dataclass(frozen=True, eq=False)
 class PooledVerdict:
-    """`shares` gives the part of the group with each finding: a part, `bearing`, or a rotor fault.
+    """The faults of a group of recordings.
 
-    It is `mixed` if its `faults` are those of different recordings. `example` is the place, among
-    the pooled verdicts, of a typical one to show.
+    `shares` gives the part of the group with each cause: a part, `bearing`, or a rotor fault. It is
+    `mixed` if its `faults` are those of different recordings. `example` is the index, among the
+    pooled verdicts, of a typical one to show.
     """
 
     faults: tuple[Fault, ...]
@@ -55,6 +56,7 @@ class PooledVerdict:
 
     @property
     def found(self) -> str:
+        """A sentence with each cause and its share."""
         if self.example is None:
             return "None of its recordings could be searched."
         seen = ", ".join(f"{_title(each)} in {share:.0%}" for each, share in self.shares.items())
@@ -87,24 +89,25 @@ def pool_verdicts(
     weighed = zip(verdicts, [1.0] * len(verdicts) if weights is None else weights, strict=True)
     members = {place: weight for place, (_, weight) in enumerate(weighed) if weight > 0}
     voters = {place: weight for place, weight in members.items() if _has_vote(verdicts[place])}
+    found = {at: (*verdicts[at].damage, *verdicts[at].rotor_faults) for at in voters}
     total = sum(voters.values())
     votes: Counter[str] = Counter()
     for place, weight in voters.items():
-        votes.update(dict.fromkeys(_findings(verdicts[place]), weight))
-    shares = {finding: float(vote / total) for finding, vote in votes.most_common()}
+        votes.update(dict.fromkeys(found[place], weight))
+    shares = {cause: float(vote / total) for cause, vote in votes.most_common()}
 
     def share_of(places: Sequence[int]) -> float:
         return sum(voters[place] for place in places) / total if total else 0.0
 
     causes = [each for each in (*FAULTS, *ROTOR_FAULTS) if shares.get(each, 0) > 0.5]
     # Those of the recordings that the majority's causes do not describe.
-    others = [at for at in voters if set(causes).isdisjoint(_findings(verdicts[at]))]
+    others = [at for at in voters if set(causes).isdisjoint(found[at])]
     apart = [
         each
         for each in (*FAULTS, *ROTOR_FAULTS)
-        if share_of([at for at in others if each in _findings(verdicts[at])]) >= _MINORITY
+        if share_of([at for at in others if each in found[at]]) >= _MINORITY
     ]
-    most_are_faulty = share_of([at for at in voters if verdicts[at].has_fault]) > 0.5
+    most_are_faulty = share_of([at for at in voters if found[at]]) > 0.5
     mixed = bool(most_are_faulty and apart and len(causes + apart) > 1)
     causes += apart * mixed
     faults = tuple(each for each in FAULTS if each in causes)
@@ -112,9 +115,9 @@ def pool_verdicts(
     damaged = bool(faults) or share_of([at for at in voters if verdicts[at].damaged]) > 0.5
 
     alike = [at for at in voters if verdicts[at].damaged == damaged]
-    agreeing = [at for at in alike if set(_findings(verdicts[at])) == set(causes)]
+    agreeing = [at for at in alike if set(found[at]) == set(causes)]
     leading = next((each for each in shares if each in causes), None)
-    agreeing = agreeing or [at for at in alike if leading in _findings(verdicts[at])] or alike
+    agreeing = agreeing or [at for at in alike if leading in found[at]] or alike
     heaviest = max((voters[at] for at in agreeing), default=0)
     agreeing = [at for at in agreeing if 2 * voters[at] >= heaviest]
     agreeing.sort(key=lambda at: verdicts[at].strength)
@@ -133,13 +136,9 @@ def pool_verdicts(
 
 
 def _has_vote(verdict: Verdict) -> bool:
-    """A rate too slow for the bearing may still show the rotor."""
+    """Whether it was searched, or has a rate too slow for the bearing but shows the rotor."""
     return not verdict.obstacle or (bool(verdict.needed_fs) and verdict.rotor != "unknown")
 
 
-def _findings(verdict: Verdict) -> tuple[str, ...]:
-    return *(verdict.faults or ["bearing"] * verdict.damaged), *verdict.rotor_faults
-
-
-def _title(finding: str) -> str:
-    return TITLES.get(finding, finding)
+def _title(cause: str) -> str:
+    return TITLES.get(cause, cause)

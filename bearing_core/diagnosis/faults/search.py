@@ -1,4 +1,4 @@
-"""Naming a fault from the signal alone: every stretch of a recording is judged, then the whole."""
+"""The search of a recording for faults: each stretch is judged, and then the whole."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -15,9 +15,10 @@ from bearing_core.bearings import (
     require_positive,
 )
 from bearing_core.diagnosis.faults.hypotheses import Kinematics
-from bearing_core.diagnosis.faults.recording_verdict import Conclusion
+from bearing_core.diagnosis.faults.peers import is_impulsive
+from bearing_core.diagnosis.faults.recording_verdict import VerdictTally
 from bearing_core.diagnosis.faults.speeds import Trust
-from bearing_core.diagnosis.faults.stretch_verdict import Impacts, judge
+from bearing_core.diagnosis.faults.stretch_verdict import Impacts, judge_stretch
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.diagnosis.rotor import judge_rotor
 from bearing_core.diagnosis.thresholds import MEDIUM, THRESHOLDS, Thresholds
@@ -33,7 +34,11 @@ from bearing_core.signal.vibration import Vibration, measure_vibration
 
 # Three harmonics of most bearings' races, where the bearing or the speed is not known.
 _TOP_ORDER = 60
+# Where both are known: four harmonics and their sidebands, at a speed that may be understated.
+_TOP_HARMONIC, _LEAST_TOP_ORDER = 4.7, 24
+# BPFI of the commonest bearings.
 _USUAL_INNER_ORDER = 5
+# The sampling rate that is advised is rounded up to this many hertz.
 _RATE_STEP = 100
 
 
@@ -72,47 +77,34 @@ def name_fault(
     )
 
 
-def verdict_on(recording: Recording, channels: Sequence[str] = ()) -> Verdict:
-    """`name_fault` for a recording, on all channels or some. Its name and label play no part.
+def verdict_on(recording: Recording) -> Verdict:
+    """What one recording's signal shows, on all its channels. Its name and label play no part.
 
-    It is what this one signal shows. `judge_together` weighs that beside other recordings.
+    Weak evidence is still damage here. `judge_together` weighs it beside other recordings.
     """
     if not ((orders := recording.orders) and orders.estimated_for):
-        return verdicts_for(recording, [orders], channels)[0]
+        return _verdicts_for(recording, [orders])[0]
     # Among many designs one fits nearly any line, so they may choose the part but never accuse.
-    verdict, blind = verdicts_for(recording, [orders, None], channels)
+    verdict, blind = _verdicts_for(recording, [orders, None])
     return replace(blind if verdict.damaged > blind.damaged else verdict, caveat=orders.caveat)
 
 
-def verdicts_for(
-    recording: Recording, bearings: Sequence[FaultOrders | None], channels: Sequence[str] = ()
-) -> list[Verdict]:
-    """A verdict for each bearing that it may have, from one demodulation."""
-    names = recording.channel_names
-    if missing := [name for name in channels if recording.row_of(name) is None]:
-        cause = f"It has no channel called {missing[0]}. Choose from {', '.join(names)}."
-        return [replace(_obstructed(cause), known=False)] * len(bearings)
+def _verdicts_for(recording: Recording, bearings: Sequence[FaultOrders | None]) -> list[Verdict]:
+    """A verdict for each bearing that the recording may have, from one demodulation."""
     if recording.fs is None:
         obstacle = "To look for faults, give the sampling rate."
         return [Verdict(obstacle=obstacle, known=False)] * len(bearings)
     require_positive("sampling rate", recording.fs)
-    if recording.rpm != 0 and recording.rpm is not None:
+    if recording.rpm:
         require_positive("shaft speed", recording.rpm)
-    if not channels:
-        return _searched(recording, bearings)
-    chosen = recording.only(channels)
-    rows = [names.index(name) for name in chosen.channel_names]
-    return [_in_rows(each, rows, names) for each in _searched(chosen, bearings)]
-
-
-def rate_needed(recording: Recording, thresholds: Thresholds = THRESHOLDS) -> float:
-    """The slowest sampling rate at which finding nothing says something of the bearing."""
-    rate = max(thresholds.least_fs, 2 * _slowest_rate(recording))
-    return float(_RATE_STEP * np.ceil(rate / _RATE_STEP))
+    # With no bearing, the search looks at the widest range of orders.
+    search = Search(replace(recording, orders=None) if None in bearings else recording)
+    found = (Impacts.of(stretch, THRESHOLDS) for stretch in search.stretches())
+    return search.verdicts(found, bearings, THRESHOLDS)
 
 
 def verdict_key(recording: Recording) -> str:
-    """A digest of all that its verdict depends on."""
+    """A digest of all that a recording's verdict depends on."""
     own = recording.channels, recording.fs, recording.rpm, recording.tachometer
     return digest_of(recording.digest, own, recording.orders, recording.other_frequencies)
 
@@ -123,7 +115,7 @@ def cached_verdict(recording: Recording, cache: Store[Verdict]) -> Verdict:
 
 
 class Search:
-    """The search of one recording that has a rate. Its bearing sets the highest order looked at."""
+    """The stages of searching one recording, kept apart so that benchmarks can vary thresholds."""
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
@@ -131,17 +123,14 @@ class Search:
         self._vibrations: dict[float | None, Vibration | None] = {}
 
     def stretches(self) -> Iterator[Stretch]:
-        recording, profile = self._recording, given_profile(self._recording)
-        if (
-            recording.n_samples < 2
-            or not profile
-            or (fs := recording.fs or 0) < _slowest_rate(recording)
-        ):
+        """The recording's stretches, demodulated up to the highest order that its bearing needs."""
+        recording = self._recording
+        profile, fs = given_profile(recording), recording.fs or 0
+        if recording.n_samples < 2 or not profile or fs < _slowest_rate(recording):
             return
         orders, top_order = recording.orders, float(_TOP_ORDER)
         if orders and recording.rpm:
-            # Four harmonics and their sidebands, at a speed that may be understated.
-            top_order = max(24, 4.7 * max(orders.inner, orders.ball))
+            top_order = max(_LEAST_TOP_ORDER, _TOP_HARMONIC * max(orders.inner, orders.ball))
         yield from stretches_of(recording.between, recording.n_samples, fs, profile, top_order)
 
     def verdicts(
@@ -150,15 +139,15 @@ class Search:
         bearings: Sequence[FaultOrders | None],
         thresholds: Thresholds,
     ) -> list[Verdict]:
-        """For each bearing, from what was found in the stretches."""
+        """A verdict for each bearing, from the impacts that were found in the stretches."""
         recording, trust = self._recording, self._trust()
         measured = trust == "measured"
-        conclusions = [Conclusion(recording.rpm, measured, thresholds) for _ in bearings]
+        tallies = [VerdictTally(recording.rpm, measured, thresholds) for _ in bearings]
         for impacts in found:
-            for orders, conclusion in zip(bearings, conclusions, strict=True):
+            for orders, tally in zip(bearings, tallies, strict=True):
                 kinematics = Kinematics(trust, orders, recording.other_frequencies)
-                conclusion.add(judge(impacts, kinematics, thresholds))
-        verdicts = [self._or_obstacle(each.verdict(), thresholds) for each in conclusions]
+                tally.add(judge_stretch(impacts, kinematics, thresholds))
+        verdicts = [self._or_obstacle(each.verdict(), thresholds) for each in tallies]
         return [self._with_levels(each, thresholds) for each in verdicts]
 
     def _trust(self) -> Trust:
@@ -168,7 +157,7 @@ class Search:
         return "unknown" if rpm is None else "stated"
 
     def _or_obstacle(self, verdict: Verdict | None, thresholds: Thresholds) -> Verdict:
-        """Damage stands. Finding none means something only if the measurement could show it."""
+        """The verdict or, if it has no damage and the measurement could show none, the reason."""
         recording = self._recording
         if verdict and verdict.damaged:
             return verdict
@@ -177,7 +166,7 @@ class Search:
         if dead := self._quality.rows_with("dead"):
             searched = verdict is not None
             return Verdict(obstacle=_dead_sensor(recording.channel_names, dead, searched))
-        if (fs := recording.fs or 0) < (needed := rate_needed(recording, thresholds)):
+        if (fs := recording.fs or 0) < (needed := _rate_needed(recording, thresholds)):
             obstacle = (
                 f"Nothing is known of the bearing: {fs:,.0f} Hz is too slow a sampling rate to "
                 f"show its impacts. Record at {needed:,.0f} Hz or more."
@@ -189,6 +178,7 @@ class Search:
         return verdict or _obstructed(_too_short(recording))
 
     def _with_levels(self, verdict: Verdict, thresholds: Thresholds) -> Verdict:
+        """The verdict with the measurement's flaws, the vibration levels and the rotor's faults."""
         recording = self._recording
         rpm = verdict.rpm if verdict.speed_confirmed else recording.rpm
         if rpm not in self._vibrations:
@@ -201,7 +191,7 @@ class Search:
             verdict.damaged
             and verdict.strength < MEDIUM
             and verdict.evidence[0].signal_strength < thresholds.standing_strength
-            and bool(vibration and vibration.kurtosis.max() < thresholds.impulsive)
+            and bool(vibration and not is_impulsive(vibration, thresholds))
         )
         bears_out_speed = verdict.speed_confirmed and recording.rpm is not None
         return replace(
@@ -216,15 +206,14 @@ class Search:
         )
 
 
-def _searched(recording: Recording, bearings: Sequence[FaultOrders | None]) -> list[Verdict]:
-    fastest = max(bearings, key=lambda each: each.inner if each else np.inf)
-    search = Search(replace(recording, orders=fastest))
-    found = (Impacts.of(stretch, THRESHOLDS) for stretch in search.stretches())
-    return search.verdicts(found, bearings, THRESHOLDS)
+def _rate_needed(recording: Recording, thresholds: Thresholds) -> float:
+    """The slowest sampling rate at which finding nothing says something of the bearing."""
+    rate = max(thresholds.least_fs, 2 * _slowest_rate(recording))
+    return float(_RATE_STEP * np.ceil(rate / _RATE_STEP))
 
 
 def _slowest_rate(recording: Recording) -> float:
-    """The rate that holds two harmonics of the inner race. Below it there is nothing to search."""
+    """The sampling rate that holds two harmonics of BPFI. Below it there is nothing to search."""
     inner = recording.orders.inner if recording.orders else _USUAL_INNER_ORDER
     return 4 * inner * (recording.rpm / 60 if recording.rpm else USUAL_SHAFT_HZ)
 
@@ -247,14 +236,4 @@ def _dead_sensor(names: Sequence[str], dead: list[int], searched: bool) -> str:
     return (
         f"The sensor of {', '.join(names[row] for row in dead)} seems dead, so nothing is known of "
         "its bearing. The other channels show no fault signature."
-    )
-
-
-def _in_rows(verdict: Verdict, rows: list[int], names: Sequence[str]) -> Verdict:
-    """A verdict on some channels, with them counted as the whole recording counts them."""
-    flaws = dict(zip(rows, verdict.quality.channels, strict=False))
-    return replace(
-        verdict,
-        evidence=tuple(replace(each, channel=rows[each.channel]) for each in verdict.evidence),
-        quality=Quality(tuple(flaws.get(row, ()) for row in range(len(names)))),
     )

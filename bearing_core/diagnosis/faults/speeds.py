@@ -17,15 +17,18 @@ Trust = Literal["measured", "pulses", "stated", "unknown"]
 MAINS_HZ = (50.0, 60.0)
 # Speeds that differ by less are one speed, as measured.
 SAME_SHAFT = 0.02
-_USUAL_SHAFT_HZ = (8.0, 65.0)
+# Most machines turn within these speeds, which need no lines where none is stated.
+_USUAL_RANGE_HZ = (8.0, 65.0)
+# Speeds are tried up to this factor from the given one, and for so many pulses a turn.
 _FARTHEST, _MOST_PULSES = 1.75, 4
+# A measured speed is right to about this share.
 _MEASURED_SPREAD = 0.005
 
 
 class Speeds:
-    """`hz` are the speeds tried. Those that are `likely` need no lines to be believed.
+    """A grid of trial shaft speeds, `hz`, and the `prior` score that the given speed lends each.
 
-    `own_hz` is the speed that the signal shows by itself, where none is stated.
+    Those that are `likely` need no lines to be believed.
     """
 
     def __init__(
@@ -40,13 +43,11 @@ class Speeds:
         # Where the speed is not known, they may be the shaft's own.
         self._knocks = None if trust == "unknown" else knocks
         self.hint_hz = hint_hz or stretch.shaft_hz
-        self.own_hz: float | None = None
         self._supports: dict[float | None, Floats] = {}
         if trust == "unknown":
             self.hz = trial_speeds(*SHAFT_RANGE_HZ)
-            self.likely = (self.hz > _USUAL_SHAFT_HZ[0]) & (self.hz < _USUAL_SHAFT_HZ[1])
-            self.own_hz = self._own_speed()
-            self._measured = self._around(self.own_hz or np.inf, _MEASURED_SPREAD)
+            self.likely = (self.hz > _USUAL_RANGE_HZ[0]) & (self.hz < _USUAL_RANGE_HZ[1])
+            self._measured = self._around(self._own_speed() or np.inf, _MEASURED_SPREAD)
             self.prior = thresholds.measured_worth * self._measured
             return
         slowest = self.hint_hz / (
@@ -68,7 +69,7 @@ class Speeds:
         self.prior = np.where(self.likely, 0, -thresholds.far_off_cost) + gains
 
     def support(self, besides_hz: float | None = None) -> Floats:
-        """From the shaft's own lines, leaving out the multiples of one rate."""
+        """How well the shaft's lines bear out each speed, leaving out one rate's multiples."""
         if besides_hz not in self._supports:
             lines = [self.stretch.signal_lines, self.without_knocks(self.stretch.envelope_lines)]
             if besides_hz:
@@ -80,10 +81,11 @@ class Speeds:
         return self._supports[besides_hz]
 
     def without_knocks(self, lines: Lines) -> Lines:
-        """Slow knocks put lines everywhere, which could pass for any speed or sideband."""
+        """The lines less those of slow knocks, which could pass for any speed or sideband."""
         return lines.without_multiples(self._knocks.rate_hz) if self._knocks else lines
 
     def best(self, support: Floats) -> int:
+        """The index of the likely speed with the best score."""
         return int(np.argmax(np.where(self.likely, self.prior + support, -np.inf)))
 
     def borne_out(self, support: Floats) -> Mask:
@@ -91,13 +93,13 @@ class Speeds:
         return (self._measured > 1 / 2) | (support >= self._thresholds.confirming_support)
 
     def confirmed(self, support: Floats) -> Mask:
-        """Among all possible speeds some have lines by chance, so there that is not enough."""
+        """The speeds to rely on. With none given, lines are not enough: some fit by chance."""
         return self._measured > 1 / 2 if self.trust == "unknown" else self.borne_out(support)
 
     def _own_speed(self) -> float | None:
-        """The strongest line in velocity, if it also has the best set of harmonics."""
+        """The speed of the strongest line in velocity, if that also has the best harmonics."""
         hz, sizes = self.stretch.velocity_lines
-        usual = (hz > _USUAL_SHAFT_HZ[0]) & (hz < _USUAL_SHAFT_HZ[1])
+        usual = (hz > _USUAL_RANGE_HZ[0]) & (hz < _USUAL_RANGE_HZ[1])
         if not usual.any():
             return None
         line = int(np.argmax(sizes * usual))
@@ -105,16 +107,16 @@ class Speeds:
         related = np.abs(orders / np.maximum(np.rint(orders), 1) - 1) < 2 * SAME_SHAFT
         support = self.support()
         place = int(np.argmax(support * (np.abs(orders - 1) < _MEASURED_SPREAD)))
-        rivals = ~related & (self.hz < _USUAL_SHAFT_HZ[1])
+        rivals = ~related & (self.hz < _USUAL_RANGE_HZ[1])
         lead = support[place] - support.max(where=rivals, initial=0)
         slower = sizes[usual & (hz < hz[line] * (1 - 2 * SAME_SHAFT))].max(initial=0) / sizes[line]
         # Hum has harmonics too, but does not modulate the high band once a cycle.
         is_hum = any(abs(hz[line] / mains - 1) < _MEASURED_SPREAD for mains in MAINS_HZ) and (
             self.stretch.envelope_lines.weight_at(hz[line : line + 1])[0] < 1 / 2
         )
-        limits = self._thresholds
-        is_sure = support[place] >= limits.own_support and lead >= limits.own_lead
-        is_shaft = is_sure and slower <= limits.own_slower and not is_hum
+        thresholds = self._thresholds
+        is_sure = support[place] >= thresholds.own_support and lead >= thresholds.own_lead
+        is_shaft = is_sure and slower <= thresholds.own_slower and not is_hum
         return float(self.hz[place]) if is_shaft else None
 
     def _around(self, hz: float, share: float) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bearing_core.arrays import Floats
 from bearing_core.bearings import FAULTS, Fault, FaultOrders
 from bearing_core.diagnosis.faults.harmonics import HARMONICS, HarmonicSeries, depth_at, find_series
 from bearing_core.diagnosis.faults.hypotheses import Hypothesis, Kinematics, hypotheses_on
@@ -15,10 +16,17 @@ from bearing_core.diagnosis.thresholds import HIGH, MEDIUM, Thresholds
 from bearing_core.signal.envelope import EnvelopeSpectrum
 from bearing_core.signal.stretches import Stretch
 
+# Two rates are one line within this share of the resolution, plus this share of the rate.
+_SAME_LINE = 0.4, 0.003
+# A series' sidebands are looked for this many shaft orders, and cage orders, to each side.
+_SHAFT_SIDEBANDS, _CAGE_SIDEBANDS = np.arange(-6, 7), np.arange(-3, 4)
+# A strength that is capped stays under its cap when a page rounds it to one decimal.
+_ROUNDING = 0.06
+
 
 @dataclass(frozen=True, eq=False)
 class Impacts:
-    """What was found in one stretch, which no bearing changes."""
+    """The harmonic series, knocks and bursts of one stretch, whatever its bearing is."""
 
     stretch: Stretch
     series: list[HarmonicSeries]
@@ -30,7 +38,7 @@ class Impacts:
         return cls(stretch, find_series(stretch, thresholds), *find_knocks(stretch, thresholds))
 
 
-def judge(impacts: Impacts, kinematics: Kinematics, thresholds: Thresholds) -> Verdict:
+def judge_stretch(impacts: Impacts, kinematics: Kinematics, thresholds: Thresholds) -> Verdict:
     return _Judge(impacts, kinematics, thresholds).verdict()
 
 
@@ -55,9 +63,11 @@ class _Explained:
 
 
 class _Judge:
+    """Explains a stretch's series from the loudest down, and stops at the first that is damage."""
+
     def __init__(self, impacts: Impacts, kinematics: Kinematics, thresholds: Thresholds) -> None:
         self._impacts, self._stretch = impacts, impacts.stretch
-        self._kinematics, self._limits = kinematics, thresholds
+        self._kinematics, self._thresholds = kinematics, thresholds
         self._speeds = Speeds(self._stretch, kinematics.trust, impacts.knocks, thresholds)
         self._doubt = thresholds.unknown_speed_factor if kinematics.trust == "unknown" else 1.0
         self._strong = self._strong_series()
@@ -76,17 +86,17 @@ class _Judge:
         return self._unexplained(harmless) or self._from_bursts() or self._without_damage(harmless)
 
     def _strength(self, series: HarmonicSeries) -> float:
-        """As a multiple of what damage takes: the least of its measures over their thresholds."""
-        limits = self._limits
+        """The least of a series' measures over their thresholds. Damage takes 1 or more."""
+        thresholds = self._thresholds
         return min(
-            series.height / limits.height,
-            series.depth / (limits.depth if series.whitened else limits.raw_depth),
-            series.loudness / (limits.loudness * self._doubt**0.5),
-            1 + MEDIUM * (series.contrast - limits.contrast),
+            series.height / thresholds.height,
+            series.depth / (thresholds.depth if series.whitened else thresholds.raw_depth),
+            series.loudness / (thresholds.loudness * self._doubt**0.5),
+            1 + MEDIUM * (series.contrast - thresholds.contrast),
         )
 
     def _strong_series(self) -> list[tuple[HarmonicSeries, float]]:
-        """Each rate once, in its loudest envelope that passes, with the strength of its best."""
+        """Each rate that is strong enough, once: in its loudest envelope, at its best strength."""
         found: list[tuple[HarmonicSeries, float]] = []
         passing = [(each, self._strength(each)) for each in self._impacts.series]
         passing = [(each, own) for each, own in passing if own >= 1 and not self._is_knocks(each)]
@@ -97,24 +107,24 @@ class _Judge:
         return found
 
     def _is_knocks(self, series: HarmonicSeries) -> bool:
-        """Whether it is only a harmonic of slow knocks that happens to stand a little higher."""
+        """Whether a series is only a harmonic of slow knocks that stands a little higher."""
         knocks = self._impacts.knocks
-        if not knocks or series.contrast >= self._limits.contrast_among_knocks:
+        if not knocks or series.contrast >= self._thresholds.contrast_among_knocks:
             return False
         count = round(series.rate_hz / knocks.rate_hz)
         return count > 1 and self._same(series.rate_hz, count * knocks.rate_hz)
 
-    def _same(self, one_hz: float, other_hz: float | np.ndarray) -> bool:
-        reach = 0.4 * self._stretch.envelopes.resolution_hz + 0.003 * one_hz
+    def _same(self, one_hz: float, other_hz: float | Floats) -> bool:
+        reach = _SAME_LINE[0] * self._stretch.envelopes.resolution_hz + _SAME_LINE[1] * one_hz
         return bool(np.any(np.abs(one_hz - other_hz) < reach))
 
     def _explain(
         self, series: HarmonicSeries, strength: float, speeds: Speeds
     ) -> _Explained | None:
-        limits = self._limits
-        if not (found := hypotheses_on(series, speeds, self._kinematics, limits)):
+        thresholds = self._thresholds
+        if not (found := hypotheses_on(series, speeds, self._kinematics, thresholds)):
             return None
-        fits = [each for each in found if each.score >= found[0].score - limits.margin]
+        fits = [each for each in found if each.score >= found[0].score - thresholds.margin]
         return _Explained(series, strength, fits)
 
     def _as_damage(self, found: _Explained) -> Hypothesis | None:
@@ -125,21 +135,21 @@ class _Judge:
             return first if first.cause in {"inner", "outer"} and not found.is_contested else None
         if found.is_contested and found.strength < MEDIUM:
             return None
-        least = first.score - self._limits.harmless_lead
+        least = first.score - self._thresholds.harmless_lead
         return next((each for each in found.fits if each.is_damage and each.score >= least), None)
 
     def _is_sideband(self, series: HarmonicSeries, of: _Explained) -> bool:
-        """Whether it is one of a louder series' harmonics or their sidebands."""
+        """Whether a series lies on a louder one's harmonics or their sidebands."""
         best, bearing = of.fits[0], self._kinematics.orders
         if best.cause == "belt":
             return False
-        orders = np.arange(-6, 7)
+        orders = _SHAFT_SIDEBANDS
         if bearing and best.is_damage:
-            orders = np.r_[orders, bearing.cage * np.arange(-3, 4)]
+            orders = np.r_[orders, bearing.cage * _CAGE_SIDEBANDS]
         family = np.add.outer(best.rate_hz * np.arange(1, 3), best.shaft_hz * orders)
         own = depth_at(self._stretch.envelopes, series.envelope, best.rate_hz)
         is_related = self._same(series.rate_hz, np.abs(family))
-        return is_related and series.depth < self._limits.sideband_limit * own
+        return is_related and series.depth < self._thresholds.sideband_limit * own
 
     def _damaged(self, first: _Explained, at: Hypothesis) -> Verdict:
         part = first.part
@@ -169,8 +179,8 @@ class _Judge:
     ) -> dict[Cause, _Explained]:
         """The first part, and any other whose series fits at the same speed."""
         named: dict[Cause, _Explained] = {part: first}
-        limits, least = self._limits, self._limits.second_strength
-        settled = Speeds(self._stretch, "measured", self._impacts.knocks, limits, at.shaft_hz)
+        thresholds, least = self._thresholds, self._thresholds.second_strength
+        settled = Speeds(self._stretch, "measured", self._impacts.knocks, thresholds, at.shaft_hz)
         for series, strength in self._strong:
             if not series.whitened or any(self._is_sideband(series, e) for e in named.values()):
                 continue
@@ -180,7 +190,7 @@ class _Judge:
         return named
 
     def _unexplained(self, harmless: Sequence[_Explained]) -> Verdict | None:
-        """Without a speed, strong impacts are not put down to a belt or a shaft that is a guess."""
+        """Undecided damage, for strong impacts whose harmless cause rests on a guessed speed."""
         if self._kinematics.trust != "unknown":
             return None
         for found in harmless:
@@ -198,10 +208,11 @@ class _Judge:
         return None
 
     def _from_bursts(self) -> Verdict | None:
+        """Undecided damage, if irregular impacts come in strong enough bursts."""
         if (bursts := self._impacts.bursts) is None:
             return None
-        limits = self._limits
-        strength = min(bursts.excess / limits.excess, bursts.bunching / limits.bunching)
+        thresholds = self._thresholds
+        strength = min(bursts.excess / thresholds.excess, bursts.bunching / thresholds.bunching)
         if strength < 1:
             return None
         at, series = self._shaft(), HarmonicSeries(bursts.envelope, bursts.rate_hz, bursts.excess)
@@ -209,14 +220,14 @@ class _Judge:
         return replace(self._verdict(at, [evidence], bursts.rate_hz), damaged=True)
 
     def _without_damage(self, harmless: list[_Explained]) -> Verdict:
-        """No series is damage. Slow knocks may yet be the cage."""
+        """The verdict where no series is damage. Slow knocks may still be the cage."""
         at, knocks = self._shaft(), self._impacts.knocks
         if knocks and (strength := self._strength(knocks)) >= 1:
             found = self._explain(knocks, strength, self._speeds)
             harmless = [found, *harmless] if found else harmless
         if not harmless:
             return self._verdict(at, [], None)
-        first, orders, slip = harmless[0], self._kinematics.orders, self._limits.slip
+        first, orders, slip = harmless[0], self._kinematics.orders, self._thresholds.slip
         fits, rate_hz = first.fits, first.series.rate_hz
         off = abs(fits[0].order / orders.cage - 1) if orders and fits[0].cause == "belt" else np.inf
         # Nothing in the signal tells a cage from a belt, but a list that has no such belt does.
@@ -238,7 +249,7 @@ class _Judge:
         )
 
     def _verdict(self, at: Hypothesis, leading: list[Evidence], impact_hz: float | None) -> Verdict:
-        """The speed, and the leading evidence followed by that for every other part."""
+        """A verdict with the speed, the leading evidence, and then that for every other part."""
         shaft_hz, orders, rest = self._speed(at), self._kinematics.orders, []
         if orders and shaft_hz:
             at = replace(at, shaft_hz=shaft_hz)
@@ -267,28 +278,30 @@ class _Judge:
         return at.shaft_hz if at.confirmed or (at.cause in FAULTS and off > SAME_SHAFT) else hint_hz
 
     def _faint(self, hz: float) -> tuple[HarmonicSeries, float]:
-        """The best series at a rate that is not named, or else marks where it would be."""
+        """The best series near a fault frequency and its strength, or else an empty one."""
         every = self._impacts.series
-        if not (near := [each for each in every if abs(each.rate_hz / hz - 1) < self._limits.slip]):
+        if not (
+            near := [each for each in every if abs(each.rate_hz / hz - 1) < self._thresholds.slip]
+        ):
             return HarmonicSeries(every[0].envelope if every else 0, hz), 0.0
         best = max(near, key=self._strength)
         return best, max(self._strength(best), 0)
 
     def _evidence(
         self,
-        finding: Cause,
+        cause: Cause,
         series: HarmonicSeries,
         strength: float,
         at: Hypothesis,
-        below: float = np.inf,
+        cap: float = np.inf,
     ) -> Evidence:
         stretch, harmonics = self._stretch, series.rate_hz * HARMONICS
         row, band_hz, whitened = stretch.demodulated.sources[series.envelope]
         # A copy of one row, since thousands of verdicts may be kept.
         amplitudes = stretch.envelopes.amplitudes[series.envelope].copy()
-        offsets = at.shaft_hz * _sideband_orders(finding, self._kinematics.orders)
+        offsets = at.shaft_hz * _sideband_orders(cause, self._kinematics.orders)
         return Evidence(
-            fault=finding,
+            fault=cause,
             channel=stretch.rows[row],
             spectrum=EnvelopeSpectrum(amplitudes, stretch.envelopes.step_hz, band_hz, whitened),
             profile=stretch.profile,
@@ -296,12 +309,11 @@ class _Judge:
             sidebands_hz=tuple(np.add.outer(harmonics, offsets).ravel().tolist()),
             height=series.height,
             depth=series.depth,
-            # It stays below when it is rounded for a page, too.
-            strength=min(strength, below - 0.06),
+            strength=min(strength, cap - _ROUNDING),
             signal_strength=strength,
         )
 
 
-def _sideband_orders(finding: Cause, orders: FaultOrders | None) -> np.ndarray:
-    spacing = orders and next((orders.modulation(part) for part in FAULTS if part == finding), None)
+def _sideband_orders(cause: Cause, orders: FaultOrders | None) -> Floats:
+    spacing = orders and next((orders.modulation(part) for part in FAULTS if part == cause), None)
     return np.array([-spacing, spacing] if spacing else [])

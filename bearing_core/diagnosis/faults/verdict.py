@@ -1,4 +1,4 @@
-"""What fault naming concludes about a recording."""
+"""The verdict on a recording: its faults, their evidence, and the same in words."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,12 +10,12 @@ from bearing_core.bearings import PART_NAMES, Fault
 from bearing_core.diagnosis.faults.hypotheses import Hypothesis
 from bearing_core.diagnosis.faults.speeds import SAME_SHAFT
 from bearing_core.diagnosis.faults.wording import may_be
-from bearing_core.diagnosis.rotor import Rotor, RotorFault
+from bearing_core.diagnosis.rotor import RotorFault, RotorVerdict
 from bearing_core.diagnosis.thresholds import HIGH, MEDIUM
 from bearing_core.recordings.sheet import listed
 from bearing_core.signal.envelope import Band, EnvelopeSpectrum
 from bearing_core.signal.quality import ADVICE, Quality
-from bearing_core.signal.speed import SpeedProfile
+from bearing_core.signal.speed import NOTABLE_DRIFT, SpeedProfile
 from bearing_core.signal.vibration import Vibration
 
 # A part; "bearing" for damage whose part is undecided; "other" for impacts that are not damage.
@@ -26,8 +26,10 @@ NOT_HEALTHY = "That does not prove the bearing healthy."
 UNDECIDED = "Bearing damage"
 TITLES: dict[str, str] = {**PART_NAMES, "bearing": UNDECIDED.lower(), "other": "other impacts"}  # type: ignore[dict-item]
 _MOST_SPANS_LISTED = 3
-# From these on, faint lines and a change of speed are worth a sentence.
-_FAINT, _DRIFT = 0.7, 0.005
+# From this strength, lines that are not damage are worth a sentence.
+_FAINT = 0.7
+# A fault order within this share of a whole number could be vanes or teeth.
+_NEAR_WHOLE = 0.025
 
 
 def grade(strength: float) -> str:
@@ -47,7 +49,7 @@ def fault_code(faults: Sequence[Fault], damaged: bool, searched: bool) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """One finding's lines in the envelope spectrum that shows them best.
+    """The lines of one cause, in the envelope spectrum that shows them best.
 
     `channel` is a row of the samples, and `profile` the speed by which they were resampled.
     `height` is the peak-to-noise ratio and `depth` the modulation depth. Where no lines were found,
@@ -75,12 +77,14 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """`damaged` says that bearing damage is evident, and `faults` names the parts that are decided.
+    """What a recording shows of its bearing, its rotor and the measurement itself.
+
+    `damaged` says that bearing damage is evident, and `faults` names the parts that are decided.
 
     `evidence` begins with what was found, and goes on with every other part of a known bearing. It
     is from the stretch `span_s`. `found_s` says when the damage shows, if not throughout.
-    `impact_hz` is the rate of the leading impacts there, and `alternatives` are the hypotheses
-    that fit them, where no part is named. `rpm` is the mean speed: from a tachometer or the shaft's
+    `impact_hz` is the rate of the leading impacts there, and `alternatives` are the hypotheses that
+    fit them, where no part is named. `rpm` is the mean speed: from a tachometer or the shaft's
     lines if `speed_confirmed`. `drift` is its change as a share, negative if it fell.
 
     `obstacle` says why nothing is known of the bearing, and `known` is false if that is for lack of
@@ -111,12 +115,17 @@ class Verdict:
     trace: bool = False
     caveat: str | None = None  # that the bearing's orders are estimated
     vibration: Vibration | None = None
-    rotor_verdict: Rotor = field(default_factory=Rotor)
+    rotor_verdict: RotorVerdict = field(default_factory=RotorVerdict)
 
     @property
     def fault(self) -> str:
         """`inner`, `outer`, `ball`, `cage`, several joined by +, `bearing`, `none`, `unknown`."""
         return fault_code(self.faults, self.damaged, not self.obstacle)
+
+    @property
+    def damage(self) -> tuple[Cause, ...]:
+        """The damaged parts, or `bearing` if the part is undecided. Empty without damage."""
+        return self.faults or (("bearing",) if self.damaged else ())
 
     @property
     def name(self) -> str:
@@ -136,10 +145,6 @@ class Verdict:
         return self.rotor_verdict.faults
 
     @property
-    def rotor_reading(self) -> str:
-        return self.rotor_verdict.reading
-
-    @property
     def has_fault(self) -> bool:
         return self.damaged or bool(self.rotor_faults)
 
@@ -150,7 +155,7 @@ class Verdict:
 
     @property
     def strength(self) -> float:
-        """Of the leading evidence, as a multiple of what reporting damage takes."""
+        """The leading evidence, as a multiple of what reporting damage takes."""
         return self.evidence[0].strength if self.evidence else 0.0
 
     @property
@@ -164,7 +169,7 @@ class Verdict:
         return self.evidence[0].spectrum.band_hz if self.damaged else None
 
     def without_spectra(self) -> "Verdict":
-        """All but the curves, small enough to keep for thousands of recordings."""
+        """A copy without the curves, small enough to keep for thousands of recordings."""
         bare = [
             replace(each, spectrum=replace(each.spectrum, amplitudes=np.empty(0)), profile=None)
             for each in self.evidence
@@ -174,19 +179,17 @@ class Verdict:
     @property
     def reading(self) -> str:
         """The answer and its grounds in words. `quality.advice()` has the measurement's flaws."""
-        bearing = [self.obstacle] if self.obstacle else [*self._findings(), *self._when()]
-        rotor = [self.rotor_reading] if self.rotor_faults else []
+        bearing = [self.obstacle] if self.obstacle else [*self._bearing(), *self._when()]
+        rotor = [self.rotor_verdict.reading] if self.rotor_faults else []
         first = [*bearing, *rotor] if self.damaged else [*rotor, *bearing]
-        return " ".join([*first, *([] if self.obstacle else self._speed()), *self._caveat()])
+        remarks = [] if self.obstacle else [*self._speed(), *filter(None, [self.caveat])]
+        return " ".join([*first, *remarks])
 
-    def _caveat(self) -> list[str]:
-        return [self.caveat] if self.caveat and not self.obstacle else []
-
-    def _findings(self) -> list[str]:
+    def _bearing(self) -> list[str]:
         if self.trace:
             return [self._trace()]
         if self.damaged:
-            return [*self._damage(), *self._beside_peers()]
+            return [*self._damage_sentences(), *self._beside_peers()]
         # An unbalance or a misalignment itself modulates the signal once or twice a turn.
         if self.alternatives and not (self.rotor_faults and self.alternatives[0].cause == "shaft"):
             strikes = f"Something strikes at {self.impact_hz:,.1f} Hz."
@@ -199,7 +202,7 @@ class Verdict:
             sentences.append(f"Faint {part} lines are there, as in many sound bearings.")
         return sentences
 
-    def _damage(self) -> list[str]:
+    def _damage_sentences(self) -> list[str]:
         if self.faults:
             return [_lines(each) for each in self.evidence[: len(self.faults)]]
         first, head = self.evidence[0], f"{UNDECIDED}, part undecided"
@@ -234,7 +237,7 @@ class Verdict:
 
     def _speed(self) -> list[str]:
         sentences = []
-        if abs(self.drift) >= _DRIFT:
+        if abs(self.drift) >= NOTABLE_DRIFT:
             change = "rose" if self.drift > 0 else "fell"
             sentences.append(f"The speed {change} by {abs(self.drift):.1%}, which was allowed for.")
         if self.rpm is None:
@@ -248,7 +251,7 @@ class Verdict:
         if not self.speed_confirmed:
             sentences.append("The shaft's own lines do not confirm the speed, so check it.")
             order = self.impact_order
-            if self.faults and order and abs(round(order) / order - 1) < 0.025:
+            if self.faults and order and abs(round(order) / order - 1) < _NEAR_WHOLE:
                 sentences.append(
                     f"Anything that strikes {round(order)} times a turn could look the same."
                 )
@@ -256,11 +259,9 @@ class Verdict:
 
 
 def damage_in(verdicts: Iterable[Verdict]) -> list[str]:
-    """In words: each part that is named in any of them, and damage that is undecided."""
-    found = {
-        each for verdict in verdicts for each in verdict.faults or ["bearing"] * verdict.damaged
-    }
-    return [title for finding, title in TITLES.items() if finding in found]
+    """The names of all the damage that any of the verdicts has."""
+    found = {cause for verdict in verdicts for cause in verdict.damage}
+    return [title for cause, title in TITLES.items() if cause in found]
 
 
 def measurement_warnings(verdicts: Mapping[str, Verdict]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What impacts may be, in sentences that each rest on one speed."""
+"""The possible causes of unexplained impacts, in sentences that each assume one speed."""
 
 from collections.abc import Sequence
 

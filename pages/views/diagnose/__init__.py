@@ -1,1 +1,1 @@
-"""The Diagnose page, and what other pages borrow: cluster names and opening."""
+"""The parts of the Diagnose page. Tune uses `renaming` too."""

@@ -12,7 +12,7 @@ from bearing_core.storage import ASSETS
 from bearing_core.trend import Standing
 from bearing_core.workflows import diagnoses, plant
 from pages.views import frame
-from pages.views.diagnose import bearing, evidence, place
+from pages.views.diagnose import address, bearing, evidence
 from pages.views.live_view import live_view
 from pages.views.recordings import saved_signals
 from pages.views.text import counted, plain
@@ -38,7 +38,7 @@ def show(project: Project) -> None:
     so_far = f"The first {len(diagnosis.rows):,} of {len(plant.own_readings(project)):,} recordings"
     title.subheader(so_far if early else plain(diagnosis.headline), anchor=False)
     rows = {each.name: each for each in diagnosis.rows}
-    opened = rows.get(place.recalled(OPEN) or "") if len(rows) > 1 else diagnosis.rows[0]
+    opened = rows.get(address.recalled(OPEN) or "") if len(rows) > 1 else diagnosis.rows[0]
     with st.container(horizontal=True, gap="medium", key="answers"):
         with st.container(key="answer-list", width=LIST_PX if opened else "stretch"):
             _table(project, diagnosis, opened)
@@ -79,7 +79,7 @@ def _table(project: Project, diagnosis: Diagnosis, opened: Standing | None) -> N
         "answers",
         None,
         module="../diagnose/answers",
-        on={"open": lambda event: place.remember(OPEN, event["name"])},
+        on={"open": lambda event: address.remember(OPEN, event["name"])},
         rows=[row(each) for each in diagnosis.rows],
         statuses=[
             {"status": status, "count": count, **LOOKS[status]._asdict()}
@@ -125,7 +125,7 @@ def _details(diagnosis: Diagnosis, standing: Standing) -> None:
                 query_params={"machine": standing.machine},
             )
         if len(diagnosis.rows) > 1:
-            close = partial(place.remember, OPEN, None)
+            close = partial(address.remember, OPEN, None)
             st.button("Close", icon=":material/close:", type="tertiary", on_click=close)
     look = LOOKS[standing.status]
     status = f':color[{look.symbol} **{standing.status}**]{{foreground="{look.colour}"}}'

@@ -19,7 +19,7 @@ WIDTH = 500
 
 
 def show(role: str, recordings: Sequence[Recording]) -> None:
-    """What is known of these recordings, with the form folded away."""
+    """The recordings' bearing and speed in a line, beside a popover to change them."""
     lacking = sum(each.orders is None for each in recordings)
     # A new key closes the popover and empties the form, so that nothing is given twice.
     key = f"{role}-machine-{st.session_state.get(f'{role}-uses', 0)}"
@@ -48,7 +48,7 @@ def _known(recordings: Sequence[Recording], lacking: int) -> str:
 
 
 def _form(role: str, key: str) -> None:
-    """Every control is drawn whatever the others hold, so that none loses its value."""
+    """The form. Every control is drawn whatever the others hold, so that none loses its value."""
     project = current.project()
     files = project.files_in(role)
     choice = bearing_choice.choose(key)

@@ -18,7 +18,7 @@ WAYS = ("Number or name", "Geometry", "Fault frequencies")
 
 @dataclass(frozen=True)
 class Choice:
-    """`refused` says that what was typed is incomplete or impossible, and must not be used."""
+    """The bearing in the form, and a name to keep it by. `refused` if incomplete or impossible."""
 
     orders: FaultOrders | None = None
     name: str = ""
@@ -26,6 +26,7 @@ class Choice:
     replacing: bool = False
 
     def keep(self) -> None:
+        """Add the bearing to the user's list, if it was given a name."""
         if self.orders and self.name.strip():
             try:
                 _own().add({self.name: self.orders}, replace=self.replacing)
@@ -33,10 +34,10 @@ class Choice:
                 raise NameTakenError(f"{error} Choose another name, or tick Replace.") from None
 
 
-def choose(role: str) -> Choice:
-    """`role` starts every key. With a new one the form is empty again."""
+def choose(prefix: str) -> Choice:
+    """The controls for a bearing. `prefix` starts every key, so a new one empties the form."""
     way = st.segmented_control(
-        "Bearing", WAYS, default=WAYS[0], required=True, key=f"{role}-bearing-way"
+        "Bearing", WAYS, default=WAYS[0], required=True, key=f"{prefix}-bearing-way"
     )
     fields, outcome = st.container(), st.container()
     name, replacing = "", False
@@ -45,14 +46,14 @@ def choose(role: str) -> Choice:
             "Keep in my list as",
             max_chars=LONGEST_NAME,
             placeholder="A name, if you will need it again",
-            key=f"{role}-bearing-name",
+            key=f"{prefix}-bearing-name",
         )
         if kept := _own().all().get(name.strip()):
             label = f"Replace the one on my list ({plain(kept.in_words)})"
-            replacing = st.checkbox(label, key=f"{role}-replace-{name}")
+            replacing = st.checkbox(label, key=f"{prefix}-replace-{name}")
     try:
         with fields:
-            orders = dict(zip(WAYS, (_listed, _by_geometry, _by_rates), strict=True))[way](role)
+            orders = dict(zip(WAYS, (_listed, _by_geometry, _by_rates), strict=True))[way](prefix)
     except _IncompleteError as error:
         outcome.caption(str(error))
         return Choice(refused=True)
@@ -83,10 +84,10 @@ def _own() -> OwnBearings:
     return OwnBearings(current.session().store.folder)
 
 
-def _listed(role: str) -> FaultOrders | None:
+def _listed(prefix: str) -> FaultOrders | None:
     row = st.container(horizontal=True, vertical_alignment="center")
     with st.expander("Import a list from CSV"):
-        _importing(role)
+        _importing(prefix)
     if damage := _own().damage():
         st.warning(plain(damage))
     own = _own().all()
@@ -98,7 +99,7 @@ def _listed(role: str) -> FaultOrders | None:
         placeholder="Type or choose, as in 6206-2RS",
         accept_new_options=True,
         label_visibility="collapsed",
-        key=f"{role}-preset",
+        key=f"{prefix}-preset",
     )
     if name in own and row.button("Forget", icon=":material/delete:", help="Take it off my list."):
         st.session_state["forgotten bearing"] = name, own[name]
@@ -112,9 +113,9 @@ def _listed(role: str) -> FaultOrders | None:
     return orders_of_bearing(name, own) if name else None
 
 
-def _importing(role: str) -> None:
+def _importing(prefix: str) -> None:
     st.caption(COLUMNS)
-    outcome: _Import = st.session_state.setdefault(f"{role}-imported", _Import())
+    outcome: _Import = st.session_state.setdefault(f"{prefix}-imported", _Import())
 
     def take(session: Session, files: list[tuple[str, bytes]]) -> None:
         outcome.added, outcome.waiting = None, {}
@@ -149,22 +150,22 @@ def _importing(role: str) -> None:
         st.success(f"Added {counted(outcome.added, 'bearing')} to your list.")
 
 
-def _by_geometry(role: str) -> FaultOrders | None:
+def _by_geometry(prefix: str) -> FaultOrders | None:
     with st.container(horizontal=True):
-        sizes = [_number(role, label) for label in ("Balls", "Ball diameter", "Pitch diameter")]
-        angle = _number(role, "Contact angle (°)", placeholder="0")
+        sizes = [_number(prefix, label) for label in ("Balls", "Ball diameter", "Pitch diameter")]
+        angle = _number(prefix, "Contact angle (°)", placeholder="0")
     given = _all_of(sizes, "Give all three, with both diameters in one unit.")
     return Geometry(*given, angle or 0.0).orders if given else None  # type: ignore[arg-type,call-arg]
 
 
-def _by_rates(role: str) -> FaultOrders | None:
+def _by_rates(prefix: str) -> FaultOrders | None:
     with st.container(horizontal=True, gap="large"):
-        unit = _switch(role, "Unit", ("Orders", "Hertz"))
-        spin = _switch(role, "The ball's rate", ("BSF", "2 × BSF"))
+        unit = _switch(prefix, "Unit", ("Orders", "Hertz"))
+        spin = _switch(prefix, "The ball's rate", ("BSF", "2 × BSF"))
     with st.container(horizontal=True):
-        rates = [_number(role, "BPFO (outer)"), _number(role, "BPFI (inner)")]
-        rates.append(_number(role, f"{spin} (ball)", key="ball"))
-        rates += [_number(role, "At rpm")] if unit == "Hertz" else []
+        rates = [_number(prefix, "BPFO (outer)"), _number(prefix, "BPFI (inner)")]
+        rates.append(_number(prefix, f"{spin} (ball)", key="ball"))
+        rates += [_number(prefix, "At rpm")] if unit == "Hertz" else []
     if not (given := _all_of(rates, "Give all of these, as the maker's table names them.")):
         return None
     outer, inner, ball, *rpm = given
@@ -174,17 +175,17 @@ def _by_rates(role: str) -> FaultOrders | None:
     )
 
 
-def _switch(role: str, label: str, options: tuple[str, str]) -> str | None:
-    return st.radio(label, options, horizontal=True, key=f"{role}-{label}")
+def _switch(prefix: str, label: str, options: tuple[str, str]) -> str | None:
+    return st.radio(label, options, horizontal=True, key=f"{prefix}-{label}")
 
 
-def _number(role: str, label: str, key: str = "", placeholder: str = "") -> float | None:
+def _number(prefix: str, label: str, key: str = "", placeholder: str = "") -> float | None:
     return st.number_input(
         label,
         value=None,
         format="%g",
         placeholder=placeholder,
-        key=f"{role}-{key or label}",
+        key=f"{prefix}-{key or label}",
         width=112,
     )
 

@@ -101,7 +101,7 @@ def _clusters(tuning: TuningSession, shown: Shown, beside: DeltaGenerator) -> st
 
 
 def _beyond_clusters(shown: Shown, verdicts: Mapping[str, Verdict]) -> None:
-    """What a cluster's majority would hide."""
+    """Warn of damage and flawed measurements that a cluster's majority would hide."""
     notes = []
     if hidden := outvoted(shown.analysis, verdicts):
         notes.append(f"Damage also shows in {plain(listed(hidden))}.")

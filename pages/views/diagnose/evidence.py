@@ -17,7 +17,7 @@ def measurement_words(verdict: Verdict) -> str:
 
 
 def show(recording: Recording, judged: Verdict) -> None:
-    """The words are of the verdict as it was `judged`, which holds no spectra."""
+    """A verdict's words and charts. It holds no spectra, so they are computed again."""
     st.caption(plain(judged.reading))
     for advice in judged.quality.advice(recording.channel_names):
         st.warning(plain(advice), icon=":material/sensors_off:")

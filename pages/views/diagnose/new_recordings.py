@@ -1,10 +1,12 @@
 """New recordings against the analysis in use."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from bearing_core import remedies
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.apply.new_recordings import (
     NEW_LOAD,
@@ -24,7 +26,6 @@ from bearing_core.session.project import NEW, Project
 from bearing_core.workflows import diagnoses
 from pages.views import current, frame, signal_link
 from pages.views.diagnose import bearing, evidence, renaming
-from pages.views.diagnose.picking import chosen_row
 from pages.views.recordings.side_files import side_files
 from pages.views.text import counted, plain, swatch
 
@@ -94,13 +95,13 @@ def _offer_rate(recordings: Sequence[Recording], table: FeatureTable) -> None:
 
 
 def _tell_about(applied: Applied, recordings: Sequence[Recording]) -> None:
-    """A remedy that is on the Recordings page for analysed files is on this one for new files."""
+    """Show refusals and notes. New files' metadata is given here, and not on Recordings."""
     without_rate = {each.name for each in recordings if each.fs is None}
     for error in applied.refused[:MOST_LISTED]:
         remedy = error.remedy
         if error.file in without_rate:
             remedy = "Give its rate above."
-        elif "Recordings page" in remedy:
+        elif remedies.SHAFT_SPEED in remedy or remedies.BEARING in remedy:
             remedy = f"Give it below, under {bearing.TITLE}."
         st.warning(plain(f"{error.file}: {error.cause} {remedy}"), icon=":material/block:")
     if (more := len(applied.refused) - MOST_LISTED) > 0:
@@ -119,7 +120,7 @@ def _table(
         return {
             "Recording": file,
             "State": ("⚠ Novel" if found.novel else found.state) if found else "Not compared",
-            "Membership": found.membership if found and found.strangeness <= 1 else None,
+            "Membership": found.membership if found and found.novelty_score <= 1 else None,
             "Fault in the signal": verdicts[file].name,
             "Measurement": evidence.measurement_words(verdicts[file]),
             "signal": signal_link.address(recording),
@@ -133,12 +134,31 @@ def _table(
         "Membership": st.column_config.NumberColumn(format="%.2f"),
         "signal": signal_link.column(),
     }
-    return recordings[chosen_row(table, key, column_config=columns)]
+    return recordings[_chosen_row(table, key, columns)]
+
+
+def _chosen_row(table: pd.DataFrame, key: str, columns: dict[str, Any]) -> int:
+    """Show a table in which a click on any cell chooses its row. `key` changes with the rows."""
+
+    def follow_cell() -> None:
+        if cells := st.session_state[key]["selection"]["cells"]:
+            st.session_state[key] = {"selection": {"rows": [cells[0][0]], "cells": []}}
+
+    picked = st.dataframe(
+        table,
+        hide_index=True,
+        on_select=follow_cell,
+        selection_mode=["single-row-required", "single-cell"],
+        placeholder="",
+        key=key,
+        column_config=columns,
+    )
+    return (picked.selection.rows or [0])[0]
 
 
 def _state(analysis: Analysis, slots: Sequence[int], placed: Placement, verdict: Verdict) -> None:
     file = f"&nbsp;:gray[:small[{plain(placed.file)}]]"
-    distance = f"Its distance from all known recordings is {placed.strangeness:.0%} of the limit"
+    distance = f"Its distance from all known recordings is {placed.novelty_score:.0%} of the limit"
     if placed.novel:
         st.subheader(f":red[:material/warning: Novel] {file}", anchor=False)
         st.markdown(

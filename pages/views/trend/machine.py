@@ -81,7 +81,7 @@ def _series(project: Project, trend: Trend) -> Series:
 
 
 def _levels(project: Project, machine: Trend, trend: Trend, key: str) -> None:
-    """`trend` is of the point that is open. The chart and the list both choose a reading."""
+    """The level chart of the open point's `trend`, beside the reading that is chosen."""
     left, right = st.columns([5, 2], gap="medium")
     rows = trend.rows
     with right:

@@ -24,7 +24,7 @@ _HEADINGS = "Machine", "Status", "Since", "Reason", "Latest change", "Over time"
 
 
 def show(project: Project, trends: Sequence[Trend]) -> Trend:
-    """Returns the machine that is open."""
+    """Show the ranking, and return the machine that is open."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(headline(trends)), anchor=False, width="content")
         st.space("stretch")

@@ -17,7 +17,7 @@ _NAME_PX, _LETTER_PX = (150, 400), 8
 
 
 class TableRow(NamedTuple):
-    """`cells` are HTML. `id` tells rows of one name apart."""
+    """A row's name and its `cells` in HTML. `id` tells rows of one name apart."""
 
     id: str
     name: str
@@ -30,7 +30,7 @@ def status_cell(status: str) -> str:
 
 
 def text_cell(text: str) -> str:
-    """Cut to two lines. The row shows the whole of it once it is open."""
+    """A cell of text, cut to two lines until its row is open."""
     return f'<span class="trend-text">{escape(text)}</span>'
 
 
@@ -42,7 +42,7 @@ def show_rows(
     on_open: Callable[[int], None],
     opened: int | None = None,
 ) -> None:
-    """`kind` names its columns' widths in the style sheet. Only a page of rows is built."""
+    """Show one page of a table. `kind` names its columns' widths in the style sheet."""
     table, pages = st.container(gap=None), -(-count // _PAGE)
     page = 1
     if pages > 1:

@@ -1,4 +1,4 @@
-"""What only a machine's keeper knows: its baseline, its repairs and its class."""
+"""The controls for a machine's baseline, its repairs and its class."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ def show(project: Project, trend: Trend) -> None:
 
 
 def _key(name: str, project: Project, trend: Trend, shown: object) -> str:
-    """A widget starts afresh when what it shows changes, also by Undo or in another tab."""
+    """A widget's key, which changes with what it shows, so that it follows Undo and other tabs."""
     return f"{name}-{project.id}-{trend.machine}-{len(trend.rows)}-{shown}"
 
 

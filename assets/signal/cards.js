@@ -1,4 +1,4 @@
-// In words: the diagnosis, the measurement checks, and where the cursor stands.
+// The cards beside the charts: the verdict, the measurement checks, and where the cursor stands.
 import { button, el, onChangeOnly, setChildren } from "../live/dom.js";
 import { choice } from "./fields.js";
 import { snapped } from "./peaks.js";
@@ -16,8 +16,7 @@ const SLIP = 0.02;
 export function verdictCard(model) {
   const node = el("section", { class: "card verdict", "aria-label": "Diagnosis" });
   const show = onChangeOnly((/** @type {Omit<Verdict, "profile"> | string} */ verdict) => {
-    if (typeof verdict === "string")
-      return setChildren(node, el("p", { class: "muted" }, verdict));
+    if (typeof verdict === "string") return setChildren(node, el("p", { class: "muted" }, verdict));
     const named = verdict.evidence.filter(({ hz }) => hz);
     const lines = named.map(({ name, channel, band, whitened, hz, sidebands }) =>
       button(name, "Show its lines, in the channel and band where they were found.", () =>
@@ -50,9 +49,7 @@ export function verdictCard(model) {
     show() {
       const { answers, errors } = model;
       const waiting = errors.about ? "" : "Looking for faults…";
-      show(
-        answers.verdict ? { ...answers.verdict, profile: null } : (errors.verdict ?? waiting),
-      );
+      show(answers.verdict ? { ...answers.verdict, profile: null } : (errors.verdict ?? waiting));
     },
   };
 }
