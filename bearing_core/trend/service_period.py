@@ -7,6 +7,8 @@ from statistics import median
 
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, FileError
+from bearing_core.recordings import Recording
+from bearing_core.recordings.conditions import Conditions
 from bearing_core.trend import severity, validity, wording
 from bearing_core.trend.assessment import Assessment
 from bearing_core.trend.baseline import Rise
@@ -66,7 +68,7 @@ class ServicePeriod:
         channels = channels_of([each for _, each, _ in running], limits.least_baseline)
         first = len(running[0][1].channels)
         for place, recording, indicators in running:
-            own = recording.conditions
+            own = _conditions(recording, history.verdicts[place])
             duty = next((each for each in self._all_duties if each.conditions.same_duty(own)), None)
             if duty is None:
                 self._all_duties.append(duty := Duty(own, first, len(channels), limits))
@@ -238,3 +240,10 @@ class ServicePeriod:
             stays = "The alert stays." if alarm.level == Level.ALERT else "The danger alert stays."
             found = replace(found, reason=f"{found.reason} {stays}")
         return replace(found, alarm=alarm)
+
+
+def _conditions(recording: Recording, verdict: Verdict) -> Conditions:
+    """A reading's conditions, with the speed that its signal confirms if none is stated."""
+    own = recording.conditions
+    unstated = own.rpm is None and not own.speed_setting
+    return replace(own, rpm=verdict.rpm) if unstated and verdict.speed_confirmed else own

@@ -125,6 +125,18 @@ def test_a_new_duty_hides_neither_an_alert_nor_a_collapse():
     assert letters(loaded)[8:] == "ccccoo"
 
 
+def test_a_change_of_speed_that_only_the_signal_shows_is_a_new_duty():
+    def turning(hertz, gains, first=0):
+        shaft = sum(np.sin(2 * np.pi * k * hertz * TIME) / k for k in (1, 2, 3))
+        return [reading(first + n, gain, tone=0.2 * gain * shaft) for n, gain in enumerate(gains)]
+
+    slow = turning(36, [1] * 6)
+    faster = bc.follow_trend(slow + turning(55, [4] * 2, 6))
+    assert faster.rows["status"].tolist() == ["ok"] * 6 + ["check"] * 2
+    assert faster.standing.cause == "New duty"
+    assert letters(slow + turning(36, [4] * 2, 6))[6:] == "dd"
+
+
 def test_units_are_converted_or_else_excluded_and_said():
     in_g = series([1] * 8, unit="g")
     assert letters(in_g + series([9.80665] * 3, 8, unit="m/s²"))[8:] == "ooo"
