@@ -75,6 +75,8 @@ class Diagnosis:
             return f"No alerts; {watched:,} of {total:,} {nouns} to watch"
         if unsure := counts.get("check"):
             return f"{unsure:,} of {total:,} {nouns} could not be judged"
+        if stopped := counts.get("stopped"):
+            return f"No alerts; {stopped:,} of {total:,} {nouns} not running"
         return f"No fault found in {total:,} {nouns}"
 
     def with_states(self, applied: Applied, table: FeatureTable) -> "Diagnosis":

@@ -41,3 +41,8 @@ def test_a_short_slow_recording_is_told_both_remedies():
     samples = np.random.default_rng(0).standard_normal(200)
     (row,) = diagnose([Recording.from_samples("fan", samples, fs=200)]).rows
     assert row.action == "Record at least 256 samples. Record at 5,000 Hz or more."
+
+
+def test_the_headline_clears_no_recording_of_a_machine_at_rest():
+    at_rest = [replace(wavy(0, seed=n), name=name, rpm=0.0) for n, name in enumerate("ab")]
+    assert diagnose(at_rest).headline == "No alerts; 2 of 2 recordings not running"
