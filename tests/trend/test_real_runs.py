@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bearing_core.jobs.cache import MemoryCache
 from bearing_core.trend import ALARMS, Upkeep, judge_history, measure_histories
 from harness.histories import pieces, slowed
 from harness.rigs import ORDERS_6203
@@ -21,11 +20,10 @@ from harness.runs import (
 )
 
 pytestmark = pytest.mark.usefixtures("data")
-conditions, verdicts = MemoryCache(10_000), MemoryCache(10_000)
 
 
 def follow(recordings):
-    (history,) = measure_histories(recordings, cache=conditions, verdicts=verdicts)
+    (history,) = measure_histories(recordings)
     return judge_history(history, Upkeep())
 
 
