@@ -1,7 +1,6 @@
 import csv
-import os
+import io
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 from unittest.mock import Mock
@@ -17,7 +16,6 @@ from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.recordings import ReadOptions, read_paths
 from bearing_core.result_files import RESULTS, is_result
-from harness.data import ROOT
 
 METADATA = ("--fs", 50_000, "--rpm", 3000, "--bearing", 6205, "--jobs", 1)
 QUICKLY = {
@@ -201,10 +199,11 @@ def test_downloads_have_a_byte_order_mark_and_files_for_programs_have_none(resul
             assert next(csv.reader(stream))[0].isascii(), path.name
 
 
-def test_every_command_prints_in_a_windows_code_page(recordings, tmp_path):
+def test_every_command_prints_in_a_windows_code_page(recordings, tmp_path, monkeypatch):
     shutil.copy(recordings / "00.npy", tmp_path / "0.007″ ρ 正.npy")
     calls = [[name, "--help"] for name in COMMANDS] + [["inspect", str(tmp_path), "--fs", "1000"]]
-    code = f"from bearing_core.cli import main\nfor a in {calls!a}: main(a, standalone_mode=False)"
-    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=environment)
-    assert '0.007" rho \\u6b63.npy' in printed.decode("cp1252")
+    printed = io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed, "cp1252"))
+    for arguments in calls:
+        main(arguments, standalone_mode=False)
+    assert '0.007" rho \\u6b63.npy' in printed.getvalue().decode("cp1252")

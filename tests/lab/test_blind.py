@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 import zipfile
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from bearing_core.api.downloads import Downloads
 from bearing_core.api.encoding import to_json
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.clustering.suggest.ward_tree import WardTree
+from bearing_core.comparison.result import compare_case
 from bearing_core.datasets.simulator import simulate_rig
 from bearing_core.errors import DataError
 from bearing_core.export.tables import TABLES
@@ -105,8 +107,10 @@ def test_all_that_a_student_receives_is_the_same_whatever_the_truth(serve, folde
     )
 
 
-def test_no_page_tells_the_truth_or_searches_for_faults(serve, folder, monkeypatch):
+def test_no_page_tells_the_truth_or_searches_for_faults(serve, folder, monkeypatch, one_process):
     student = visit(serve(folder))
+    monkeypatch.setattr("pages.views.compare.loaded.compare_case", partial(compare_case, n_runs=3))
+    monkeypatch.setattr("bearing_core.analysis.fitted.N_REPEATS", 3)
     monkeypatch.setattr("bearing_core.diagnosis.faults.search.verdict_on", pytest.fail)
     monkeypatch.setattr(WardTree, "default", property(lambda _: pytest.fail("It was counted.")))
     for name in sorted(each.stem for each in (APP_FOLDER / "pages").glob("[a-z]*.py")):

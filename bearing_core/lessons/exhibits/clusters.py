@@ -1,14 +1,16 @@
 """One algorithm on a shape, or two side by side. Extras show the workings of the last one."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from bearing_core.analysis import Analysis
+from bearing_core.analysis import Analysis, Space
 from bearing_core.analysis.colours import colour_slots
 from bearing_core.api.encoding import packed
+from bearing_core.arrays import Ints
 from bearing_core.clustering import KMeans
 from bearing_core.figures.style import NEUTRAL, colour
 from bearing_core.lessons import point_sets
@@ -66,6 +68,11 @@ def _show(values: Values, extras: Sequence[str]) -> ExhibitFrame:
     )
 
 
+@lru_cache(maxsize=16)
+def _kmeans_labels(space: Space, count: int) -> Ints:
+    return KMeans(count, n_init=3).fit(space.X).labels_
+
+
 def _probe(result: DrawnClustering, values: Values) -> list[Panel]:
     """A place's memberships, and those along the line through it."""
     analysis, slots, panel, readouts = result
@@ -90,9 +97,9 @@ def _probe(result: DrawnClustering, values: Values) -> list[Panel]:
             dots([(probe[0], share)], colour(slot), 5, stroke=INK),
         ]
     readouts |= {f"d{rank}": readout(each) for rank, each in enumerate(sorted(distances), start=1)}
-    crisp = KMeans(len(slots), n_init=3).fit(analysis.space.X)
-    panel.parts["kmeans"] = packed(crisp.labels_, "int32")
-    same = adjusted_rand_score(crisp.labels_, analysis.labels)
+    crisp = _kmeans_labels(analysis.space, len(slots))
+    panel.parts["kmeans"] = packed(crisp, "int32")
+    same = adjusted_rand_score(crisp, analysis.labels)
     readouts["power"] = readout(2 / (values["m"] - 1), form=".3g")
     readouts["u"] = readout(shares.max(), "Probe", "its best membership")
     readouts["like_kmeans"] = readout(same, "ARI to k-means", "1 is the same partition")
