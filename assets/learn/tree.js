@@ -14,7 +14,7 @@ const [STRIPES, POINTS_A_STRIPE] = [5, 4];
 export function withTree(panel, rows) {
   const layout = new Layout(rows, SIZE);
   const up = (/** @type {number} */ row) => SIZE.height - layout.y(row);
-  const present = panel.handles[0]?.at[1];
+  const present = rows.findIndex((row) => row.present);
   const marks = rows.flatMap(({ slots, colours, shifts }, row) => [
     ...layout.ribbons(row).flatMap((ribbon) => {
       const [left, right] = edges(ribbon, up(row ? row - 1 : -0.5), up(row));
@@ -30,13 +30,10 @@ export function withTree(panel, rows) {
     }),
     label([GUTTER / 2, up(row)], String(slots.length), { weight: row === present ? 700 : 400 }),
   ]);
-  const handles = panel.handles.map((handle) => {
-    const among = rows.map((_, row) => [RING_X, up(row)]);
-    marks.push(
-      lines([[GUTTER, SIZE.width].map((x) => [x, up(present)])], { stroke: INK, width: 2 }),
-    );
-    return { ...handle, at: among[present], among };
-  });
+  const across = [GUTTER, SIZE.width - 6].map((x) => [x, up(present)]);
+  if (present >= 0) marks.push(lines([across], { stroke: INK, width: 2 }));
+  const among = rows.map((_, row) => [RING_X, up(row)]);
+  const handles = panel.handles.map((handle) => ({ ...handle, at: among[present], among }));
   return { ...panel, bounds: [2 * RING_X, SIZE.width, 0, SIZE.height], marks, handles };
 }
 

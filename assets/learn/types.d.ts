@@ -12,6 +12,8 @@ export type Settings = Values & { probe: number[]; point: number; starts: number
 
 /** The clusters at one count of a lesson's tree, and whether each shifts in subsets. */
 export interface TreeRow extends Cut {
+  /** Whether these are the clusters on show. */
+  present: boolean;
   colours: string[];
   shifts: boolean[];
 }

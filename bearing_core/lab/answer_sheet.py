@@ -18,7 +18,7 @@ from bearing_core.export.script import settings_source
 from bearing_core.export.tables import clusters_table
 from bearing_core.export.templating import template_environment
 from bearing_core.figures.style import colour
-from bearing_core.lab.student_work import task_records
+from bearing_core.lab.student_work import task_outcomes
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.session.cluster_names import named
 from bearing_core.session.project import Project
@@ -26,7 +26,7 @@ from bearing_core.session.project import Project
 
 def sheet_html(project: Project, lessons: Iterable[Lesson]) -> str:
     """The answer sheet. Settings that give no clusters cost it its map, and never its answers."""
-    tasks = task_records(project.progress, lessons)
+    tasks = task_outcomes(project.progress, lessons)
     try:
         result, problem = _result(project), ""
     except BearingLensError as error:

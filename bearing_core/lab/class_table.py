@@ -9,7 +9,7 @@ import pandas as pd
 from bearing_core.analysis import Settings
 from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.scores import Agreement
-from bearing_core.lab.student_work import StudentClusters, TaskRecord, clusters_in, task_records
+from bearing_core.lab.student_work import StudentClusters, TaskOutcome, clusters_in, task_outcomes
 from bearing_core.lessons.lesson import Lesson
 from bearing_core.projects.home import StorageError
 from bearing_core.recordings import Recording
@@ -32,7 +32,7 @@ class StudentRow:
 
     visitor: str
     name: str
-    tasks: Sequence[TaskRecord]
+    tasks: Sequence[TaskOutcome]
     clusters: StudentClusters
     match: Agreement | None
 
@@ -63,7 +63,7 @@ def class_rows(
             clusters = clusters_in(session.lab, waiting)
         except StorageError as error:  # One damaged project must not cost the whole table.
             progress, clusters = TaskProgress(), StudentClusters.failed(Settings(), error)
-        tasks = task_records(progress, lessons)
+        tasks = task_outcomes(progress, lessons)
         rows.append(StudentRow(visitor, progress.name, tasks, clusters, clusters.against(truth)))
     return sorted(rows, key=lambda row: (not row.name, row.name.casefold(), row.visitor))
 
@@ -87,7 +87,7 @@ def class_frame(rows: Sequence[StudentRow]) -> pd.DataFrame:
     )
 
 
-def heading(task: TaskRecord) -> str:
+def heading(task: TaskOutcome) -> str:
     """A task's number and text, on one line."""
     return f"{task.number} {' '.join(task.do.split())}"
 

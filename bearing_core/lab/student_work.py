@@ -23,7 +23,7 @@ from bearing_core.session.task_progress import TaskProgress, TaskRecord
 LONGEST_NAME = 80
 
 
-class TaskRecord(NamedTuple):
+class TaskOutcome(NamedTuple):
     """One task, with what the student did about it. Its `number` is like 2.3."""
 
     lesson: str
@@ -50,10 +50,10 @@ def assigned_lessons(lessons: Iterable[Lesson]) -> list[Lesson]:
     return [each for each in every if each.own] or every
 
 
-def task_records(progress: TaskProgress, lessons: Iterable[Lesson]) -> list[TaskRecord]:
+def task_outcomes(progress: TaskProgress, lessons: Iterable[Lesson]) -> list[TaskOutcome]:
     """Every task of the assigned lessons, with what the student did about it."""
     return [
-        TaskRecord(
+        TaskOutcome(
             lesson.title,
             f"{place}.{number}",
             task.do.replace("**", ""),

@@ -47,6 +47,7 @@ def tree_panel(
         verdicts = stability.outline_verdicts if cut is analysis else _verdicts(cut)
         rows.append(
             {
+                "present": cut is analysis,
                 "slots": slots,
                 "colours": [colour(slot) for slot in slots],
                 "shares": sizes_of(cut.labels, cut.n_clusters) / n_points,
@@ -58,8 +59,7 @@ def tree_panel(
     panel = Panel("Cluster tree", (0, 1, 0, 1), note="striped: shifts", wide=0.9, parts=parts)
     if analysis not in cuts:
         return panel, colour_slots(analysis)
-    # The browser turns these row numbers into places.
-    places, present = np.array([(0, row) for row in range(len(cuts))]), cuts.index(analysis)
     values = [cut.settings.given[main] for cut in cuts]
-    panel.handles.append(Handle(main, "Row of the tree", places[present], places, values))
-    return panel, rows[present]["slots"]
+    # The browser places the handle, since it lays out the rows.
+    panel.handles.append(Handle(main, "Row of the tree", np.zeros(2), values=values))
+    return panel, rows[cuts.index(analysis)]["slots"]

@@ -120,6 +120,13 @@ def test_each_harmonic_brings_the_outline_nearer():
     assert percents == sorted(set(percents), reverse=True)
 
 
+@pytest.mark.parametrize(("algorithm", "count"), [("fn-dbscan", 2), ("fcm", 3)])
+def test_the_tree_marks_the_row_on_show_whether_or_not_it_can_be_dragged(algorithm, count):
+    (tree,) = ask("stability", algorithm=algorithm, n_clusters=3)["rows"][0][-1]
+    assert [len(row["slots"]) for row in tree["parts"]["tree"] if row["present"]] == [count]
+    assert len(tree["handles"]) == (algorithm == "fcm")
+
+
 def test_the_sound_is_sent_only_to_a_listener():
     assert "sound" not in ask("fault")
     assert frames.answer({"lesson": "fault", "listening": True})["sound"]["rate"] == 50_000
