@@ -15,10 +15,6 @@ def outcomes(recordings):
     return Counter(cases.outcome(each.label, verdict_on(each).fault) for each in recordings)
 
 
-def cut_short(recording):
-    return cases.with_samples(recording, recording.between(0, int(3 * recording.fs)))
-
-
 def having(recordings, *truths):
     return [each for each in recordings if each.label in truths]
 
@@ -39,7 +35,7 @@ def races(adi, cwru):
     chosen = [cwru[name] for name in ("105", "130", "169", "234", "278", "294")]
     chosen += having(cases.hit_sm(), *cases.RACES)[::4] + cases.mfpt() + having(adi, "inner")[::3]
     chosen += [each for each in having(adi, "outer") if each.tags["load"] == "11lb"][::2]
-    return list(map(cut_short, chosen))
+    return [cases.with_samples(each, each.between(0, int(3 * each.fs))) for each in chosen]
 
 
 @pytest.fixture(scope="module")
@@ -58,8 +54,7 @@ def test_a_rig_with_orders_near_whole_numbers(adi):
 
 
 def test_the_rigs_of_the_first_release(cwru):
-    others = map(cut_short, cases.hit_sm() + cases.mfpt())
-    found = outcomes([*having(cwru.values(), *cases.RACES), *others])
+    found = outcomes([*having(cwru.values(), *cases.RACES), *cases.hit_sm(), *cases.mfpt()])
     assert found["right"] >= 51 + 3
     assert not found["wrong"]
     balls = outcomes(having(cwru.values(), "ball"))
