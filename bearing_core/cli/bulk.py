@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 import click
 
-from bearing_core.cli.inputs import Command, Inputs, tell
+from bearing_core.cli.inputs import Command, Inputs, add_options, tell
 from bearing_core.cli.progress import Bars
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.jobs.cache import DiskCache, code_digest, trim
@@ -82,10 +82,7 @@ def bulk_options(command: Command) -> Command:
             # File times are coarse, by up to two seconds.
             trim(bulk.folder, CACHE_GB * 10**9, used_before=started - 2)
 
-    decorated: Command = in_bulk
-    for add in reversed(_OPTIONS):
-        decorated = add(decorated)
-    return decorated
+    return add_options(in_bulk, _OPTIONS)
 
 
 def recordings_of(inputs: Inputs, bulk: Bulk) -> list[Recording]:

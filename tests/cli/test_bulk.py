@@ -138,7 +138,7 @@ def test_a_dask_cluster_gives_the_same_bytes(folder, alone, tmp_path, monkeypatc
 
     local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
     local["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=2, memory_limit=0, **local) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=3, memory_limit=0, **local) as cluster:
         measure = watch(monkeypatch, extract, "measure")
         options = "--scheduler", cluster.scheduler_address, "--no-cache"
         assert everything(folder, tmp_path / "out", *options) == alone

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pytest
@@ -20,11 +19,15 @@ PLAIN = Settings(selection="all", scaling="linear")
 RESULTS = MemoryCache(1000)
 
 
+def twice(*arguments, **options):
+    return efdse(*arguments, **options | {"n_repeats": 2})
+
+
 @pytest.fixture
 def visit(session, one_process, monkeypatch):
     monkeypatch.setattr("pages.views.stability.sweeps.RESULTS", RESULTS)
     # Fewer repeats and steps: the numbers are tested with the sweeps.
-    monkeypatch.setattr("bearing_core.analysis.fitted.efdse", partial(efdse, n_repeats=2))
+    monkeypatch.setattr("bearing_core.analysis.fitted.efdse", twice)
     monkeypatch.setattr("bearing_core.analysis.sweeps.stability.STEPS", 3)
     monkeypatch.setattr("bearing_core.analysis.sweeps.stability.COUNTS_ALWAYS_TRIED", 4)
 
