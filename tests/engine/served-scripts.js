@@ -1,12 +1,13 @@
 // Imports each script in turn, and tells what it exports and which modules it ran.
-import { readFileSync } from "node:fs";
-
-const found = [];
-for (const script of JSON.parse(readFileSync(0, "utf8")).scripts) {
-  const before = { ...globalThis.lensModules };
-  const module = await import(`data:text/javascript,${encodeURIComponent(script)}`);
-  const now = globalThis.lensModules;
-  const ran = Object.keys(now).filter((name) => now[name] !== before[name]);
-  found.push({ exports: Object.keys(module), ran });
+export default async function ({ scripts }) {
+  globalThis.lensModules = {};
+  const found = [];
+  for (const script of scripts) {
+    const before = { ...globalThis.lensModules };
+    const module = await import(`data:text/javascript,${encodeURIComponent(script)}`);
+    const now = globalThis.lensModules;
+    const ran = Object.keys(now).filter((name) => now[name] !== before[name]);
+    found.push({ exports: Object.keys(module), ran });
+  }
+  return found;
 }
-console.log(JSON.stringify(found));

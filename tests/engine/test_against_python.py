@@ -166,7 +166,7 @@ def test_labels_given_to_windows_reach_the_engine():
 
 
 @pytest.mark.parametrize("algorithm", ["fcm", "gk"])
-def test_within_a_plateau_even_a_frame_in_flight_is_the_settled_picture(drive_end, algorithm):
+def test_within_a_plateau_even_a_draft_is_the_settled_picture(drive_end, algorithm):
     draft, shown = dragged(drive_end, Settings(algorithm=algorithm, seed=1), scaling("m", 0.9))
     # In shades of 255, of which 23 lie between two contours.
     assert (
