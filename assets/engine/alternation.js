@@ -9,7 +9,7 @@ import { toPulls } from "./memberships.js";
 // In the data's typical radii: steps shorter than this are extrapolated.
 const SLOW_SHIFT = 5e-3;
 // What a change of shape counts for in that extrapolation, beside a change of place.
-const SHAPE_SAY = 0.1;
+const SHAPE_WEIGHT = 0.1;
 const DEPTH = 6;
 const LONGEST_STRIDE = 64;
 const ROUNDING = 1e-6;
@@ -156,7 +156,7 @@ function packed(prototypes, scale) {
   const each = prototypes.flatMap(({ position, height, whitening }) => [
     ...position.map((x) => x / scale),
     height / scale,
-    ...(whitening?.map((x) => x * SHAPE_SAY) ?? []),
+    ...(whitening?.map((x) => x * SHAPE_WEIGHT) ?? []),
   ]);
   return Float64Array.from(each);
 }
@@ -170,7 +170,7 @@ function unpacked(vector, like, scale) {
       ...prototype,
       position: own.slice(0, d).map((x) => x * scale),
       height: own[d] * scale,
-      whitening: prototype.whitening && own.slice(d + 1).map((x) => x / SHAPE_SAY),
+      whitening: prototype.whitening && own.slice(d + 1).map((x) => x / SHAPE_WEIGHT),
     };
   });
 }

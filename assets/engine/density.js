@@ -71,8 +71,14 @@ export class DensityFits {
     const clusters = inOrder(this.means(groups));
     const numbers = new Map(clusters.map(({ group }, number) => [group, number]));
     const labels = groups.map((group) => numbers.get(group) ?? -1);
+    /** @type {Int32Array[]} */
+    const known = [];
     /** @param {number | null} cluster */
-    const coresOf = (cluster) => cores.filter((row) => cluster === null || labels[row] === cluster);
+    const coresOf = (cluster) => {
+      if (cluster === null) return cores;
+      known[cluster] ??= cores.filter((row) => labels[row] === cluster);
+      return known[cluster];
+    };
     /** @param {number} gap */
     const share = (gap) => (gap < reach ? Math.min(1, 1 - Math.expm1(-gap) / (epsilon - 1)) : 0);
     return {

@@ -52,7 +52,7 @@ export class FuzzyFits {
     else found = yield* this.plain(task, effort.tol);
     const labels = this.steering(labelWeight);
     if (!labels) return found;
-    const { prototypes, owners } = labels.housed(found, Boolean(rule.focus));
+    const { prototypes, owners } = labels.oneForEachLabel(found, Boolean(rule.focus));
     const pulling = labels.pulling(prototypes, labelWeight, owners);
     return (yield* alternate(pulling, prototypes, rule, effort.maxIter, effort.tol)).prototypes;
   }

@@ -63,7 +63,7 @@ export class Labels {
    * @param {Prototype[]} start
    * @param {boolean} mayGrow Otherwise a label takes the prototype that is missed least.
    */
-  housed(start, mayGrow) {
+  oneForEachLabel(start, mayGrow) {
     const prototypes = [...start];
     const { masses } = this.masses(start);
     const owners = this.firstOwners(masses);

@@ -37,7 +37,7 @@ export class ClusterTree {
   allowMarks = () => {};
 
   /**
-   * @param {Session & import("./sweep-types.js").Asking} session
+   * @param {Session} session
    * @param {() => void} lit Called when other windows are to be lit.
    */
   constructor(session, lit) {
@@ -172,7 +172,7 @@ export class ClusterTree {
     this.settled = false;
     this.round++;
     const { moving } = this.session;
-    const own = moving.size === 1 && moving.has(this.tree?.main.name ?? "");
+    const own = moving.size === 1 && moving.has(this.tree?.main ?? "");
     this.node.dataset.state = own ? "moving" : "stale";
     this.point(null);
   }
@@ -298,7 +298,7 @@ export class ClusterTree {
     if (this.hand === null && cut.slots.length === this.count) return;
     this.hand = row;
     this.mark();
-    this.session.move({ [this.tree.main.name]: cut.value });
+    this.session.move({ [this.tree.main]: cut.value });
   }
 
   letGo() {

@@ -1,5 +1,5 @@
 // Under the map while labelling: what is selected, and the label to give it.
-import { button, el, onChangeOnly, setChildren } from "./dom.js";
+import { button, el, onChangeOnly, setChildren, setText } from "./dom.js";
 import { glyph } from "./palette.js";
 import { counted } from "./scales.js";
 
@@ -83,8 +83,7 @@ export class LabelBar {
     this.recordings.hidden = nouns.group === nouns.point;
     const chosen = this.recordings.hidden ? windows : `${windows} of ${files}`;
     const selected = asked ? `What state is ${asked} in?` : `${chosen} selected`;
-    const status = rows.size ? selected : HOW;
-    if (this.status.textContent !== status) this.status.textContent = status;
+    setText(this.status, rows.size ? selected : HOW);
     this.windows.textContent = `Label ${rows.size ? windows : `${nouns.point}s`}`;
     this.recordings.textContent = `Label ${rows.size ? files : `${nouns.group}s`}`;
     this.usual = asked ? this.recordings : this.windows;

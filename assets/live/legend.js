@@ -14,7 +14,7 @@ export function classColouring({ classCodes, classes }) {
   return { codes: classCodes, slots: classes.map((_, code) => code), names: classes };
 }
 
-export function mapCaption({ nOffered, axes, nouns }, drawnRight) {
+function mapCaption({ nOffered, axes, nouns }, drawnRight) {
   if (axes) return "";
   const share = drawnRight == null ? "" : ` · ${Math.floor(100 * drawnRight)}% of ${nouns.point}s lie in their own cluster’s region`;
   return `Sammon map of ${nOffered.toLocaleString("en")} features${share}`;

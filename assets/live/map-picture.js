@@ -1,6 +1,7 @@
 // The parameter map as a drawing: coloured cells, the outline of the same clusters, and the axes.
 import { svg } from "./dom.js";
 import { borders, regions } from "./map-grid.js";
+import { rampColour } from "./palette.js";
 import { clamp } from "./scales.js";
 
 /** @typedef {import("./sweep-types.js").MapAxis} Axis */
@@ -12,7 +13,7 @@ const MOST_TOLD_APART = 20;
 const [TICK_WIDTH, TICK_HEIGHT, DIGIT_WIDTH] = [8, 34, 6.2];
 
 /** Between cells and pixels. */
-export class Frame {
+export class CellGrid {
   /**
    * @param {Axis[]} axes
    * @param {{ width: number, height: number }} size
@@ -60,17 +61,6 @@ export class Frame {
 export const stopText = (value) => String(value).replace("-", "−");
 
 /**
- * @param {string[]} ramp
- * @param {number} share
- */
-function colourAt(ramp, share) {
-  const place = clamp(share, 0, 1) * (ramp.length - 1);
-  const below = Math.min(Math.floor(place), ramp.length - 2);
-  const part = Math.round(100 * (place - below));
-  return `color-mix(in srgb, ${ramp[below + 1]} ${part}%, ${ramp[below]})`;
-}
-
-/**
  * The ends of the colours: 0 to 1 for a score, and those on the map for a count.
  * @param {Cell[]} cells
  * @param {import("./sweep-types.js").Measure} measure
@@ -84,7 +74,7 @@ export function rangeOf(cells, measure) {
 }
 
 /**
- * @param {Frame} frame
+ * @param {CellGrid} frame
  * @param {Cell[][]} grid
  * @param {import("./sweep-types.js").Measure} measure
  * @param {string[]} ramp
@@ -103,7 +93,7 @@ export function cellsPicture(frame, grid, measure, ramp) {
         y: frame.y(row + 1),
         width: frame.x(column + 1) - frame.x(column),
         height: frame.y(row) - frame.y(row + 1),
-        style: value !== null && `fill: ${colourAt(ramp, share(value))}`,
+        style: value !== null && `fill: ${rampColour(ramp, share(value))}`,
       }),
     ),
   );
@@ -132,7 +122,7 @@ export function cellsPicture(frame, grid, measure, ramp) {
 }
 
 /**
- * @param {Frame} frame
+ * @param {CellGrid} frame
  * @param {Axis[]} axes
  */
 export function ticksPicture(frame, [x, y]) {

@@ -1,7 +1,7 @@
 // The result over two parameters. It fills while it is in view, and dragging on it moves both.
 import { el, repainting, setChildren, setOptions, setText, svg } from "./dom.js";
 import { filled, placeOf } from "./map-grid.js";
-import { cellsPicture, Frame, rangeOf, stopText, ticksPicture } from "./map-picture.js";
+import { CellGrid, cellsPicture, rangeOf, stopText, ticksPicture } from "./map-picture.js";
 import { counted, score } from "./scales.js";
 import { released } from "./undisturbed.js";
 
@@ -15,7 +15,7 @@ const HELP = "Drag here, or use the arrow keys, to move both sliders.";
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
 export class ParameterMap {
-  /** @param {import("./types.js").Session & import("./sweep-types.js").Asking} session */
+  /** @param {import("./types.js").Session} session */
   constructor(session) {
     this.session = session;
     /** @type {Record<string, { x?: string, y?: string, measure?: Measure }>} By algorithm. */
@@ -23,7 +23,7 @@ export class ParameterMap {
     this.algorithm = "";
     /** @type {Answer | null} */
     this.map = null;
-    /** @type {Frame | null} */
+    /** @type {CellGrid | null} */
     this.frame = null;
     /** @type {Record<string, number | number[]>} Where the sliders stand. */
     this.values = {};
@@ -228,7 +228,7 @@ export class ParameterMap {
     const size = this.area.getBoundingClientRect();
     if (!this.map || !size.width) return;
     const { known, measure, ramp } = this;
-    const frame = new Frame(this.map.axes, size);
+    const frame = new CellGrid(this.map.axes, size);
     const grid = known.length ? filled(known, frame.columns, frame.rows) : null;
     const cells = grid && cellsPicture(frame, grid, measure, ramp);
     setChildren(this.picture, cells, ticksPicture(frame, this.map.axes));

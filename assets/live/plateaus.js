@@ -5,7 +5,7 @@ import { released } from "./undisturbed.js";
 
 export class Plateaus {
   /**
-   * @param {import("./types.js").Session & import("./sweep-types.js").Asking} session
+   * @param {import("./types.js").Session} session
    * @param {() => Slider[]} sliders
    */
   constructor(session, sliders) {

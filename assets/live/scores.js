@@ -62,7 +62,6 @@ export class Scores {
     if (draft && !scores.rescored && picture.slots.length === this.count && performance.now() - this.shownAt < BETWEEN_DRAFTS_MS) return;
     Object.assign(this, { shownAt: performance.now(), count: picture.slots.length });
     const { slots, sizes, alone } = picture;
-    this.tiles.dataset.state = this.others.dataset.state = scores.stale ? "stale" : "fresh";
     setChildren(this.tiles, scores.tiles.map(tile));
     setChildren(this.others, scores.others?.map(entry));
     setChildren(this.title, counted(slots.length, "cluster"), el("small", {}, slots.length ? "press one to see it alone" : ""));

@@ -1,11 +1,5 @@
 // What the server sends about other settings: the parameter map and the sliders' plateaus.
 
-export interface Asking {
-  /** null if the settings have moved on since. */
-  // biome-ignore lint/suspicious/noExplicitAny: each action has an answer of its own
-  askSettled(action: string, request?: object): Promise<any>;
-}
-
 export interface Sliders {
   controls: {
     algorithm: string;

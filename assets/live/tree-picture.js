@@ -53,9 +53,9 @@ export function treePicture(layout, levels, palette) {
     const place = { x: GUTTER / 2, y: layout.y(row), class: level ? "level" : null };
     return (level || layout.pitch >= LEAST_PITCH_NUMBERED) && svg("text", place, String(length));
   });
-  const forks = layout.forks().map(({ x, y }) => svg("circle", { class: "fork", cx: x, cy: y }));
-  for (const fork of forks) fork.setAttribute("r", String(Math.min(4.5, layout.pitch / 3)));
-  return { rows, forks, all: [patterns(), rows, counts, forks] };
+  const r = Math.min(4.5, layout.pitch / 3);
+  const forks = layout.forks().map(({ x, y }) => svg("circle", { class: "fork", cx: x, cy: y, r }));
+  return { rows, all: [patterns(), rows, counts, forks] };
 }
 
 /** The marks that are in use. @param {Cut[]} cuts */

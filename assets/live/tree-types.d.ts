@@ -27,7 +27,8 @@ export interface Cut {
 }
 
 export interface Tree {
-  main: { name: string; symbol: string };
+  /** The parameter that sets the number of clusters. */
+  main: string;
   levels: number[];
   stride: number;
   cuts: Cut[];

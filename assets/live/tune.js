@@ -132,12 +132,9 @@ class Tune {
     this.tree.settle();
     this.parameterMap.settle();
     this.controls.plateaus.settle();
-    const jobs = [["stability", (answer) => this.scores.stability.show(answer)]];
-    for (const [action, show] of jobs) {
-      const answer = await this.session.askSettled(action);
-      if (!answer) return;
-      show(answer);
-    }
+    const stability = await this.session.askSettled("stability");
+    if (!stability) return;
+    this.scores.stability.show(stability);
     this.tree.allowMarks();
     const { ticket } = this.session;
     await undisturbed();

@@ -3,7 +3,7 @@
 const IN_THOUSANDS = /^-?[1-9]\d{0,2}([,.]\d{3})+$/;
 
 /**
- * The number meant, or NaN. "1,200" is 1200 to some and 1.2 to others, so the reading that lies
+ * The number meant, or NaN. "1,200" is 1200 to some and 1.2 to others, so the one that lies
  * in `span` is taken.
  * @param {string} text
  * @param {number[]} span The usual ends, in either order.
@@ -11,9 +11,9 @@ const IN_THOUSANDS = /^-?[1-9]\d{0,2}([,.]\d{3})+$/;
  */
 export function typedNumber(text, span) {
   const digits = text.replace(/\s/g, "").replace("−", "-");
-  const readings = [Number(digits.replace(",", ".") || Number.NaN)];
-  if (IN_THOUSANDS.test(digits)) readings.push(Number(digits.replace(/[,.]/g, "")));
-  const numbers = readings.filter(Number.isFinite);
+  const candidates = [Number(digits.replace(",", ".") || Number.NaN)];
+  if (IN_THOUSANDS.test(digits)) candidates.push(Number(digits.replace(/[,.]/g, "")));
+  const numbers = candidates.filter(Number.isFinite);
   return numbers.find((number) => within(number, span)) ?? numbers[0] ?? Number.NaN;
 }
 

@@ -51,7 +51,7 @@ export interface Score {
   name: string;
   value: number | string | null;
   reading: string;
-  /** For a score that drafts compute: its readings, with the least value that has each. */
+  /** For a score that drafts compute: its words, with the least value that earns them. */
   live: { key: string; steps: [number, string][]; undefinedAs: string } | null;
 }
 
@@ -111,4 +111,7 @@ export interface Session {
   set(values: Record<string, number>): void;
   release(): void;
   command(command: string, value?: unknown): void;
+  /** null if the settings have moved on since. */
+  // biome-ignore lint/suspicious/noExplicitAny: each action has an answer of its own
+  askSettled(action: string, request?: object): Promise<any>;
 }

@@ -10,7 +10,7 @@ export class Viewport {
     this.box = { x: left, y: top, width: width - left - right, height: height - top - bottom };
     let [across, up] = [this.box.width / (x1 - x0), this.box.height / (y1 - y0)];
     // Distances on a Sammon map mean something only if both axes share a unit.
-    if (!scene.axes || scene.equalUnits) across = up = Math.min(across, up);
+    if (!scene.axes) across = up = Math.min(across, up);
     this.across = across * zoom.factor;
     this.up = up * zoom.factor;
     this.left = left + this.box.width / 2 - (x0 + zoom.x * (x1 - x0)) * this.across;

@@ -1,4 +1,4 @@
-"""Which colour each cluster wears. This is display state, and never part of a result."""
+"""The colour of each cluster, kept steady from one result to the next. It is never saved."""
 
 from itertools import count
 
@@ -10,20 +10,21 @@ from bearing_core.arrays import Ints
 from bearing_core.clustering.indices import overlap_table, sizes_of
 
 MOST_MATCHED = 200
-# Above 1, so that a colour which strayed with a splinter comes home. Near 1, colours seldom swap.
+# What a class's colour counts for beside the previous frame's. Above 1, a colour that left with a
+# small fragment returns; near 1, colours seldom swap.
 HOME_PULL = 2
 
-# Each window's cluster, and each cluster's slot.
+# Each window's cluster, and each cluster's slot: its index in the palette.
 Colouring = tuple[Ints, list[int]]
 
 
 def colour_slots(
     analysis: Analysis, previous: Colouring | None = None, home: Colouring | None = None
 ) -> list[int]:
-    """A palette slot for each cluster: the one that most of its windows wore, or else a free one.
+    """A palette index for each cluster: the one that most of its windows had, or a free one.
 
-    Both `previous` and the classes count, a class's slot being its place. With no classes, `home`
-    stands in for them.
+    Both `previous` and the classes count, class k having colour k. With no classes, `home` stands
+    in for them.
     """
     n_clusters, table = analysis.n_clusters, analysis.space.table
     if n_clusters > MOST_MATCHED:
@@ -49,7 +50,7 @@ def colour_slots(
 
 
 def origins(now: Colouring, before: Colouring) -> dict[int, int]:
-    """For each slot: the one that more than half of its windows wore before, if there is one."""
+    """For each slot, the slot that more than half of its windows had before, if there is one."""
     (labels, slots), (old_labels, old_slots) = now, before
     if len(labels) != len(old_labels) or max(len(slots), len(old_slots)) > MOST_MATCHED:
         return {}

@@ -1,4 +1,4 @@
-"""One clustering of one set of windows, and all that follows from it."""
+"""A fitted clustering of a set of windows, with its scores, contours and stability."""
 
 from collections.abc import Mapping
 from copy import copy
@@ -18,7 +18,7 @@ from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering import Clusterer, Problem, Suggestion
 from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.base import FuzzyClusterer
-from bearing_core.clustering.degenerate_partitions import trouble_with
+from bearing_core.clustering.degenerate_partitions import degeneracy_warning
 from bearing_core.diagnosis import NoveltyReference
 from bearing_core.errors import DataError, SettingError
 from bearing_core.plugins.declaration import Declaration
@@ -33,10 +33,11 @@ MOST_CLUSTERS_SCORED = 60
 
 @dataclass(frozen=True, eq=False)
 class FittedAnalysis:
-    """`settings` holds every value that was used, so it repeats the result.
+    """A model fitted to the windows of `space`. `settings` has every value, so it repeats the fit.
 
-    A `draft` is a frame in flight, which may differ slightly from the settled result. `names`
-    are what the user calls some of the clusters, and `proposed` the faults found in them.
+    A `draft` is a quick fit made while a slider moves, and may differ slightly from the settled
+    result. `names` are what the user calls some of the clusters, and `proposed` the faults found in
+    them.
     """
 
     space: Space
@@ -79,6 +80,7 @@ class FittedAnalysis:
 
     @cached_property
     def membership(self) -> Floats:
+        """Each window's membership in each cluster, shape (n, c)."""
         return self.model.membership_ if self._saw_all else self.model.membership(self.space.X)
 
     @property
@@ -87,13 +89,13 @@ class FittedAnalysis:
 
     @cached_property
     def centre_places(self) -> Floats:
-        """Where the centres lie in the plane."""
+        """The centres' places on the map, shape (c, 2)."""
         if not self.n_clusters:
             return np.empty((0, 2))
         return self.space.plane.place(self.model.cluster_centers_)
 
     def field(self, cluster: int | None = None) -> tuple[Floats, Floats]:
-        """The real model on the plane's grid, and ten levels at which to draw its contours."""
+        """Membership on the map's grid, shape (ny, nx), and ten levels for its contours."""
         plane = self.space.plane
         if self.settings.plugin and self.fuzzy and cluster is None:
             shares = self.model.membership(plane.grid_features)
@@ -123,6 +125,7 @@ class FittedAnalysis:
 
     @cached_property
     def indices(self) -> dict[str, float | None]:
+        """The validity indices that need no labels, by name."""
         membership = self.membership if self.fuzzy else None
         m = self.settings.parameters.get("m", 1.0)
         centres = self.model.cluster_centers_
@@ -141,10 +144,11 @@ class FittedAnalysis:
 
     @property
     def warnings(self) -> list[str]:
+        """A sentence if the partition is degenerate, or leaves a class without a cluster."""
         shares = self.membership if self.fuzzy else None
         method, X = self.settings.method, self.space.X
-        if trouble := trouble_with(method, self.model, X, self.labels, shares):
-            return [self.space.table.nouns(trouble)]
+        if warning := degeneracy_warning(method, self.model, X, self.labels, shares):
+            return [self.space.table.nouns(warning)]
         if self.agreement and (missing := self.agreement.without_cluster):
             return [f"Without a cluster of its own: {', '.join(missing)}."]
         return []
@@ -164,7 +168,7 @@ class FittedAnalysis:
     def efdse(
         self, n_repeats: int, by_recording: bool = True, progress: Progress | None = None
     ) -> Stability:
-        """On the first `n_repeats` of the subsets that `stability` draws."""
+        """EFDSE on the first `n_repeats` of the subsets that `stability` draws."""
         if not 0 < self.n_clusters <= MOST_CLUSTERS_SCORED:
             raise DataError(
                 f"Stability is scored for 1 to {MOST_CLUSTERS_SCORED} clusters, "
@@ -213,7 +217,7 @@ class FittedAnalysis:
 
 
 def without_absent(settings: Settings, absent: Mask) -> Settings:
-    """A cluster that a subset leaves out is not asked for, or another would be split for it."""
+    """Settings for a subset: c less the clusters that it lacks, or others would be split."""
     method, values = settings.method, settings.given
     if method.main == "n_clusters" and absent.any() and not absent.all():
         values["n_clusters"] -= int(absent.sum())

@@ -1,4 +1,4 @@
-"""The numbers of clusters on offer: those of the tree, after the one that the labels choose."""
+"""The numbers of clusters to offer, from Ward's tree and from the labels."""
 
 from dataclasses import replace
 
@@ -15,14 +15,15 @@ from bearing_core.clustering.suggest.ward_tree import ward_tree
 
 def levels_of(space: Space, settings: Settings, progress: Progress = unreported) -> tuple[int, ...]:
     """Up to four counts, the default first. Asking for one as `n_clusters` gives it."""
-    method, problem, left_open = settings.method, space.problem(settings), with_count_open(settings)
-    if not problem.suggests:
+    method, problem, left_open = (
+        settings.method,
+        space.problem(settings),
+        with_count_open(settings),
+    )
+    if not problem.suggests or settings.lacks_plugin:
         return ()
     if method.anneals:
         return ward_tree(problem).levels()
-
-    if settings.lacks_plugin:
-        return ()
 
     def found() -> tuple[int, ...]:
         if method.main != "n_clusters":
@@ -34,7 +35,7 @@ def levels_of(space: Space, settings: Settings, progress: Progress = unreported)
 
 
 def with_count_open(settings: Settings) -> Settings:
-    """Without the values that set the number of clusters, or that hold for one number only."""
+    """The settings without those that set the number of clusters, or hold for one number only."""
     method = settings.method
     bound = {method.main, *(each.name for each in method.parameters if each.kind == "each")}
     kept = {name: value for name, value in settings.parameters.items() if name not in bound}
@@ -42,7 +43,7 @@ def with_count_open(settings: Settings) -> Settings:
 
 
 def count_by_labels(space: Space, settings: Settings) -> tuple[int, str] | None:
-    """For an algorithm that is told c: the count, and why, if labels overrule the tree's."""
+    """The c that the labels call for and a sentence on why, or None if the tree's c stands."""
     method, problem, classes = settings.method, space.problem(settings), space.table.classes
     if space.fully_labelled:
         return len(classes), f"c = {len(classes)} is the number of classes."

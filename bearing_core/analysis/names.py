@@ -1,4 +1,4 @@
-"""What clusters are called: by the user, by their classes, or by the faults found in them."""
+"""The names of clusters: from the user, from their classes, or from the faults found in them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ import pandas as pd
 
 from bearing_core.analysis.fitted import FittedAnalysis
 from bearing_core.analysis.labels.semi_supervised import label_weight
-from bearing_core.analysis.labels.window_labels import stretches
+from bearing_core.analysis.labels.window_labels import windows_by_recording
 from bearing_core.arrays import Ints, Mask
 from bearing_core.clustering.indices import overlap_table, sizes_of
 from bearing_core.diagnosis import PooledVerdict, Verdict, pool_verdicts
@@ -19,8 +19,8 @@ QUORUM = 5
 MOST_CLUSTERS_NAMED = 60
 _MOST_CLASSES_LISTED = 3
 _ROUNDING_S = 1e-6
-# Less of a labelled recording than this has only strayed into a cluster.
-_STRAYS = 0.25
+# A labelled recording counts in a cluster that holds more than this share of its windows.
+_LEAST_SHARE = 0.25
 
 Span = tuple[float, float, str]
 
@@ -36,9 +36,9 @@ class WindowNames:
     _latest: dict[str, tuple[Ints, list[str]]] = field(default_factory=dict, init=False)
 
     def given(self, table: FeatureTable, rows: Mask, name: str) -> "WindowNames":
-        """With these windows named. An empty name takes theirs away."""
+        """A copy in which these windows have `name`. An empty name takes theirs away."""
         spans = dict(self.spans)
-        for key, places, starts, ends in _stretches(table):
+        for key, places, starts, ends in _window_spans(table):
             edges = np.flatnonzero(np.diff(rows[places], prepend=False, append=False))
             runs = zip(starts[edges[::2]], ends[edges[1::2] - 1], strict=True)
             new = dict.fromkeys(runs, name)
@@ -47,7 +47,7 @@ class WindowNames:
         return WindowNames(spans)
 
     def of_clusters(self, analysis: FittedAnalysis) -> dict[int, str]:
-        """A cluster takes the name that more than half of its windows have."""
+        """For each cluster, the name that more than half of its windows have, if any."""
         if not self.spans or analysis.n_clusters > MOST_CLUSTERS_NAMED:
             return {}
         codes, names = self.codes(analysis.space.table)
@@ -56,10 +56,10 @@ class WindowNames:
         return {cluster: names[code] for cluster, code in majorities if names[code]}
 
     def codes(self, table: FeatureTable) -> tuple[Ints, list[str]]:
-        """Each window's place among the names, of which the empty one is none."""
+        """Each window's index among the distinct names, and those names. "" is no name."""
         if (known := self._latest.get(table.digest)) is None:
             names = np.full(len(table.windows), "", dtype=object)
-            for key, places, starts, _ in _stretches(table):
+            for key, places, starts, _ in _window_spans(table):
                 inside = starts + _ROUNDING_S
                 for start, end, name in self.spans.get(key, ()):
                     names[places[(start <= inside) & (inside < end)]] = name
@@ -69,11 +69,11 @@ class WindowNames:
         return known
 
 
-def _stretches(table: FeatureTable) -> list[tuple[str, Ints, np.ndarray, np.ndarray]]:
+def _window_spans(table: FeatureTable) -> list[tuple[str, Ints, np.ndarray, np.ndarray]]:
     """For each recording: its key, its rows, and when each of its windows starts and ends."""
     return [
         (key, rows, starts, starts + (np.diff(starts).min() if len(starts) > 1 else np.inf))
-        for key, rows, starts in stretches(table)
+        for key, rows, starts in windows_by_recording(table)
     ]
 
 
@@ -91,7 +91,7 @@ def members(analysis: FittedAnalysis) -> list[dict[str, int]]:
 
 
 def voters(counts: Mapping[str, int]) -> list[str]:
-    """A few recordings to search first, spread evenly over a cluster's windows."""
+    """The few recordings of a cluster to diagnose first, spread evenly over its windows."""
     files, ends = list(counts), np.cumsum(list(counts.values()))
     if len(files) <= QUORUM:
         return files
@@ -131,9 +131,9 @@ def state_names(analysis: FittedAnalysis) -> list[str]:
 
 
 def label_names(analysis: FittedAnalysis) -> dict[int, str]:
-    """Every class that mostly lies in a cluster is listed, so that none hides behind another.
+    """The clusters' names by class, such as "inner or outer" where two classes mostly lie in one.
 
-    While labels count, a labelled recording names the clusters that it lies in, however many
+    While labels steer, a labelled recording also names the clusters that it lies in, however many
     recordings elsewhere have its label. So one more right label leaves no cluster unnamed.
     """
     table, labels = analysis.space.table, analysis.labels
@@ -142,10 +142,8 @@ def label_names(analysis: FittedAnalysis) -> dict[int, str]:
     cluster_sizes = sizes_of(labels, analysis.n_clusters)[:, None]
     listed = (2 * counts > class_sizes) | (3 * counts > cluster_sizes)
     if label_weight(analysis.space, analysis.settings) > 0:
-        witnesses = _witnesses(analysis)
-        listed |= (witnesses > 0) & (
-            2 * witnesses > witnesses.max(axis=1, keepdims=True, initial=0)
-        )
+        votes = _recordings_with_label(analysis)
+        listed |= (votes > 0) & (2 * votes > votes.max(axis=1, keepdims=True, initial=0))
     return {
         cluster: " or ".join(table.classes[code] for code in np.flatnonzero(row))
         for cluster, row in enumerate(listed)
@@ -153,15 +151,15 @@ def label_names(analysis: FittedAnalysis) -> dict[int, str]:
     }
 
 
-def _witnesses(analysis: FittedAnalysis) -> Ints:
-    """By cluster and class: how many recordings have more than strays of that label there."""
+def _recordings_with_label(analysis: FittedAnalysis) -> Ints:
+    """How many recordings with each label lie in each cluster, shape (c, classes)."""
     table, known = analysis.space.table, analysis.space.table.class_codes >= 0
     n_classes = len(table.classes)
     pairs = table.file_codes[known] * n_classes + table.class_codes[known]
     pairs, groups, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
     counts = overlap_table(groups, analysis.labels[known], len(pairs), analysis.n_clusters)
-    witnesses, clusters = np.nonzero(counts > _STRAYS * sizes[:, None])
-    return overlap_table(clusters, pairs[witnesses] % n_classes, analysis.n_clusters, n_classes)
+    present, clusters = np.nonzero(counts > _LEAST_SHARE * sizes[:, None])
+    return overlap_table(clusters, pairs[present] % n_classes, analysis.n_clusters, n_classes)
 
 
 def labels_from(analysis: FittedAnalysis, names: Mapping[int, str]) -> dict[str, str]:

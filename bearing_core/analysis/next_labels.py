@@ -1,4 +1,4 @@
-"""Which recording to label next: at the forks of the tree, the least sure first."""
+"""Active learning: the order in which to label the recordings."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -16,12 +16,14 @@ from bearing_core.clustering.indices import cluster_means, overlap_table
 from bearing_core.clustering.suggest.ward_tree import ward_tree
 
 
-class Question(NamedTuple):
+class NextLabel(NamedTuple):
+    """A recording to label, and a sentence on why."""
+
     file: str
     why: str
 
 
-def next_labels(analysis: FittedAnalysis) -> Iterator[Question]:
+def next_labels(analysis: FittedAnalysis) -> Iterator[NextLabel]:
     """Every recording with no labelled window, the most useful first.
 
     Each is chosen as if those before it had been labelled, so the first few make a good batch.
@@ -38,26 +40,26 @@ def next_labels(analysis: FittedAnalysis) -> Iterator[Question]:
         groups = file_codes[known] * len(table.classes) + table.class_codes[known]
         labelled = cluster_means(X[known], np.unique(groups, return_inverse=True)[1])
         gaps = pairwise_distances_argmin_min(means, labelled)[1]
-    at_forks = chain(
-        _at_forks_made(analysis, file_codes, means, waiting),
-        _at_forks_unmade(analysis, file_codes, means, waiting),
+    typical = chain(
+        _of_unnamed_clusters(analysis, file_codes, means, waiting),
+        _of_unlabelled_branches(analysis, file_codes, means, waiting),
     )
     while waiting.any():
-        if found := next(at_forks, None):
+        if found := next(typical, None):
             chosen, why = found
         else:
             chosen = int(np.where(waiting, gaps, -1).argmax())
             why = "It is the least like any labelled recording, so it may be another state."
             why = why if np.isfinite(gaps[chosen]) else "No recording has a label yet."
-        yield Question(str(files[chosen]), why)
+        yield NextLabel(str(files[chosen]), why)
         waiting[chosen] = False
         gaps = np.minimum(gaps, np.linalg.norm(means - means[chosen], axis=1))
 
 
-def _at_forks_made(
+def _of_unnamed_clusters(
     analysis: FittedAnalysis, file_codes: Ints, means: Floats, waiting: Mask
 ) -> Iterator[tuple[int, str]]:
-    """A typical recording of each unnamed cluster. Those that Ward would join first come first."""
+    """A typical recording of each unnamed cluster, in the order that Ward would merge them."""
     if not 1 < analysis.n_clusters <= MOST_CLUSTERS_NAMED:
         return
     counts = overlap_table(file_codes, analysis.labels, len(means), analysis.n_clusters)
@@ -75,7 +77,7 @@ def _at_forks_made(
             yield _nearest(means, inside, centres[cluster]), why
 
 
-def _at_forks_unmade(
+def _of_unlabelled_branches(
     analysis: FittedAnalysis, file_codes: Ints, means: Floats, waiting: Mask
 ) -> Iterator[tuple[int, str]]:
     """A typical recording of each branch that has no label, from the highest fork down."""
@@ -88,6 +90,6 @@ def _at_forks_unmade(
 
 
 def _nearest(means: Floats, among: Mask, place: Floats) -> int:
-    """Two recordings are as near to their middle, so rounding lets the first name win."""
+    """The recording nearest to `place`. Distances are rounded, so a tie goes to the first name."""
     gaps = np.linalg.norm(means - place, axis=1).astype(np.float32)
     return int(np.where(among, gaps, np.inf).argmin())

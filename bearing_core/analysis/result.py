@@ -1,4 +1,4 @@
-"""The analysis that users hold: fitted, named, and ready to apply and to save."""
+"""`Analysis`, the result that users hold: fitted, named, and ready to apply and to save."""
 
 import os
 from collections.abc import Sequence
@@ -67,7 +67,7 @@ class Analysis(FittedAnalysis):
     @property
     def label_next(self) -> list[str]:
         """Every unlabelled file, the most useful to label first."""
-        return [question.file for question in next_labels(self)]
+        return [wanted.file for wanted in next_labels(self)]
 
     def apply(self, recordings: Sequence[Recording]) -> Applied:
         """Give new recordings a state, memberships and a place on the map, with no refit.

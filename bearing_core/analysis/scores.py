@@ -1,4 +1,4 @@
-"""How good a partition is, in numbers and in words."""
+"""The scores of a partition, against the labels and without them, and their words."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,14 +9,13 @@ from sklearn import metrics
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.clustering import Problem, indices
-from bearing_core.clustering.suggest.plateaus import ari_of
 
 IN_SAMPLE = "These same windows chose the features, so the score is optimistic."
 
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """A partition against the classes, on the windows that have one."""
+    """The agreement of a partition with the classes, on the windows that have one."""
 
     classes: tuple[str, ...]
     class_codes: Ints
@@ -25,7 +24,7 @@ class Agreement:
 
     @cached_property
     def counts(self) -> Ints:
-        """A row for each class, and a column for each cluster. Noise is what is missing."""
+        """The contingency table, shape (classes, c). Noise windows are not counted."""
         shape = len(self.classes), self.n_clusters
         return indices.overlap_table(self.class_codes, self.labels, *shape)
 
@@ -44,9 +43,9 @@ class Agreement:
 
     @cached_property
     def ari(self) -> float:
-        """From the table, as every frame of a drag needs it. A noise window is in no pair."""
+        """The adjusted Rand index. A noise window is in no pair."""
         counts, sizes = self.counts, self.class_sizes
-        return ari_of(counts, sizes, counts.sum(axis=0), int(sizes.sum()))
+        return indices.ari_of(counts, sizes, counts.sum(axis=0), int(sizes.sum()))
 
     @cached_property
     def rand(self) -> float:
@@ -93,8 +92,8 @@ def internal_indices(
     return scores
 
 
-# Each score's readings, with the least value that has each.
-READINGS = {
+# The words for each score, with the least value that earns them.
+WORDS = {
     "silhouette": (
         (0.7, "well apart"),
         (0.5, "fairly apart"),
@@ -113,17 +112,17 @@ NO_SILHOUETTE = "needs two clusters"
 
 
 def read_silhouette(value: float | None) -> str:
-    return NO_SILHOUETTE if value is None else _reading(value, "silhouette")
+    return NO_SILHOUETTE if value is None else _in_words(value, "silhouette")
 
 
 def read_ari(value: float) -> str:
-    return _reading(value, "ari")
+    return _in_words(value, "ari")
 
 
 def read_crispness(value: float) -> str:
-    return _reading(value, "top")
+    return _in_words(value, "top")
 
 
-def _reading(value: float, score: str) -> str:
-    steps = READINGS[score]
+def _in_words(value: float, score: str) -> str:
+    steps = WORDS[score]
     return next((words for least, words in steps if value >= least), steps[-1][1])

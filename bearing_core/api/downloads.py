@@ -1,4 +1,4 @@
-"""The files that are made from what a tab shows."""
+"""The files under Save or export, made from what a tab shows."""
 
 from dataclasses import dataclass
 

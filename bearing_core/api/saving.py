@@ -1,4 +1,4 @@
-"""What a live view shows, saved as a figure."""
+"""Saving a live view's map or chart as a figure file."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -28,7 +28,7 @@ class _Style(msgspec.Struct):
 
 
 class _Zoom(msgspec.Struct):
-    """`x` and `y` are the middle of the view, as shares of the plane."""
+    """The zoom factor, and the middle of the view as shares of the map's width and height."""
 
     factor: Annotated[float, msgspec.Meta(ge=0.1, le=1e4)] = 1
     x: _Share = 0.5
@@ -36,7 +36,7 @@ class _Zoom(msgspec.Struct):
 
 
 class _Map(msgspec.Struct, rename="camel"):
-    """`alone` is the palette slot of the one cluster whose contours are wanted."""
+    """A request for Tune's map. `alone` is the palette slot of the one cluster to contour."""
 
     style: _Style
     zoom: _Zoom

@@ -1,4 +1,4 @@
-"""How an algorithm declares itself. Sliders, command options and saved settings come from this."""
+"""The declaration of an algorithm, from which sliders, options and saved settings follow."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from bearing_core.plugins.declaration import Declaration
 T = TypeVar("T")
 Values = Mapping[str, Any]
 Progress = Callable[[int, int], None]
-# Frames in flight and sweeps look at no more windows than this.
+# Drafts and sweeps look at no more windows than this.
 SWEEP_SIZE = 2500
 # Where no count may be suggested, this is the one to start from.
 FEWEST_CLUSTERS = 2
@@ -27,11 +27,12 @@ def unreported(done: int, total: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """What is to be clustered. `lift` turns places on the map into feature vectors.
+    """The data to cluster: features `X` (n, d) and `weights` (n,).
 
-    `n_classes` is only ever the default number of clusters; no suggestion reads it.
-    `recordings` numbers the recording that each window came from. Unless it `suggests`, no value,
-    range or wording tells how many clusters the data seem to hold.
+    `lift` turns places on the map into feature vectors. `n_classes` is only ever the default number
+    of clusters; no suggestion reads it. `recordings` numbers the recording that each window came
+    from. Unless it `suggests`, no value, range or wording tells how many clusters the data seem to
+    hold.
     """
 
     X: Floats
@@ -66,7 +67,7 @@ class Problem:
 
     @cached_property
     def sweep_rows(self) -> Ints:
-        """All rows, or the same windows whatever their order."""
+        """The rows that drafts and sweeps use: all, or a sample that ignores their order."""
         return np.sort(content_order(self.X)[sample_rows(len(self.X), SWEEP_SIZE)])
 
 
@@ -119,9 +120,12 @@ def _unchanged(problem: Problem, before: Values, changes: Values) -> Values:
 
 @dataclass(frozen=True)
 class Algorithm:
-    """`suggest` completes the values that it is given. `follow` adds the changes that go with
-    a change. `main` names the parameter that decides how many clusters there are. It is
-    empty for a plugin that has no parameter."""
+    """A clustering algorithm: its parameters, and how to build and tune its estimator.
+
+    `suggest` completes the values that it is given. `follow` adds the changes that go with a
+    change. `main` names the parameter that decides how many clusters there are, and is empty for a
+    plugin that has no parameter.
+    """
 
     key: str
     title: str
@@ -169,7 +173,7 @@ class Algorithm:
         return model.fit(X, sample_weight=weights)
 
     def draft(self, problem: Problem, values: Values) -> Clusterer:
-        """A quick model for a frame in flight."""
+        """A quick model from a sample, for a slider that is still moving."""
         model, X, weights = self._prepared(problem, values, problem.sweep_rows)
         return model.fit_draft(X, weights)
 
@@ -185,10 +189,10 @@ class Algorithm:
 
 
 def rounded(value: float) -> float:
-    """Three significant digits: a suggested value is one that a person could type."""
+    """A value to three significant digits, as a person would type it."""
     return float(f"{value:.3g}")
 
 
 def rounded_closeness(epsilon: float) -> float:
-    """ε crowds towards 1, where its distance from 1 is what counts."""
+    """ε rounded: near 1, to three significant digits of 1 − ε."""
     return round(1 - rounded(1 - epsilon), 15) if epsilon > 0.5 else rounded(epsilon)

@@ -1,4 +1,4 @@
-"""What every clusterer here offers, and the checks that they share."""
+"""The base classes of the clusterers, and the checks of their parameters."""
 
 import warnings
 from numbers import Integral, Real
@@ -25,7 +25,10 @@ COLLAPSED = "Every membership is near 1/c, so these clusters say nothing."
 
 
 class Clusterer(ClusterMixin, BaseEstimator):
-    """Clusters are numbered by where their centres lie, whatever the start or the row order."""
+    """A scikit-learn clusterer with memberships.
+
+    Clusters are numbered by where their centres lie, whatever the start or the order of the rows.
+    """
 
     labels_: Ints
     cluster_centers_: Floats
@@ -46,7 +49,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         return self
 
     def fit_draft(self, X: Floats, weights: Floats) -> Self:
-        """A quick, approximate fit for a frame in flight that the browser cannot draw."""
+        """A quick, approximate fit, for drafts that the browser cannot compute."""
         return self.fit(X, sample_weight=weights)
 
     def fit_along(self, X: Floats, weights: Floats, path: list[Any]) -> Self:
@@ -57,7 +60,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         raise NotImplementedError
 
     def membership(self, X: ArrayLike) -> Floats:
-        """Shape (n, c)."""
+        """Each row's membership in each cluster, shape (n, c)."""
         raise NotImplementedError
 
     def predict(self, X: ArrayLike) -> Ints:
@@ -75,7 +78,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
 
 class FuzzyClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
-    """Memberships follow from the distances to prototypes, and sum to 1."""
+    """A clusterer whose memberships follow from the distances to prototypes, and sum to 1."""
 
     m: float
     init: ArrayLike | None
@@ -154,7 +157,7 @@ class FuzzyClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clustere
 
 
 class CrispClusterer(Clusterer):
-    """Each row belongs wholly to its nearest centre."""
+    """A clusterer that gives each row wholly to its nearest centre."""
 
     def membership(self, X: ArrayLike) -> Floats:
         nearest = cdist(self._new_rows(X), self.cluster_centers_).argmin(axis=1)
@@ -175,6 +178,7 @@ class CrispClusterer(Clusterer):
 
 
 def canonical_order(centres: Floats) -> Ints:
+    """The order that sorts centres (c, d) by their first feature, then their second, and so on."""
     return np.lexsort(centres.T[::-1])
 
 

@@ -92,7 +92,7 @@ def register_algorithm(
 
 
 def _slider(name: str, given: Any, own: Any) -> Slider:
-    """It starts at the estimator's own value, or in the middle if that is no number."""
+    """A checked slider. It starts at the estimator's value, or midway if that is no number."""
     match list(given) if isinstance(given, tuple | list) else None:
         case [Real() as low, Real() as high, *scale] if scale in ([], ["log"], ["linear"]):
             ends, log = (float(low), float(high)), scale == ["log"]

@@ -1,4 +1,4 @@
-"""Partitions that say nothing, each with its cause and the way out."""
+"""Warnings of degenerate partitions, each with its cause and remedy."""
 
 from typing import NamedTuple
 
@@ -41,17 +41,17 @@ _REMEDIES = {
 
 
 def _remedies(algorithm: Algorithm) -> _Remedies:
-    """Which way a plugin's parameter works is not known."""
+    """The remedies for an algorithm. They are vague for a plugin, whose parameters are unknown."""
     if not algorithm.plugin:
         return _REMEDIES[algorithm.main]
     other = "Try other settings." if algorithm.main else "Change its settings in the plugin."
     return _Remedies(other, other, other)
 
 
-def trouble_with(
+def degeneracy_warning(
     algorithm: Algorithm, model: Clusterer, X: Floats, labels: Ints, membership: Floats | None
 ) -> str | None:
-    """`membership` is that of a fuzzy model."""
+    """A warning of noise, one cluster, fragments or collapse. `membership` is a fuzzy model's."""
     remedies, n_clusters = _remedies(algorithm), len(model.cluster_centers_)
     noise = float(np.mean(labels < 0))
     if not n_clusters:

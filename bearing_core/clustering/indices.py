@@ -24,7 +24,7 @@ def sample_rows(n_rows: int, size: int) -> Ints:
 
 
 class Separation:
-    """Pairwise distances, computed once for the many partitions that a slider passes through."""
+    """The silhouette and Dunn's index, from pairwise distances that are computed only once."""
 
     def __init__(self, X: Floats) -> None:
         # Copies of a window would prove any partition tight.
@@ -33,7 +33,7 @@ class Separation:
         self.distances = cdist(X[self.rows], X[self.rows]).astype(np.float32)
 
     def silhouette(self, labels: Ints, emphasis: Floats | None = None) -> float | None:
-        """The mean over windows in clusters, weighted by `emphasis`."""
+        """The mean silhouette (b − a) / max(a, b) of clustered windows, weighted by `emphasis`."""
         sampled = labels[self.rows]
         inside = np.flatnonzero(sampled >= 0)
         _, codes, sizes = np.unique(sampled[inside], return_inverse=True, return_counts=True)
@@ -51,6 +51,7 @@ class Separation:
         return float(np.average(np.where(sizes[codes] > 1, widths, 0), weights=weights))
 
     def dunn(self, labels: Ints) -> float | None:
+        """Dunn's index: the least distance between clusters over the largest within one."""
         sampled = labels[self.rows]
         inside = sampled >= 0
         pairs = inside[:, None] & inside
@@ -71,7 +72,7 @@ def leads(membership: Floats) -> Floats:
 def xie_beni(
     X: Floats, centres: Floats, membership: Floats, m: float, weights: Floats
 ) -> float | None:
-    """Σ w uᵐ ‖x − v‖² / (n · min ‖v_i − v_k‖²). Lower is better."""
+    """The Xie-Beni index, Σ w uᵐ ‖x − v‖² / (Σ w · min ‖v_i − v_k‖²). Lower is better."""
     gap = pdist(centres, "sqeuclidean").min(initial=np.inf)
     if not 0 < gap < np.inf:
         return None
@@ -80,15 +81,17 @@ def xie_beni(
 
 
 def partition_coefficient(membership: Floats) -> float:
+    """Bezdek's partition coefficient, the mean of Σ u², for memberships (n, c)."""
     return float(np.mean(np.sum(membership**2, axis=1)))
 
 
 def partition_entropy(membership: Floats) -> float:
+    """Bezdek's partition entropy, the mean of −Σ u ln u, for memberships (n, c)."""
     return float(np.mean(np.sum(entr(membership), axis=1)))
 
 
 def cluster_means(X: Floats, labels: Ints, weights: Floats | None = None) -> Floats:
-    """A row for each of the clusters 0 to the highest label; an empty cluster's is 0."""
+    """The weighted mean of each cluster, shape (highest label + 1, d). An empty one's is 0."""
     inside = labels >= 0
     weights = np.ones(len(X)) if weights is None else weights
     sums = np.zeros((labels.max() + 1, X.shape[1]))
@@ -115,7 +118,7 @@ def sizes_of(labels: Ints, n_clusters: int) -> Ints:
 
 
 def overlap_table(first: Ints, second: Ints, n_first: int, n_second: int) -> Ints:
-    """How many windows have each pair of codes. Those with a code of -1 are not counted."""
+    """The contingency table of two labellings, shape (n_first, n_second). It leaves out -1."""
     both = (first >= 0) & (second >= 0)
     pairs = first[both].astype(np.int64) * n_second + second[both]
     return np.bincount(pairs, minlength=n_first * n_second).reshape(n_first, n_second)
@@ -133,3 +136,22 @@ def own_clusters(counts: Ints, class_sizes: Ints) -> tuple[Ints, Floats]:
         if 0 < shares[row, column] == shares[:, column].max():
             own[row], recall[row] = column, shares[row, column]
     return own, recall
+
+
+def ari_between(first: Ints, second: Ints) -> float:
+    """The adjusted Rand index of two partitions. A noise window (-1) is in no pair."""
+    n_first, n_second = int(first.max()) + 1, int(second.max()) + 1
+    table = overlap_table(first, second, n_first, n_second)
+    return ari_of(table, sizes_of(first, n_first), sizes_of(second, n_second), len(first))
+
+
+def ari_of(table: Ints, row_sizes: Ints, column_sizes: Ints, n_windows: int) -> float:
+    """The adjusted Rand index from a contingency table and the sizes of both sides' groups."""
+    both, by_row, by_column, total = (
+        float(np.sum(sizes * (sizes - 1.0)))
+        for sizes in (table, row_sizes, column_sizes, np.array(n_windows))
+    )
+    if both == by_row == by_column:
+        return 1.0
+    by_chance = by_row * by_column / total
+    return (both - by_chance) / ((by_row + by_column) / 2 - by_chance)

@@ -24,7 +24,7 @@ STOPS_TRIED = 16
 
 @lru_cache(maxsize=64)
 def algorithm_of(declared: Declaration) -> Algorithm:
-    """Without a count, the first slider is taken to set the number of clusters."""
+    """A plugin as an `Algorithm`. Without a count, its first slider sets the number of clusters."""
     own = {each.name: each for each in declared.sliders}
     counted = [_count(own.pop(declared.clusters, None))] if declared.clusters else []
     parameters = (*counted, *map(_parameter, own.values()))
@@ -57,7 +57,7 @@ def _count(slider: Slider | None) -> Parameter:
 
 
 def _parameter(slider: Slider) -> Parameter:
-    """It goes by the estimator's name for it, which is all that its author knows it by."""
+    """A plugin's slider as a parameter, under the estimator's own name for it."""
     return Parameter(
         slider.name,
         "",

@@ -161,7 +161,7 @@ def drafting(
             local -= {each.name for each in method.parameters}
             local -= own if extras or method.weighted else set()
     score_words = {
-        key: [(least, _of_groups(words)) for least, words in scores.READINGS[key]]
+        key: [(least, _of_groups(words)) for least, words in scores.WORDS[key]]
         for key in ("ari", "top")
     }
     described = {"exhibit": exhibit, "values": values, "extras": extras}

@@ -28,9 +28,10 @@ def _absent() -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """Made by `plane_of`. Fields are numbers and arrays; all else is derived on first use.
+    """The map of a feature table, with the ways between the map and the features.
 
-    `stress` is None, and the landmarks and knots are empty, when the plane is the features.
+    `plane_of` makes it. `points` is (n, 2). `stress` is None, and the landmarks and knots are
+    empty, when the plane is the features themselves.
     """
 
     points: Floats
@@ -112,7 +113,7 @@ _IN_USE: WeakValueDictionary[str, Plane] = WeakValueDictionary()
 
 
 def plane_of(X: ArrayLike, store: Store[Plane] | None = None) -> Plane:
-    """One or two features are their own plane; more get a Sammon map and a surface through it.
+    """The plane of rows (n, d): the features themselves up to d = 2, and else a Sammon map.
 
     A map is kept in `store`, and taken from it.
     """

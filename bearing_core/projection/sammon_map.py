@@ -22,7 +22,7 @@ _TOUCHING = 1e-7  # Of the typical spread: nearer rows weigh no more than this.
 
 @dataclass(frozen=True, eq=False)
 class SammonMap:
-    """`embedding` is (n, 2); the `landmarks` (k, d) were fitted to `landmark_points` (k, 2)."""
+    """A Sammon map: `embedding` (n, 2), and `landmarks` (k, d) at `landmark_points` (k, 2)."""
 
     embedding: Floats
     stress: float
@@ -55,7 +55,7 @@ def sammon(X: ArrayLike) -> SammonMap:
 
 
 def place_among(rows: Floats, landmarks: Floats, landmark_points: Floats) -> Floats:
-    """Where each row has least stress against landmarks that stand still."""
+    """The places (n, 2) at which rows (n, d) have least stress against fixed landmarks."""
     touching = _TOUCHING * typical_spread(landmark_points)
     anchors = np.column_stack([landmark_points, np.ones(len(landmarks))])
     placed = np.empty((len(rows), 2))
@@ -86,7 +86,7 @@ def _sample(n: int, limit: int) -> Ints:
 
 
 def _landmarks(rows: Floats) -> Ints:
-    """A fair sample, and the rows that it serves worst, so that rare states keep their shape."""
+    """The landmarks' rows: a random sample, and the rows farthest from it, for rare states."""
     if len(rows) <= _LANDMARKS:
         return np.arange(len(rows))
     fair = _sample(len(rows), _LANDMARKS - _OUTLYING_LANDMARKS)

@@ -1,4 +1,4 @@
-"""A smooth sheet through the windows, which takes a point of the map back to feature space."""
+"""A smooth surface through the windows, which takes a point of the map back to feature space."""
 
 import numpy as np
 from scipy.interpolate import RBFInterpolator

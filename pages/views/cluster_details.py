@@ -1,4 +1,4 @@
-"""Below the live view: what the clusters are."""
+"""The section below Tune's map: each cluster's features, names and recordings."""
 
 import html
 from base64 import b64encode
@@ -135,7 +135,7 @@ def _card(contrast: Contrast | None, traits: list[profiles.Trait], slot: int) ->
 
 
 def _title(feature: Feature, example: Member | None) -> str:
-    """With a link to its band in a typical signal, if it has one."""
+    """A feature's title, linked to its band in a typical signal if it has one."""
     if not (feature.band_hz and example):
         return plain(feature.title)
     view = {"channel": feature.channel, "band_hz": feature.band_hz, "scale": "db"}

@@ -1,4 +1,4 @@
-"""Putting the live view on a page."""
+"""The Streamlit component that mounts a JavaScript view on a page."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.explain.fork_differences import _words, parting
+from bearing_core.analysis.explain.fork_differences import _words, fork_differences
 from bearing_core.analysis.explain.summary import summarise
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.names import label_names
@@ -98,7 +98,7 @@ def parted(first, second):
     recordings = [noise(n, **(first if n < 3 else second)) for n in range(6)]
     space = Pipeline(recordings).space(Settings())
     early = space.table.file_codes < 3
-    return parting(space, np.flatnonzero(early), np.flatnonzero(~early))
+    return fork_differences(space, np.flatnonzero(early), np.flatnonzero(~early))
 
 
 def test_a_fork_is_put_down_to_the_level_or_to_the_shaft_with_its_size():

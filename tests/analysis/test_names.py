@@ -77,8 +77,9 @@ def test_names_become_labels(analysis):
 
 def test_typical_recordings_carry_a_label_to_a_further_cluster():
     settings = Settings(n_clusters=3, selection="efdse-pair")
+    features = {}
     few = [replace(each, label=None if n > 14 else "idle") for n, each in enumerate(RIG.values())]
     for _ in range(4):
-        asked = Pipeline(few).run(settings).label_next[0]
+        asked = Pipeline(few, features).run(settings).label_next[0]
         few = [replace(each, label="idle") if each.name == asked else each for each in few]
-    assert state_names(Pipeline(few).run(settings)).count("idle") == 3
+    assert state_names(Pipeline(few, features).run(settings)).count("idle") == 3

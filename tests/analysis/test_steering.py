@@ -99,7 +99,7 @@ def test_two_labels_in_one_cluster_add_a_cluster_and_leave_the_map_alone(blind):
     assert (frame["state"] == frame["label"])[left | right].mean() > 0.9
 
 
-def test_a_frame_in_flight_is_steered_like_the_settled_result(blind):
+def test_a_draft_is_steered_like_the_settled_result(blind):
     settled = blind.run(halves_labelled(blind, FLAT)[0])
     draft = blind.draft(settled.settings)
     assert blind.draft(settled.settings) is draft

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bearing_core.clustering import ALGORITHMS, Problem
-from bearing_core.clustering.degenerate_partitions import trouble_with
+from bearing_core.clustering.degenerate_partitions import degeneracy_warning
 from tests.clustering.shapes import three_blobs
 
 FOCAL = {"m": 2, "height": 0.05, "focal_point": "mean", "max_clusters": 6}
@@ -30,5 +30,5 @@ def test_the_cause_and_the_way_out(key, values, words):
     X, algorithm = three_blobs()[0], ALGORITHMS[key]
     model = algorithm.fit(Problem(X, np.ones(len(X))), values)
     assert re.search(
-        words, str(trouble_with(algorithm, model, X, model.labels_, model.membership_))
+        words, str(degeneracy_warning(algorithm, model, X, model.labels_, model.membership_))
     )

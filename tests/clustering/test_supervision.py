@@ -9,7 +9,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import bearing_core as bc
-from bearing_core.clustering.estimators.supervision import count_homeless, steered
+from bearing_core.clustering.estimators.supervision import count_without_cluster, steered
 from bearing_core.errors import DataError
 from tests.clustering.shapes import blobs, three_blobs
 
@@ -62,7 +62,7 @@ def a_wide_state_and_two_near_ones():
 def test_two_labels_in_one_cluster_part_it(kind):
     X, truth = a_wide_state_and_two_near_ones()
     codes, plain = few(truth, only=[1, 2]), kind(3).fit(X)
-    assert count_homeless(plain.labels_, 3, np.ones(len(X)), codes) == 1
+    assert count_without_cluster(plain.labels_, 3, np.ones(len(X)), codes) == 1
     assert adjusted_rand_score(truth, steer(kind(3), X, codes).labels_) == 1
 
 

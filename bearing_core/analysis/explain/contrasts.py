@@ -23,7 +23,7 @@ _LINES_A_BAND = 8
 
 @dataclass(frozen=True, eq=False)
 class Contrast:
-    """Median band levels in dB, on the channel where they differ most.
+    """A cluster's median band spectrum and its reference's, in dB, on the most telling channel.
 
     The bands are equal, up to `top_hz`. `example` is a typical member of the cluster.
     """
@@ -45,13 +45,13 @@ class Contrast:
 
     @property
     def peak_db(self) -> float:
-        """The largest rise. Damage adds vibration, so a fall counts only at twice its size."""
+        """The largest difference. Damage adds vibration, so a fall counts at half its size."""
         rise, fall = self.difference_db.max(), self.difference_db.min()
         return float(rise if 2 * rise >= -fall and rise >= min(NOTICEABLE_DB, -fall) else fall)
 
     @property
     def band_hz(self) -> tuple[float, float]:
-        """About the peak, as far as the difference stays within a quarter of it."""
+        """The band around the peak in which the difference is at least 3/4 of the peak's."""
         shares = self.difference_db / (self.peak_db or 1.0)
         peak = int(shares.argmax())
         outside = np.flatnonzero(np.r_[True, shares < min(0.75, shares[peak]), True]) - 1
@@ -77,9 +77,10 @@ def _decibels(value: float) -> str:
 def contrast_of(
     analysis: FittedAnalysis, cluster: int, recordings: Mapping[str, Recording]
 ) -> Contrast | None:
-    """None without signals, or with nothing to set the cluster against.
+    """A cluster's spectrum against the healthy class's, or else against the other clusters'.
 
-    A cluster that is itself mostly healthy is set against the other clusters.
+    A cluster that is itself mostly healthy is set against the others. It is None without signals,
+    or with nothing to set the cluster against.
     """
     table, inside = analysis.space.table, analysis.labels == cluster
     if table.plan is None or not inside.any():
@@ -106,7 +107,7 @@ def contrast_of(
 def _levels(
     members: Sequence[Member], channel: Channel, plan: WindowPlan, top_hz: float
 ) -> dict[Member, Floats]:
-    """Each member's rms in every band, in dB: unlike a line's height, the same at any length."""
+    """Each member's rms in every band, in dB, which does not depend on the signal's length."""
     levels = {}
     for member in members:
         if (row := row_like(member.recording, channel.name)) is None:

@@ -1,4 +1,4 @@
-"""What parts two groups of windows: a band, the level, 1×, or perhaps only speed or load."""
+"""What separates the two sides of a fork: a band, the level, 1×, or perhaps only speed or load."""
 
 from typing import NamedTuple
 
@@ -12,28 +12,28 @@ from bearing_core.features import Feature
 from bearing_core.features.selection.block_weights import block_of
 from bearing_core.recordings.sheet import listed
 
-# Less of a side than this has only strayed there.
-STRAYS = 0.1
+# A label, speed or load is usual on a side if this share of its windows have it.
+_USUAL_SHARE = 0.1
 _MOST_LISTED = 3
 _LEVEL, _ONCE_A_TURN = "The level", "The 1× line"
 
 
 class Difference(NamedTuple):
-    """A sentence up to the side that it is about, which is 0 or 1."""
+    """One difference as a sentence that lacks its last word: the side, 0 or 1, that is higher."""
 
     words: str
     side: int
 
 
-class Parting(NamedTuple):
-    """`doubt` is a sentence, where something other than the machine's state may be the cause."""
+class ForkDifferences(NamedTuple):
+    """The differences, and in `doubt` a sentence if speed or load may be their only cause."""
 
     differences: tuple[Difference, ...]
     doubt: str
 
 
-def parting(space: Space, first: Ints, second: Ints) -> Parting:
-    """For two sets of rows. First comes what adds most to their distance, as it is clustered."""
+def fork_differences(space: Space, first: Ints, second: Ints) -> ForkDifferences:
+    """The features that differ between two sets of rows, the largest share of distance first."""
     sources, loadings = space.selection.sources, space.selection.loadings
     steps = space.scaled[first].mean(axis=0) - space.scaled[second].mean(axis=0)
     shares = steps * (steps if loadings is None else loadings @ (steps @ loadings))
@@ -48,7 +48,7 @@ def parting(space: Space, first: Ints, second: Ints) -> Parting:
     differences = (
         Difference(_words(sources[each], decibels[each]), int(steps[each] < 0)) for each in columns
     )
-    return Parting(tuple(differences), _doubt(space, first, second))
+    return ForkDifferences(tuple(differences), _doubt(space, first, second))
 
 
 def _kind(feature: Feature) -> str:
@@ -63,7 +63,7 @@ def _kind(feature: Feature) -> str:
 
 
 def _decibels(space: Space, steps: Floats) -> Floats:
-    """NaN for a feature that is not a logarithm of an amplitude."""
+    """Each feature's step in dB; NaN for one that is not the logarithm of an amplitude."""
     scaler, sources = space.selection.scaler, space.selection.sources
     if scaler is None:
         return np.full(len(steps), np.nan)
@@ -93,7 +93,7 @@ def _doubt(space: Space, first: Ints, second: Ints) -> str:
         shares = (
             values.iloc[rows].value_counts(normalize=True, sort=False) for rows in (first, second)
         )
-        return tuple([str(value) for value in each.index[each >= STRAYS]] for each in shares)
+        return tuple([str(value) for value in each.index[each >= _USUAL_SHARE]] for each in shares)
 
     ours, theirs = usual(table.windows["label"])
     if ours and theirs and ours != theirs:

@@ -1,4 +1,4 @@
-"""What the clusters are: their features, their recordings, and what else they follow."""
+"""Profiles of the clusters: distinctive features, recordings, and the metadata they follow."""
 
 from typing import NamedTuple
 
@@ -12,19 +12,22 @@ from bearing_core.arrays import Ints
 from bearing_core.features import Feature
 from bearing_core.features.selection.selectors import Repeats
 
-# Clusters follow metadata when they remove this share of the doubt that the classes leave about it.
+# Clusters follow metadata when they explain this share of its entropy, given the classes.
 FOLLOWS = 0.4
 
 
 class Trait(NamedTuple):
-    """`effect` is the cluster's mean less the other windows', in standard deviations."""
+    """A feature and its effect size (Cohen's d) between a cluster and all other windows."""
 
     feature: Feature
     effect: float
 
 
 def distinctive_features(analysis: Analysis, cluster: int, count: int = 3) -> list[Trait]:
-    """Among the features in use, or those behind the components. None repeats another."""
+    """The features that most set a cluster apart, none of which repeats another.
+
+    They are among those in use, or those behind the principal components.
+    """
     space, inside = analysis.space, analysis.labels == cluster
     if inside.all() or not inside.any():
         return []
@@ -32,12 +35,12 @@ def distinctive_features(analysis: Analysis, cluster: int, count: int = 3) -> li
     spread = np.sqrt((members.var(axis=0) + others.var(axis=0)) / 2)
     effects = (members.mean(axis=0) - others.mean(axis=0)) / np.maximum(spread, 1e-3)
     traits: dict[str, Trait] = {}
-    repeats, said = Repeats(space.scaled, analysis.labels), np.zeros(len(effects), bool)
+    repeats, covered = Repeats(space.scaled, analysis.labels), np.zeros(len(effects), bool)
     for column in np.argsort(-np.abs(effects), kind="stable"):
         feature = space.selection.sources[column]
-        if not said[column] and feature.subject not in traits:
+        if not covered[column] and feature.subject not in traits:
             traits[feature.subject] = Trait(feature, float(effects[column]))
-            said |= repeats.of(column)
+            covered |= repeats.of(column)
         if len(traits) == count:
             break
     return list(traits.values())
@@ -74,10 +77,10 @@ def followed_metadata(analysis: Analysis) -> list[str]:
         if len({*groups.cat.categories} - {UNKNOWN}) < 2:
             continue
         codes = groups.cat.codes.to_numpy()
-        doubt = _entropy(codes, table.class_codes) - _entropy(table.class_codes)
+        entropy = _entropy(codes, table.class_codes) - _entropy(table.class_codes)
         left = _entropy(codes, table.class_codes, labels) - _entropy(table.class_codes, labels)
-        if doubt > 0.2 and 1 - left / doubt >= FOLLOWS and 2 * analysis.n_clusters <= count:
-            followed[column] = left / doubt
+        if entropy > 0.2 and 1 - left / entropy >= FOLLOWS and 2 * analysis.n_clusters <= count:
+            followed[column] = left / entropy
     return sorted(followed, key=followed.__getitem__)
 
 

@@ -13,6 +13,8 @@ MOST_MEMBERS = 7
 
 
 class Member(NamedTuple):
+    """A recording, and the span of it in seconds that lies in the group."""
+
     recording: Recording
     span_s: tuple[float, float]
 

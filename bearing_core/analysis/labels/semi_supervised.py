@@ -1,4 +1,4 @@
-"""Fits that the labels steer, where only some windows have one or the user asks for it."""
+"""Fitting the model of some settings, steered by the labels where they have weight."""
 
 from dataclasses import replace
 from typing import Any
@@ -13,13 +13,13 @@ from bearing_core.clustering import Clusterer
 from bearing_core.clustering.base import FuzzyClusterer
 from bearing_core.clustering.estimators.supervision import (
     DEFAULT_LABEL_WEIGHT,
-    count_homeless,
+    count_without_cluster,
     steered,
 )
 
 
 def label_weight(space: Space, settings: Settings) -> float:
-    """As set. Otherwise labels that cover everything are left to score the clusters."""
+    """λ as set. By default it is 0 if every recording has a label, as those score the clusters."""
     if settings.label_weight is not None:
         return settings.label_weight
     scoring = np.all(space.table.class_codes >= 0) and not isinstance(space, LabelledSpace)
@@ -27,6 +27,7 @@ def label_weight(space: Space, settings: Settings) -> float:
 
 
 def is_steered(space: Space, settings: Settings, model: Clusterer) -> bool:
+    """Whether labels moved this model's clusters."""
     fuzzy = isinstance(model, FuzzyClusterer)
     return fuzzy and bool(space.table.classes) and label_weight(space, settings) > 0
 
@@ -38,7 +39,7 @@ def fitted(
     seed: int | None = None,
     path: list[Any] | None = None,
 ) -> Clusterer:
-    """The settled model for settings that give every value: of all windows, or of `rows`."""
+    """The final model for settings that give every value, fitted to all windows or to `rows`."""
     problem = space.problem(settings)
     model = settings.method.fit(
         problem if seed is None else replace(problem, seed=seed), settings.given, rows, path
@@ -48,6 +49,7 @@ def fitted(
 
 
 def drafted(space: Space, settings: Settings) -> Clusterer:
+    """A quick model from a sample of the windows, for a slider that is still moving."""
     problem = space.problem(settings)
     model = settings.method.draft(problem, settings.given)
     return _steer(model, space, settings, problem.sweep_rows)
@@ -66,4 +68,4 @@ def _steer(
 def clusters_needed(space: Space, settings: Settings, clusters: Ints, n_clusters: int) -> int:
     """This partition's count, and one more for each label that has no cluster to itself."""
     weights, codes = space.problem(settings).weights, space.table.class_codes
-    return min(len(codes), n_clusters + count_homeless(clusters, n_clusters, weights, codes))
+    return min(len(codes), n_clusters + count_without_cluster(clusters, n_clusters, weights, codes))

@@ -1,4 +1,4 @@
-"""Labels for single windows, kept as stretches of recordings so that they outlive any one cut."""
+"""Labels of single windows, kept as spans of time so that they outlive a change of window."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
@@ -18,20 +18,20 @@ from bearing_core.recordings import Recording
 KEY_LENGTH = 12
 
 
-class Stretch(NamedTuple):
-    """One recording's windows: its checksum, their rows, and when each starts."""
+class RecordingWindows(NamedTuple):
+    """One recording's windows: its checksum, their rows, and their starts in seconds."""
 
     key: str
     rows: Ints
     starts: Floats
 
 
-def stretches(table: FeatureTable) -> list[Stretch]:
+def windows_by_recording(table: FeatureTable) -> list[RecordingWindows]:
     found, starts = [], table.windows["start_s"].to_numpy()
     for file, rows in table.windows.groupby("file", sort=False).indices.items():
         origin = table.origins.get(str(file))
         key = origin.digest if origin else f"{table.digest} {file}"
-        found.append(Stretch(key, rows, starts[rows]))
+        found.append(RecordingWindows(key, rows, starts[rows]))
     return found
 
 
@@ -40,7 +40,7 @@ def relabelled(
 ) -> tuple[WindowLabel, ...]:
     """`labels`, with the chosen windows under `label`. An empty one takes theirs away."""
     by_key = _by_key(labels)
-    for key, rows, starts in stretches(table):
+    for key, rows, starts in windows_by_recording(table):
         edges = np.flatnonzero(np.diff(chosen[rows], prepend=False, append=False))
         ends = starts[edges[1::2] - 1] + _window_seconds(table)
         spans = by_key.setdefault(_short(key), [])
@@ -56,7 +56,7 @@ def relabelled(
 
 
 def as_window_labels(recordings: Iterable[Recording]) -> tuple[WindowLabel, ...]:
-    """The recordings' own labels, in the form that changes neither the map nor the weights."""
+    """The recordings' labels as window labels, which change neither the map nor the weights."""
     return tuple(
         (_short(each.digest), 0.0, each.n_samples / each.fs, each.label)
         for each in recordings
@@ -80,9 +80,9 @@ class LabelledSpace(Space):
 
 
 def given_to(table: FeatureTable, labels: tuple[WindowLabel, ...]) -> np.ndarray:
-    """A window takes the label of the stretch in which its middle lies, or an empty one."""
+    """Each window's label: that of the span in which its middle lies, or ""."""
     by_key, texts = _by_key(labels), np.full(len(table.windows), "", dtype=object)
-    for key, rows, starts in stretches(table):
+    for key, rows, starts in windows_by_recording(table):
         middles = starts + _window_seconds(table) / 2
         for start, end, text in by_key.get(_short(key), ()):
             texts[rows[(start <= middles) & (middles < end)]] = text
@@ -90,6 +90,7 @@ def given_to(table: FeatureTable, labels: tuple[WindowLabel, ...]) -> np.ndarray
 
 
 def labelled(space: Space, labels: tuple[WindowLabel, ...]) -> Space:
+    """The space with these window labels laid over its recordings' own."""
     if not labels:
         return space
     table, texts = space.table, given_to(space.table, labels)
@@ -118,5 +119,5 @@ def _short(key: str) -> str:
 
 
 def _window_seconds(table: FeatureTable) -> float:
-    """A ready table's rows are counted as if each took a second."""
+    """A window's duration. A row of a ready table counts as one second."""
     return table.plan.length / table.plan.fs if table.plan else 1.0

@@ -15,8 +15,9 @@ from bearing_core.analysis.space import Space
 from bearing_core.analysis.sweeps.axes import SweepAxis, axes_of, go_together, moved, slider_values
 from bearing_core.analysis.sweeps.shared_jobs import jobs_on
 from bearing_core.analysis.sweeps.trials import Trial, trial, tried_rows
+from bearing_core.clustering.indices import ari_between
 from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS
-from bearing_core.clustering.suggest.plateaus import ari_between, same_clusters
+from bearing_core.clustering.suggest.plateaus import same_clusters
 from bearing_core.errors import SettingError
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.jobs.workers import Check, SharedJobs

@@ -1,1 +1,1 @@
-"""The live view's Python side. Its frames travel by HTTP, beside Streamlit's reruns."""
+"""The server's side of Tune's live view, reached by HTTP and not by Streamlit's reruns."""

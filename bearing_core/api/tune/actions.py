@@ -20,6 +20,7 @@ from bearing_core.api.tune.picture import picture_of, window_details
 from bearing_core.api.tune.scene import colouring_of, scene_of
 from bearing_core.api.tune.sweeps import plateau, sweep
 from bearing_core.api.tune.tree import tree, tree_stability
+from bearing_core.clustering.indices import noise_apart
 from bearing_core.errors import BearingLensError, SettingError
 from bearing_core.jobs.scheduler import dragging, queued
 from bearing_core.session.project import Project
@@ -80,7 +81,8 @@ def _frame(project: Project, request: Request) -> Answer:
         answer["scene"] = scene_of(analysis.space)
     pinned = tuning.pinned
     if pinned and _same_windows(pinned.analysis, analysis):
-        answer["likePinned"] = adjusted_rand_score(pinned.analysis.labels, analysis.labels)
+        both = (noise_apart(each.labels) for each in (pinned.analysis, analysis))
+        answer["likePinned"] = adjusted_rand_score(*both)
     return answer
 
 
@@ -89,7 +91,7 @@ def _same_windows(first: Analysis, second: Analysis) -> bool:
 
 
 def _drawn(shown: Shown, alone: int | None) -> Answer:
-    """Visitors who pass through the same result share its picture, each in their own colours."""
+    """A result's picture and scores. Visitors share them, each in their own colours."""
     analysis = shown.analysis
     if alone is not None:
         return {"picture": picture_of(shown, alone), "scores": panels.scores_of(analysis)}
@@ -139,6 +141,7 @@ def engine(project: Project, request: Request) -> Answer:
 
 
 def stability(project: Project, request: Request) -> Answer:
+    """The Stability tile of the settled result."""
     tuning = project.tuning
     check = tuning.watched()
     analysis = tuning.settled(check).analysis
@@ -169,12 +172,14 @@ def pin(project: Project, request: Request) -> Answer:
 
 
 def window(project: Project, request: Request) -> Answer:
+    """The tooltip of one window."""
     tuning = project.tuning
     shown = _asked_about(tuning, request)
     return window_details(shown, int(request["row"]) % len(shown.analysis.labels))
 
 
 def colouring(project: Project, request: Request) -> Answer:
+    """Each window's colour by one kind of metadata."""
     tuning = project.tuning
     return colouring_of(_asked_about(tuning, request).analysis.space, str(request["fact"]))
 
@@ -184,6 +189,7 @@ def _asked_about(tuning: TuningSession, request: Request) -> Shown:
 
 
 def activity(project: Project, request: Request) -> Answer:
+    """The stage and progress of the work that a frame is waiting for."""
     return {"activity": project.tuning.activity}
 
 

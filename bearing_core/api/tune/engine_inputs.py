@@ -23,7 +23,7 @@ _INPUTS: MemoryCache[dict[str, Any]] = MemoryCache(8)
 
 
 def model_of(analysis: Analysis) -> dict[str, Any] | None:
-    """The result from which drafts go on, or None if they are left to the server."""
+    """The fitted model from which the browser's drafts go on, or None if it cannot draw them."""
     space, settings, model = analysis.space, analysis.settings, analysis.model
     if space.X.shape[1] > MOST_FEATURES.get(settings.algorithm, 0):
         return None
@@ -86,7 +86,7 @@ def _inputs_of(analysis: Analysis) -> dict[str, Any]:
 
 
 def _sample_rows(analysis: Analysis) -> Ints:
-    """In the order in which a fit takes them, so that the same draws choose the same starts."""
+    """The sampled windows, in a fit's own order, so that the same draws give the same starts."""
     problem, codes = analysis.problem, analysis.space.table.class_codes
     rows = problem.sweep_rows
     for code in np.unique(codes[codes >= 0]) if (codes < 0).any() else ():

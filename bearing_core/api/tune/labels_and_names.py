@@ -35,6 +35,7 @@ class _Named(msgspec.Struct):
 
 
 def labelling_of(analysis: Analysis) -> dict[str, Any]:
+    """The weight of the labels, how many windows have one, and the recording to label next."""
     table = analysis.space.table
     steerable = analysis.steerable and bool(table.classes)
     answer: dict[str, Any] = {
@@ -43,9 +44,9 @@ def labelling_of(analysis: Analysis) -> dict[str, Any]:
     if analysis.draft:
         return answer
     answer |= {"summary": _summary(analysis), "next": None}
-    if table.plan and (question := next(next_labels(analysis), None)):
-        row = int(np.argmax(table.windows["file"].to_numpy() == question.file))
-        answer["next"] = {**question._asdict(), "row": row}
+    if table.plan and (wanted := next(next_labels(analysis), None)):
+        row = int(np.argmax(table.windows["file"].to_numpy() == wanted.file))
+        answer["next"] = {**wanted._asdict(), "row": row}
     return answer
 
 
@@ -60,6 +61,7 @@ def _summary(analysis: Analysis) -> str:
 
 
 def label(project: Project, value: object) -> None:
+    """Give a label to the selected windows, or to their recordings."""
     request = msgspec.convert(value, _Labelled)
     analysis = project.tuning.on_show().analysis
     if request.layout != layout_of(analysis.space):
@@ -75,7 +77,7 @@ def label(project: Project, value: object) -> None:
 
 
 def naming_of(tuning: TuningSession, shown: Shown) -> dict[str, Any]:
-    """The boxes for names. `view` stands for these clusters, also after they have changed."""
+    """The contents of the name boxes. `view` identifies these clusters even after they change."""
     analysis = shown.analysis
     names = cluster_names(tuning, analysis) if analysis.n_clusters <= MOST_CLUSTERS_NAMED else []
     view = digest_of(analysis.space.digest, analysis.labels)
@@ -93,6 +95,7 @@ def naming_of(tuning: TuningSession, shown: Shown) -> dict[str, Any]:
 
 
 def name(tuning: TuningSession, value: object) -> None:
+    """Give a name to a cluster that `naming_of` offered."""
     request = msgspec.convert(value, _Named)
     if (analysis := tuning.offered_for_naming.get(request.view)) is None:
         raise SettingError("Those clusters are gone. Type the name again.")

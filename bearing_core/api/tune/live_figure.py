@@ -33,7 +33,7 @@ _STYLES = ("live/live.css", "figure/figure.css")
 
 @dataclass(frozen=True)
 class LiveFigure:
-    """The page `html`. A notebook shows it when it is a cell's last value."""
+    """The live figure as a page of HTML. A notebook shows it when it is a cell's last value."""
 
     html: str = field(repr=False)
 
@@ -52,7 +52,7 @@ class LiveFigure:
 def live_figure(
     analysis: Analysis, title: str = TITLE, slots: list[int] | None = None
 ) -> LiveFigure:
-    """`slots` are the clusters' places in the palette."""
+    """The live figure of an analysis. `slots` are the clusters' indices in the palette."""
     shown = Shown(analysis, colour_slots(analysis) if slots is None else slots)
     model = model_of(analysis)
     contents = {
@@ -85,7 +85,7 @@ def live_figure(
 
 
 def _names(shown: Shown) -> Mapping[int, str]:
-    """By palette slot. A cluster with no name has its number at its star already."""
+    """The clusters' names by palette slot, without those that are only numbers."""
     named = enumerate(zip(shown.slots, state_names(shown.analysis), strict=True))
     return {slot: name for cluster, (slot, name) in named if name != f"cluster {cluster}"}
 

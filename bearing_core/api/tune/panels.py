@@ -1,4 +1,4 @@
-"""What goes around the picture: sliders and scores."""
+"""The panels around Tune's map: sliders, names and scores."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from bearing_core.analysis import Analysis, Settings, scores
 from bearing_core.analysis.explain.profiles import followed_metadata
-from bearing_core.analysis.labels.semi_supervised import is_steered, label_weight
 from bearing_core.analysis.links import to_query
 from bearing_core.features.nouns import Nouns
 from bearing_core.session.access import NO_SUGGESTIONS
@@ -19,6 +18,7 @@ DECLARED = ("name", "label", "symbol", "kind", "scale", "rare")
 
 
 def sliders_of(analysis: Analysis) -> dict[str, Any]:
+    """The algorithm's parameters, each with its range and its value."""
     algorithm, values = analysis.settings.method, analysis.settings.given
     return {
         "algorithm": algorithm.key,
@@ -36,17 +36,16 @@ def sliders_of(analysis: Analysis) -> dict[str, Any]:
 
 
 def controls_of(tuning: TuningSession, analysis: Analysis) -> dict[str, Any]:
+    """The sliders, and the state of the other controls."""
     space, settings, advice = analysis.space, analysis.settings, tuning.advice(analysis)
     return {
         **sliders_of(analysis),
         "pair": settings.pair,
-        "only": ": ".join(settings.only),
         "seed": settings.seed,
         "notLoaded": _not_loaded(settings, tuning.pipeline.saved_settings),
         "balance": settings.balance if settings.method.weighted else None,
         "reason": advice.reason if advice and advice.values == settings.given else "",
         "withheld": "" if space.suggests else NO_SUGGESTIONS,
-        "steeredBy": is_steered(space, settings, analysis.model) and label_weight(space, settings),
         "hasSignals": space.table.plan is not None,
         "canUndo": bool(tuning.history),
         "query": to_query(tuning.settings),
@@ -62,12 +61,13 @@ def _not_loaded(*settings: Settings | None) -> list[dict[str, str]]:
 
 
 def names_of(tuning: TuningSession, shown: Shown) -> dict[str, str]:
-    """By palette slot. In flight, a cluster takes the name that most of its windows had."""
+    """The clusters' names by palette slot."""
     names = zip(shown.slots, cluster_names(tuning, shown.analysis), strict=True)
     return {str(slot): name.shown for slot, name in names if name}
 
 
 def scores_of(analysis: Analysis) -> dict[str, Any]:
+    """The score tiles, the table of classes against clusters, and any notices."""
     agreement = analysis.agreement
     tabulated = agreement and max(agreement.counts.shape) <= MOST_TABULATED
     notices = analysis.warnings
@@ -91,8 +91,8 @@ def scores_of(analysis: Analysis) -> dict[str, Any]:
 def _score(
     name: str, value: float | str | None, help: str, reading: str = "", key: str = ""
 ) -> dict[str, Any]:
-    """A score with a `key` is one that the browser's drafts compute, and read, for themselves."""
-    live = key and {"key": key, "steps": scores.READINGS[key], "undefinedAs": scores.NO_SILHOUETTE}
+    """One score as the view shows it. With a `key`, the browser computes it for its own drafts."""
+    live = key and {"key": key, "steps": scores.WORDS[key], "undefinedAs": scores.NO_SILHOUETTE}
     return {"name": name, "value": value, "reading": reading, "help": help, "live": live or None}
 
 
@@ -135,7 +135,7 @@ def _other_scores(analysis: Analysis) -> list[dict[str, Any]]:
 
 
 def stability_of(stability: Stability) -> dict[str, Any]:
-    """The tile's number and words both come from the outlines. A notice says what they hide."""
+    """The Stability tile: the outlines' EFDSE, and a notice of changes that outlines hide."""
     hidden = ", ".join(map(str, stability.changing_unseen))
     return {
         "value": stability.mean,

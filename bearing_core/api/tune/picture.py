@@ -1,4 +1,4 @@
-"""One frame's drawing: contours, centres and what is particular to the algorithm."""
+"""The part of Tune's map that changes with the sliders: clusters, contours and centres."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ MOST_NEIGHBOURS_MARKED = 2000
 
 
 def picture_of(shown: Shown, alone: int | None = None) -> dict[str, Any]:
-    """`alone` is the palette slot of the one cluster whose contours are wanted."""
+    """A result's drawing. `alone` is the palette slot of the one cluster to contour, if any."""
     analysis, plane = shown.analysis, shown.analysis.space.plane
     cluster = shown.slots.index(alone) if alone in shown.slots else None
     field, levels = analysis.field(cluster)
@@ -51,16 +51,14 @@ def _density(analysis: Analysis) -> dict[str, Any] | None:
     model = analysis.model
     if not isinstance(model, DensityClusterer):
         return None
-    core = np.zeros(len(analysis.labels), bool)
+    core = analysis.labels >= 0  # A draft that saw only a sample cannot tell the border points.
     if len(model.labels_) == len(core):
-        core[model.core_sample_indices_] = True
-    else:  # a frame in flight saw only a sample
-        core = analysis.labels >= 0
+        core = np.isin(np.arange(len(core)), model.core_sample_indices_)
     return {"radius": model.radius, "core": packed(core, "uint8")}
 
 
 def window_details(shown: Shown, row: int) -> dict[str, Any]:
-    """What the pointer is over, with its true neighbours under a density algorithm."""
+    """A window's file, time and memberships, and its neighbours under a density algorithm."""
     analysis, model = shown.analysis, shown.analysis.model
     table, X = analysis.space.table, analysis.space.X
     window, code = table.windows.iloc[row], table.class_codes[row]

@@ -1,4 +1,4 @@
-"""What stands still while sliders move: the points, their classes, and the choices on offer."""
+"""The part of Tune's map that no slider changes: the points, their classes, and the menus."""
 
 from typing import Any
 
@@ -33,7 +33,6 @@ def scene_of(space: Space) -> dict[str, Any]:
         "bounds": plane.bounds,
         "grid": plane.fade.shape[::-1],
         "fade": shades(plane.fade),
-        "stress": plane.stress,
         "axes": [axis.title + scaled for axis in selection.axes] if plane.stress is None else None,
         "offered": [{"name": each.name, "title": each.title} for each in selection.offered[:100]],
         "nOffered": len(selection.offered),
@@ -52,7 +51,7 @@ def scene_of(space: Space) -> dict[str, Any]:
 
 
 def layout_of(space: Space) -> str:
-    """Unlike its digest, this stays as labels are given."""
+    """A digest of the windows' features. Unlike the space's, it stays as labels are given."""
     return digest_of(space.X)
 
 
@@ -66,7 +65,7 @@ def _marked(space: Space) -> Mask:
 
 
 def colouring_of(space: Space, attribute: str) -> dict[str, Any]:
-    """Groups for each window, or for time a shade."""
+    """Each window's group by a kind of metadata, or its shade by time."""
     if attribute == "time":
         times = seconds(space.table)
         ends = [_duration(times.min()), _duration(times.max())]

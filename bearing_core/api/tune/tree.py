@@ -1,4 +1,4 @@
-"""What the live view asks about the cluster tree: its branches, and how stable each cut is."""
+"""The cluster tree for Tune: its cuts, and how stable the clusters of each are."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from bearing_core.analysis import Analysis
-from bearing_core.analysis.explain.fork_differences import parting
+from bearing_core.analysis.explain.fork_differences import fork_differences
 from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.sweeps.cluster_tree import MOST_WINDOWS, descent
 from bearing_core.api.encoding import packed
@@ -30,6 +30,7 @@ class _Cut(msgspec.Struct):
 
 
 def tree(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
+    """The cuts around the result on show, from the fewest clusters to the most."""
     tuning, check = project.tuning, project.tuning.watched()
     shown = tuning.settled(check)
     analysis, method = shown.analysis, shown.analysis.settings.method
@@ -39,10 +40,7 @@ def tree(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
     stride = -(-len(analysis.labels) // MOST_LIT)
     above = [None, *(each.analysis for each in cuts)]
     return {
-        "main": {
-            "name": method.main,
-            "symbol": method.main and method.parameter(method.main).symbol,
-        },
+        "main": method.main,
         "levels": levels,
         "stride": stride,
         "cuts": [
@@ -62,7 +60,7 @@ def _cut(
     for sides in down.forks() if down else ():
         first, second = (lit[cut.labels[lit] == side] for side in sides)
         if len(first) and len(second):
-            forks.append({"sides": sides, **parting(cut.space, first, second)._asdict()})
+            forks.append({"sides": sides, **fork_differences(cut.space, first, second)._asdict()})
     return {
         "value": cut.settings.given.get(cut.settings.method.main),
         "slots": shown.slots,
@@ -77,7 +75,7 @@ def _cut(
 
 
 def tree_stability(project: Project, request: Mapping[str, Any]) -> dict[str, Any]:
-    """One cut's marks, by the Stability tile's own test."""
+    """Whether each cluster of one cut holds or shifts, by the Stability tile's own test."""
     count, tuning = msgspec.convert(request, _Cut).count, project.tuning
     check = tuning.watched()
     shown = tuning.settled(check)

@@ -43,7 +43,10 @@ class CLARA(CrispClusterer):
 
 
 def pam(distances: Floats, n_medoids: int) -> Ints:
-    """Add medoids greedily, then make the best swap until none lowers the total distance."""
+    """Partitioning around medoids (PAM): the medoids' rows, from distances (n, n).
+
+    It adds medoids greedily, then makes the best swap until none lowers the total distance.
+    """
     medoids = np.empty(n_medoids, int)
     nearest = np.full(len(distances), np.inf)
     for place in range(n_medoids):

@@ -60,7 +60,7 @@ class ClusterClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Rows with no label count as data."""
+        """Cluster all rows, with or without a label, and name the clusters."""
         if y is None:
             raise DataError("ClusterClassifier requires y to be passed, but the target y is None.")
         rows = self._checked(X, reset=True)
@@ -86,7 +86,7 @@ class ClusterClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Shape (n, classes), in the order of `classes_`."""
+        """Each class's probability, shape (n, classes), in the order of `classes_`."""
         check_is_fitted(self)
         rows = self._checked(X, reset=False)
         for step in self._steps:
@@ -110,7 +110,7 @@ class ClusterClassifier(ClassifierMixin, BaseEstimator):
         return float(accuracy_score(labels, predicted[known], sample_weight=weights))
 
     def _checked(self, X: ArrayLike, *, reset: bool) -> Any:
-        """A pipeline checks its own input, which may be a DataFrame or windows of raw samples."""
+        """The validated rows. A pipeline checks its own, which may be a DataFrame or windows."""
         if isinstance(self.clusterer, Pipeline):
             return validate_data(self, X, skip_check_array=True, reset=reset)
         return validate_data(self, X, dtype=np.float64, reset=reset)
@@ -131,7 +131,7 @@ class ClusterClassifier(ClassifierMixin, BaseEstimator):
         self.cluster_names_ = [names[row.argmax()] if row.any() else None for row in counts]
 
     def _memberships(self, rows: Floats) -> Floats:
-        """Ours have memberships, a mixture has probabilities, and a k-means only a best cluster."""
+        """Memberships (n, c), from a model's own, its probabilities, or its crisp clusters."""
         model = _parts(self.clusterer_)[1]
         if hasattr(model, "membership"):
             return model.membership(rows)
@@ -158,7 +158,7 @@ def _ending_in(whole: Any, model: Any) -> Any:
 
 
 def _count_of(model: Any, rows: Floats) -> int:
-    """Of a crisp model's clusters. Memberships and probabilities have a count of their own."""
+    """The number of a crisp model's clusters."""
     if hasattr(model, "cluster_centers_"):
         return len(model.cluster_centers_)
     if hasattr(model, "labels_"):

@@ -10,7 +10,7 @@ from bearing_core.clustering.suggest import by_radius
 
 
 class DBSCAN(DensityClusterer):
-    """A core point has `min_samples` points within `eps`, itself included.
+    """DBSCAN: a core point has `min_samples` points within `eps`, itself included.
 
     The core points are scikit-learn's. Unlike it, this one places new points, does not depend on
     row order, and needs little memory at a large `eps`.

@@ -23,10 +23,11 @@ _NEIGHBOURS: MemoryCache[tuple[KDTree, Floats, Ints]] = MemoryCache(
 
 
 class DensityClusterer(Clusterer):
-    """Clusters are connected core points. A border point joins its nearest core point.
+    """A density clusterer: clusters are connected core points, and their border points.
 
-    After `fit`: `labels_` (-1 is noise), `core_sample_indices_`, `components_` (the core points),
-    `cluster_centers_` (the members' means) and `membership_`.
+    A border point joins its nearest core point. After `fit`: `labels_` (-1 is noise),
+    `core_sample_indices_`, `components_` (the core points), `cluster_centers_` (the members' means)
+    and `membership_`.
     """
 
     @property
@@ -63,7 +64,7 @@ class DensityClusterer(Clusterer):
 
     @property
     def membership_(self) -> Floats:
-        """Made when asked for, as there may be as many clusters as points."""
+        """The fitted rows' memberships, made on demand as there may be as many clusters as rows."""
         return self._membership(self._fitted_rows)
 
     def membership(self, X: ArrayLike) -> Floats:
@@ -94,7 +95,7 @@ class DensityClusterer(Clusterer):
     def _core_points(
         self, tree: KDTree, weights: Floats, distances: Floats, neighbours: Ints
     ) -> Mask:
-        """Look at more neighbours only for points whose nearest few leave it open."""
+        """Which points are core points. More neighbours are searched only where that is open."""
         padded, least = np.append(weights, 0), self.least_density()
 
         def judge(distances: Floats, neighbours: Ints) -> tuple[Mask, Mask]:
@@ -113,7 +114,7 @@ class DensityClusterer(Clusterer):
 
 
 def _first_neighbours(X: Floats, radius: float) -> tuple[KDTree, Floats, Ints]:
-    """As `_within`. Few points are searched once for every radius, as a slider asks for many."""
+    """A tree, and each row's nearest few as `_within` gives them. A small set's are cached."""
 
     def searched(reach: float) -> tuple[KDTree, Floats, Ints]:
         tree = KDTree(X, copy_data=True)

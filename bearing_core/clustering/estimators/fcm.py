@@ -59,7 +59,7 @@ class FCM(FuzzyClusterer):
         return Rule(self.m)
 
     def _fit(self, X: Floats, weights: Floats) -> None:
-        self.rule(X, weights)
+        self.rule(X, weights)  # checks the parameters
         run = best_fcm(self, Points(X, weights), self.n_clusters, self.tol)
         self._keep(X, weights, run.prototypes, run.n_iter)
         self._warn_of_collapse(X)
@@ -86,13 +86,13 @@ def _from_best(
     if len(starts) > 1 or sample is not points:
         best = best_start(points, sample, starts, m, max_iter)
     rest = alternate(points, best.prototypes, Rule(m), max_iter - best.n_iter, tol)
-    centres = _parted(points, rest.prototypes.centres, m)
+    centres = _separated(points, rest.prototypes.centres, m)
     ordered = Prototypes.at(centres[canonical_order(centres)])
     return Run(ordered, min(best.objective, rest.objective), best.n_iter + rest.n_iter)
 
 
-def _parted(points: Points, centres: Floats, m: float) -> Floats:
-    """Centres that have met, a hair apart along the axis on which they would part first.
+def _separated(points: Points, centres: Floats, m: float) -> Floats:
+    """The centres, with any that coincide set slightly apart along their points' main axis.
 
     Plain iteration leaves them so. After extrapolation, rounding would share out their points.
     """
@@ -101,7 +101,7 @@ def _parted(points: Points, centres: Floats, m: float) -> Floats:
     if not len(near):
         return centres
     distances = Prototypes.at(centres).distances(points.X)
-    pulls, parted = points.weights * memberships(distances, m)[near] ** m, centres.copy()
+    pulls, separated = points.weights * memberships(distances, m)[near] ** m, centres.copy()
     for cluster, pull in zip(near, pulls, strict=True):
         radius = np.sqrt(pull @ distances[cluster] / (pull.sum() or 1))
         group = np.flatnonzero(gaps[cluster] < MET * radius)
@@ -113,8 +113,8 @@ def _parted(points: Points, centres: Floats, m: float) -> Floats:
             turns = 2 * np.pi * np.arange(len(group)) / len(group)
             steps = np.column_stack([np.cos(turns), np.sin(turns) / 2])[:, : len(axes)]
             axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(axes))])
-            parted[group] = centres[group].mean(axis=0) + HAIR * radius * steps @ axes[:, :2].T
-    return parted
+            separated[group] = centres[group].mean(axis=0) + HAIR * radius * steps @ axes[:, :2].T
+    return separated
 
 
 ALGORITHM = Algorithm(

@@ -77,8 +77,9 @@ class FCMFP(FuzzyClusterer):
         tol = max(self.tol, annealing.STEP_TOL) if self.zeta else self.tol
         known = known or [Stage(0.0, fcm.best_fcm(self, points, self.max_clusters, tol).prototypes)]
         sample = points.sample(self.max_clusters, check_random_state(self.random_state))
+        lowest = annealing.zeta_span(X, self.max_clusters, self.height)[0]
         yield from known
-        yield from annealing.stages(sample, known[-1], rule, self._lowest_zeta(X))
+        yield from annealing.stages(sample, known[-1], rule, lowest)
 
     def _fit(self, X: Floats, weights: Floats) -> None:
         self.path_ = list(self.anneal(X, weights))
@@ -86,7 +87,7 @@ class FCMFP(FuzzyClusterer):
         self._warn_of_collapse(X)
 
     def fit_along(self, X: Floats, weights: Floats, path: list[Stage]) -> Self:
-        """The stages lie on a fixed grid of ζ, so those of another ζ's fit are this one's too."""
+        """As `fit`, reusing the stages in `path`, which lie on the same grid for every ζ."""
         if not self.zeta:
             return self.fit(X, sample_weight=weights)
         with one_thread():
@@ -120,16 +121,11 @@ class FCMFP(FuzzyClusterer):
         weights = weights / weights.mean()
         rule, points = self.rule(X, weights), Points(X, weights)
         below = [stage for stage in self.path_ if stage.zeta < self.zeta] or self.path_[:1]
-        if self.zeta:
-            run = annealing.settle(points, below[-1].prototypes, rule, self.max_iter, self.tol)
-        else:
-            run = alternate(points, below[-1].prototypes, rule, self.max_iter, self.tol)
+        converge = annealing.settle if self.zeta else alternate
+        run = converge(points, below[-1].prototypes, rule, self.max_iter, self.tol)
         self.focal_point_ = rule.focus
         ordered = run.prototypes.take(canonical_order(run.prototypes.centres))
         self._keep(X, weights, ordered, run.n_iter)
-
-    def _lowest_zeta(self, X: Floats) -> float:
-        return annealing.zeta_span(X, self.max_clusters, self.height)[0]
 
 
 ALGORITHM = Algorithm(

@@ -11,10 +11,11 @@ from bearing_core.errors import SettingError
 
 
 class FNDBSCAN(DensityClusterer):
-    """y is a neighbour of x when N = exp(−‖x − y‖²) ≥ `epsilon`, so within r = √(−ln ε).
+    """Fuzzy-neighbourhood DBSCAN, with the closeness N = exp(−‖x − y‖²).
 
-    x is a core point when the sum of N over its neighbours, itself included, is at least `nu`.
-    Membership in a cluster is (N* − ε)/(1 − ε), with N* the best N to one of its core points.
+    y is a neighbour of x when N ≥ `epsilon`, so within r = √(−ln ε). x is a core point when the sum
+    of N over its neighbours, itself included, is at least `nu`. Membership in a cluster is (N* −
+    ε)/(1 − ε), with N* the best N to one of its core points.
     """
 
     def __init__(self, epsilon: float = 0.99, nu: float = 5.0) -> None:

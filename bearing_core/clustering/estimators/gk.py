@@ -130,7 +130,7 @@ def checked_ratio(max_ratio: float | None, X: Floats) -> float:
 
 
 def _follow(problem: Problem, before: Values, changes: Values) -> Values:
-    """Volumes belong to particular clusters, so another c resets them."""
+    """Changes that also reset the volumes if c changes, as each belongs to one cluster."""
     if changes.get("n_clusters", before["n_clusters"]) != before["n_clusters"]:
         return {"volumes": None, **changes}
     return changes

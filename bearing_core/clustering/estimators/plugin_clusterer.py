@@ -29,7 +29,7 @@ class Answers(NamedTuple):
 
 
 class _Fit(NamedTuple):
-    """`own_labels` has the estimator's label for each of our clusters."""
+    """A plugin's fitted estimator. `own_labels` has its label for each of our clusters."""
 
     plugin: registry.Plugin
     estimator: Any
@@ -37,7 +37,7 @@ class _Fit(NamedTuple):
 
 
 class PluginClusterer(Clusterer):
-    """Memberships are the estimator's `predict_proba`, and without it they are crisp.
+    """A plugin's estimator, with its `predict_proba` as memberships, or else crisp ones.
 
     New points are placed by its `predict`, or else by the nearest fitted row. A cluster's centre
     is the mean of its rows, and a component that gets no row is no cluster.
@@ -56,7 +56,7 @@ class PluginClusterer(Clusterer):
         self.n_init = n_init
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """Only an estimator with a random start has a `random_state`."""
+        """The parameters, with `random_state` only if the estimator has a random start."""
         params = super().get_params(deep)
         if not self.declared.seeded:
             del params["random_state"]
@@ -93,7 +93,7 @@ class PluginClusterer(Clusterer):
             if (found := tree.query(rows, distance_upper_bound=reach)[1]).max() < tree.n:
                 return Answers(labels[found], None if membership is None else membership[found])
         if self._fitted is None:
-            self.require_repeatable()
+            self.require_repeatable()  # which fits it again
         assert self._fitted
         return _asked(self._fitted, rows, self.fuzzy)
 
@@ -118,9 +118,9 @@ class PluginClusterer(Clusterer):
         labels: Ints,
         saved: tuple[Floats, Answers] | None,
     ) -> Self:
-        """As if fitted to X. `saved` has what the estimator said of points that begin with X.
+        """This model as a saved fit to X left it, with no call to the plugin.
 
-        About those, the plugin is not asked again.
+        `saved` has the estimator's answers for some points, of which the rows of X come first.
         """
         self._rows, self._weights, self._fitted = X, weights, None
         self.n_features_in_, self.cluster_centers_, self.labels_ = X.shape[1], centres, labels
@@ -176,7 +176,7 @@ class PluginClusterer(Clusterer):
 
 
 def _labels_of(estimator: Any, X: Floats, given: Mapping[str, Floats]) -> Any:
-    """`fit` itself is called, since a mixin's `fit_predict` takes `labels_` for granted."""
+    """The labels from a fit. It calls `fit`, since a mixin's `fit_predict` assumes `labels_`."""
     estimator.fit(X.copy(), **given)
     last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
     if hasattr(last, "labels_"):

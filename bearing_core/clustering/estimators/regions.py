@@ -8,7 +8,7 @@ _MOST_PAIRS = 1_000_000
 
 
 class Regions:
-    """Noise (-1) has a region too, so what lies nearest to a noise row is noise."""
+    """A nearest-neighbour classifier of the fitted rows. What lies nearest to noise is noise."""
 
     def __init__(self, rows: Floats, labels: Ints) -> None:
         order = np.argsort(labels, kind="stable")
@@ -20,7 +20,7 @@ class Regions:
         return self._labels[self._distances(X).argmin(axis=1)]
 
     def margin(self, X: Floats, labels: Ints | None = None) -> tuple[Ints, Floats]:
-        """Each row's cluster, unless given, and how far it is from 0 at the border to 1."""
+        """Each row's cluster, unless given, and its margin: 0 at the border, 1 on a fitted row."""
         distances = self._distances(X)
         labels = self._labels[distances.argmin(axis=1)] if labels is None else labels
         inside = labels[:, None] == self._labels
@@ -29,7 +29,7 @@ class Regions:
         return labels, np.where(labels >= 0, 1 - np.minimum(own, other) / other, 0)
 
     def _distances(self, X: Floats) -> Floats:
-        """To the nearest row of each label: shape (n, labels)."""
+        """The distance to the nearest row of each label, shape (n, labels)."""
         X, lengths = X - self._middle, np.vecdot(self._rows, self._rows)
         nearest = []
         for block in np.array_split(X, len(X) * len(lengths) // _MOST_PAIRS + 1):
@@ -40,5 +40,5 @@ class Regions:
 
 
 def crisp_membership(labels: Ints, n_clusters: int) -> Floats:
-    """Shape (n, c). Noise belongs to none."""
+    """One-hot memberships, shape (n, c). Noise belongs to none."""
     return (labels[:, None] == np.arange(n_clusters)).astype(float)

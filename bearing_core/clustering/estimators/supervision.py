@@ -39,7 +39,9 @@ def steered(model: Fuzzy, X: Floats, weights: Floats, codes: Ints, label_weight:
         return model
     codes = _renumbered(codes, known)
     with one_thread():
-        start, owners = _housed(model.prototypes_, X, weights, codes, isinstance(model, FCMFP))
+        start, owners = _one_for_each_label(
+            model.prototypes_, X, weights, codes, isinstance(model, FCMFP)
+        )
         rows = np.flatnonzero(known & np.isin(codes, owners))
         allowed = owners[:, None] == codes[rows]
         of_label = weights[rows] / np.bincount(codes[rows], weights[rows])[codes[rows]]
@@ -52,7 +54,7 @@ def steered(model: Fuzzy, X: Floats, weights: Floats, codes: Ints, label_weight:
     return moved
 
 
-def count_homeless(clusters: Ints, n_clusters: int, weights: Floats, codes: Ints) -> int:
+def count_without_cluster(clusters: Ints, n_clusters: int, weights: Floats, codes: Ints) -> int:
     """How many labels have no cluster to themselves in this partition."""
     known = (codes >= 0) & (weights > 0)
     if not known.any():
@@ -85,7 +87,7 @@ def _first_owners(masses: Floats) -> Ints:
     return owners
 
 
-def _housed(
+def _one_for_each_label(
     prototypes: Prototypes, X: Floats, weights: Floats, codes: Ints, may_grow: bool
 ) -> tuple[Prototypes, Ints]:
     """Prototypes with one for every label, as far as they go round, and the label of each."""
@@ -108,7 +110,7 @@ def _housed(
 
 
 def _losses(prototypes: Prototypes, X: Floats, weights: Floats) -> Floats:
-    """How much farther its rows would have to go, without each prototype."""
+    """For each prototype, how much its rows' squared distances would grow without it."""
     distances = prototypes.distances(X)
     first, second = np.partition(distances, 1, axis=0)[:2]
     losses = np.bincount(distances.argmin(axis=0), weights * (second - first), len(prototypes))
@@ -118,7 +120,7 @@ def _losses(prototypes: Prototypes, X: Floats, weights: Floats) -> Floats:
 def _with_further_clusters(
     owners: Ints, prototypes: Prototypes, X: Floats, weights: Floats, codes: Ints
 ) -> Ints:
-    """One state may fill several clusters, at several loads for example."""
+    """Each cluster's label, once labels have claimed further clusters, as at several loads."""
     nearest = prototypes.distances(X).argmin(axis=0)
     masses = _masses(nearest, len(prototypes), weights, codes)
     sizes = np.bincount(nearest, weights, len(prototypes))

@@ -1,4 +1,4 @@
-"""Guessing where a slowly converging iteration is going."""
+"""Anderson acceleration, for fits that converge slowly."""
 
 from collections import deque
 

@@ -25,12 +25,12 @@ SAMPLE_SIZE, SAMPLED_PER_CLUSTER = 3000, 150
 # is trusted down to the second.
 SLOW_SHIFT, SINGLE_TOL = 5e-3, 1e-4
 # What a change of shape counts for in that extrapolation, beside a change of place.
-SHAPE_SAY = 0.1
+SHAPE_WEIGHT = 0.1
 
 
 @dataclass(frozen=True)
 class Rule:
-    """What is minimised. With no `max_ratio` clusters are round; with `zeta` 0 nothing pulls."""
+    """The objective's parameters. With no `max_ratio` clusters are round; `zeta` 0 is no pull."""
 
     m: float
     zeta: float = 0.0
@@ -42,9 +42,11 @@ class Rule:
 
 @dataclass(frozen=True)
 class Prototypes:
-    """`centres` are the weighted means; `positions` and `heights` are where the pull holds them.
+    """The clusters' prototypes: `centres` and `positions` (c, d), and `heights` (c,).
 
-    A GK distance is ‖(x − v) @ whitening‖². `covariances` are the bounded ones that it came from.
+    Centres are the weighted means; positions and heights are where the focal point's pull holds
+    them. A GK distance is ‖(x − v) @ whitening‖², and `covariances` (c, d, d) are the bounded ones
+    that it came from.
     """
 
     centres: Floats
@@ -65,7 +67,7 @@ class Prototypes:
         return replace(self, **{name: a[which] for name, a in arrays.items() if a is not None})
 
     def distances(self, X: Floats) -> Floats:
-        """Squared distances, exactly 0 for a point on a grounded prototype."""
+        """Squared distances to rows (n, d), shape (c, n): exactly 0 on a prototype of height 0."""
         if self.whitening is None:
             flat = cdist(self.positions, X, "sqeuclidean")
         else:
@@ -77,6 +79,8 @@ class Prototypes:
 
 
 class Run(NamedTuple):
+    """The outcome of one optimisation from one start."""
+
     prototypes: Prototypes
     objective: float
     n_iter: int
@@ -105,7 +109,7 @@ class Points:
         self.scale = float(np.sqrt(_median(norms) or norms.mean() or 1.0))
 
     def sample(self, n_clusters: int, random: np.random.RandomState) -> "Points":
-        """A few points that stand for many. Half are drawn by distance, so far ones are kept."""
+        """A weighted sample of many points. Half are drawn by distance, so far ones are kept."""
         size = max(SAMPLE_SIZE, SAMPLED_PER_CLUSTER * n_clusters)
         if len(self.X) <= 2 * size:
             return self
@@ -117,7 +121,7 @@ class Points:
         return Points(self.X[rows], self.weights[rows] / np.minimum(expected[rows], 1))
 
     def rough_near(self, centres: Floats) -> "Points":
-        """In single precision, unless its rounding would show in the distances to `centres`."""
+        """These points in single precision, unless that would blur the distances to `centres`."""
         few = slice(None, None, max(1, len(self.X) // 100))
         typical = cdist(centres, self.X[few], "sqeuclidean").min(axis=0).mean()
         largest = self.columns[-1].max()
@@ -175,12 +179,12 @@ class Points:
 
 
 def _median(values: Floats) -> Floats:
-    """The upper one, down the first axis: several times quicker than `np.median`."""
+    """The upper median down the first axis, several times quicker than `np.median`."""
     return np.partition(values, len(values) // 2, axis=0)[len(values) // 2]
 
 
 def memberships(distances: Floats, m: float) -> Floats:
-    """u = 1 / Σ_k (D / D_k)^(1/(m−1)), from ratios in [0, 1], so that nothing overflows."""
+    """Memberships u = 1 / Σ_k (D / D_k)^(1/(m−1)), from squared distances D of shape (c, n)."""
     shares = np.maximum(distances, np.finfo(distances.dtype).tiny)
     np.divide(shares.min(axis=0), shares, out=shares)
     shares **= 1 / (m - 1)
@@ -230,7 +234,7 @@ def round_step(points: Points, centres: Floats, m: float) -> tuple[Floats, Float
 def alternate(points: Points, start: Prototypes, rule: Rule, max_iter: int, tol: float) -> Run:
     """Iterate until no prototype moves by `tol` times the data's typical radius.
 
-    Most of the way is gone in single precision. A tolerance finer than that is met in double.
+    It runs in single precision with Anderson acceleration, and meets a finer tolerance in double.
     """
     rough = points.rough_near(start.centres)
     if rough is points or tol >= SINGLE_TOL:
@@ -270,7 +274,7 @@ def _converge(points: Points, start: Prototypes, rule: Rule, max_iter: int, tol:
 
 def _packed(prototypes: Prototypes, scale: float) -> Floats:
     """All that distances depend on, as one vector with no unit."""
-    shapes = () if prototypes.whitening is None else (prototypes.whitening.ravel() * SHAPE_SAY,)
+    shapes = () if prototypes.whitening is None else (prototypes.whitening.ravel() * SHAPE_WEIGHT,)
     return np.concatenate(
         [prototypes.positions.ravel() / scale, prototypes.heights / scale, *shapes]
     )
@@ -281,7 +285,7 @@ def _unpacked(vector: Floats, like: Prototypes, scale: float) -> Prototypes:
     positions, heights = vector[:first].reshape(like.positions.shape), vector[first:second]
     whitening = like.whitening
     if whitening is not None:
-        whitening = vector[second:].reshape(whitening.shape) / SHAPE_SAY
+        whitening = vector[second:].reshape(whitening.shape) / SHAPE_WEIGHT
     return Prototypes(like.centres, positions * scale, heights * scale, whitening, like.covariances)
 
 
@@ -334,6 +338,7 @@ def _pulls(distances: Floats, weights: Floats, m: float, scale: float) -> tuple[
 def _updated(
     points: Points, previous: Prototypes, sums: Floats, scatter: Floats | None, rule: Rule
 ) -> Prototypes:
+    """The prototypes that minimise the objective, given the sums of `_accumulate`."""
     mass = np.maximum(sums[:, -1:], np.finfo(float).tiny)
     means = sums[:, :-1] / mass
     centres = means + points.origin

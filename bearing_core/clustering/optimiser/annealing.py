@@ -18,12 +18,14 @@ COINCIDENT = 0.01
 
 
 class Stage(NamedTuple):
+    """The prototypes that are left at one ζ of the path."""
+
     zeta: float
     prototypes: Prototypes
 
 
 def zeta_span(X: Floats, max_clusters: int, height: float) -> tuple[float, float]:
-    """From where the pull begins to matter to where one cluster is left."""
+    """The useful range of ζ: from where the pull begins to matter to where one cluster is left."""
     spread = float(np.sqrt(X.var(axis=0).sum())) or 1.0
     full_pull = len(X) * spread / np.hypot(height, spread)
     return full_pull / max_clusters / 100, full_pull
@@ -52,6 +54,7 @@ def settle(points: Points, start: Prototypes, rule: Rule, max_iter: int, tol: fl
 
 
 def _survivors(points: Points, prototypes: Prototypes) -> Prototypes:
+    """The prototypes that are nearest to some point, and coincide with no earlier one."""
     lifted = np.column_stack([prototypes.positions, prototypes.heights])
     # Measured by centres too, since a strong pull crowds distinct prototypes around the observer.
     apart = np.maximum(cdist(lifted, lifted), cdist(prototypes.centres, prototypes.centres))

@@ -1,4 +1,4 @@
-"""Where a fuzzy fit begins: seeded starts, all tried side by side."""
+"""The starts of a fuzzy fit: seeded k-means++ draws, all tried side by side."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +22,7 @@ CLOSE, MOST_FINALISTS = 0.03, 4
 def starting_centres(
     points: Points, n_clusters: int, n_init: int, seed: Seed, init: ArrayLike | None = None
 ) -> Floats:
-    """Shape (starts, c, d): `init` alone, or `n_init` draws of greedy k-means++."""
+    """The starts' centres (starts, c, d): `init` alone, or `n_init` draws of greedy k-means++."""
     if init is None:
         return points.X[_kmeans_plusplus(points, n_clusters, n_init, seed)]
     centres, shape = np.array(init, dtype=np.float64), (n_clusters, points.X.shape[1])

@@ -43,6 +43,7 @@ DEFAULT_M = 2.0
 
 
 def why_default(problem: Problem) -> str:
+    """A sentence on why Ward's tree suggests its number of clusters."""
     tree = ward_tree(problem)
     leaves = "recordings" if tree.of_recordings else "windows"
     if tree.default == 1:

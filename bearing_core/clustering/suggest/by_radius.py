@@ -22,10 +22,12 @@ from bearing_core.clustering.suggest.ward_tree import MOST_LEVELS, ward_tree
 
 DEFAULT_DENSITY = 5
 # Each cluster more or fewer than the tree's default must gain this much silhouette.
-PRICE_OF_DISSENT = 0.05
+PRICE_PER_CLUSTER = 0.05
 
 
 class Candidate(NamedTuple):
+    """One radius that was tried, with its silhouette times the share that is not noise."""
+
     n_clusters: int
     score: float
     values: dict[str, Any]
@@ -51,7 +53,10 @@ def density_span(problem: Problem, values: Values) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class RadiusTuning:
-    """The names of an algorithm's two parameters, and how the first stands to a radius."""
+    """The search for a radius, given the names of an algorithm's two parameters.
+
+    `from_radius` turns a radius into a value of `reach`.
+    """
 
     reach: str
     density: str
@@ -60,7 +65,7 @@ class RadiusTuning:
     def suggest(
         self, algorithm: Algorithm, problem: Problem, given: Values, progress: Progress
     ) -> Suggestion:
-        """The middle of a plateau near the count asked for, or the tree's. Noise costs."""
+        """The middle of the best range of radii near the count asked for, or the tree's."""
         wanted = given.get("n_clusters")
         values = {self.density: min(DEFAULT_DENSITY, max(1, len(problem.X) // 4)), **given}
         values.pop("n_clusters", None)
@@ -86,7 +91,7 @@ class RadiusTuning:
             reason = "No radius separates two dense groups in this data."
             last = tried[-1]
             return Suggestion({**values, **last.values}, reason, counts=(last.n_clusters,))
-        count, price = (wanted, 2.0) if wanted else (ward_tree(problem).default, PRICE_OF_DISSENT)
+        count, price = (wanted, 2.0) if wanted else (ward_tree(problem).default, PRICE_PER_CLUSTER)
         ranked = sorted(middles, key=lambda each: price * abs(each.n_clusters - count) - each.score)
         first, *others = ranked[:MOST_LEVELS]
         reason = (
@@ -103,7 +108,7 @@ class RadiusTuning:
 
 
 def _middles_of_best(tried: list[Candidate], partitions: list[Ints]) -> list[Candidate]:
-    """For each number of clusters the best, at the middle of the radii that give its clusters.
+    """The best candidate of each count, moved to the middle of the radii that give its clusters.
 
     The best radius itself leaves the least noise, so it lies just before two clusters merge.
     """

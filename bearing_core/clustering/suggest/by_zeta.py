@@ -36,7 +36,7 @@ def _height_span(problem: Problem, values: Values) -> tuple[float, float]:
 
 
 def _zeta_span(problem: Problem, values: Values) -> tuple[float, float]:
-    """Wide enough for every height, so that the ends stand still while the height moves."""
+    """The ends of ζ's slider: wide enough for every height, so they stay as the height moves."""
     low, high = _height_span(problem, values)
     spans = [annealing.zeta_span(problem.X, values["max_clusters"], each) for each in (high, low)]
     return spans[0][0], spans[1][1]
@@ -97,7 +97,7 @@ def arguments(problem: Problem, values: Values) -> dict[str, Any]:
 
 
 def follow_height(problem: Problem, before: Values, changes: Values) -> Values:
-    """Keep ζ times the observer's distance from the data, which sets the number of clusters."""
+    """Changes with a ζ that keeps the count: ζ times the observer's distance stays the same."""
     if "height" not in changes or "zeta" in changes:
         return changes
     was, now = np.hypot([before["height"], changes["height"]], problem.spread)
@@ -105,7 +105,7 @@ def follow_height(problem: Problem, before: Values, changes: Values) -> Values:
 
 
 class Plateau(NamedTuple):
-    """A stretch of ζ that keeps one number of clusters, and the clusters at its middle."""
+    """A range of ζ that keeps one number of clusters: its middle, and the clusters there."""
 
     n_clusters: int
     zeta: float
@@ -115,7 +115,7 @@ class Plateau(NamedTuple):
 def plateaus(
     algorithm: Algorithm, problem: Problem, values: Values, progress: Progress
 ) -> list[Plateau]:
-    """Along the ζ path, from the most clusters to one."""
+    """The plateaus along the ζ path, from the most clusters to one."""
     found = []
     for n_clusters, run in groupby(
         _path(algorithm, problem, values, progress), lambda stage: len(stage.prototypes)
@@ -168,7 +168,7 @@ def suggesting_zeta(
         }
         if "zeta" in values:
             return Suggestion(values)
-        found = _leaving(count, algorithm, problem, values, given, progress)
+        found = _zeta_for_count(count, algorithm, problem, values, given, progress)
         if wanted:
             return found
         return found._replace(reason=f"{by_count.why_default(problem)} {found.reason}")
@@ -176,7 +176,7 @@ def suggesting_zeta(
     return suggest
 
 
-def _leaving(
+def _zeta_for_count(
     count: int,
     algorithm: Algorithm,
     problem: Problem,

@@ -10,7 +10,7 @@ OUTLIERS = 0.1
 
 
 def comparison_score(problem: Problem, labels: Ints) -> float:
-    """For ranking without labels: the silhouette, with 0 for noise and for a single cluster.
+    """The silhouette times the share of windows in clusters; 0 for a single cluster.
 
     A few outliers lie far from everything, and would give any split that isolates them the best
     silhouette. So they count as noise.

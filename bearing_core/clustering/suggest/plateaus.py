@@ -5,33 +5,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bearing_core.arrays import Ints
-from bearing_core.clustering.indices import overlap_table, sizes_of
+from bearing_core.clustering.indices import ari_between
 
 SAME_ARI = 0.95
 # A walk along a slider tries this many places, and then closes in on the edge.
 _STRIDES = 8
 
 
-def ari_between(first: Ints, second: Ints) -> float:
-    """The adjusted Rand index of two partitions. A noise window (-1) is in no pair."""
-    n_first, n_second = int(first.max()) + 1, int(second.max()) + 1
-    table = overlap_table(first, second, n_first, n_second)
-    return ari_of(table, sizes_of(first, n_first), sizes_of(second, n_second), len(first))
-
-
-def ari_of(table: Ints, row_sizes: Ints, column_sizes: Ints, n_windows: int) -> float:
-    both, by_row, by_column, total = (
-        float(np.sum(sizes * (sizes - 1.0)))
-        for sizes in (table, row_sizes, column_sizes, np.array(n_windows))
-    )
-    if both == by_row == by_column:
-        return 1.0
-    by_chance = by_row * by_column / total
-    return (both - by_chance) / ((by_row + by_column) / 2 - by_chance)
-
-
 def same_clusters(first: Ints, second: Ints) -> bool:
-    """As many clusters, with nearly the same windows in each."""
+    """Whether two partitions have as many clusters, with nearly the same windows in each."""
     counts = {np.count_nonzero(np.bincount(labels + 1)[1:]) for labels in (first, second)}
     return len(counts) == 1 and ari_between(first, second) >= SAME_ARI
 

@@ -25,7 +25,11 @@ _TINY = np.finfo(float).tiny
 
 @dataclass(frozen=True, eq=False)
 class WardTree:
-    """`leaves` has each window's row in `points`, or -1 if a large set's sample left it out."""
+    """Ward's hierarchical clustering of `points`, which are recordings' means or windows.
+
+    `leaves` has each window's row in `points`, or -1 if a large set's sample left it out. `scatter`
+    is the rms distance of windows from their recording's mean.
+    """
 
     points: Floats
     leaves: Ints
@@ -43,7 +47,10 @@ class WardTree:
 
     @property
     def default(self) -> int:
-        """The elbow of the heights: the count after which no split is worth its price."""
+        """The elbow of the heights h(c): the count after which no split is worth its price.
+
+        A count costs ln √(h(c)² + floor²) + PRICE √c. Counts that nearly tie are averaged.
+        """
         heights = self.heights
         # Windows have no scatter to set a floor, so theirs goes by the first split.
         split = heights[:2][-1] if self.of_recordings else heights[0]
@@ -73,14 +80,14 @@ class WardTree:
 
 
 def ward_tree(problem: Problem) -> WardTree:
-    """Of the recordings' means, or of the windows if those vary more than the means do.
+    """Ward's tree of the recordings' means, or of the windows if those vary more than the means.
 
     Copies of a file, and pieces of one run, are one recording.
     """
-    return problem.remembered("Ward's tree", lambda: _grown(problem))
+    return problem.remembered("Ward's tree", lambda: _tree_of(problem))
 
 
-def _grown(problem: Problem) -> WardTree:
+def _tree_of(problem: Problem) -> WardTree:
     distinct, rows, twins = np.unique(problem.X, axis=0, return_index=True, return_inverse=True)
     if problem.recordings is not None:
         runs = np.unique(problem.recordings[rows], return_inverse=True)[1]
