@@ -11,12 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from harness.data import ROOT
 
 COMMAND = (sys.executable, "-m", "bearing_core")
-PATIENCE_MS = int(os.environ.get("BEARING_LENS_PATIENCE_MS", 240_000))
+PATIENCE_MS = int(os.environ.get("BEARING_LENS_PATIENCE_MS", 90_000))
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+_DRAWN = """document.querySelector("[data-test-script-state=notRunning]") &&
+  !document.querySelector("[data-testid=stSkeleton]")"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -65,7 +70,9 @@ def _answers(port):
 
 def launch(playwright, *flags):
     """The browser named by `BEARING_LENS_CHROMIUM`, one on the PATH, or Playwright's own."""
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    # The headless shell has no window of its own to draw, which halves the cost of a new page.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    found = filter(None, map(shutil.which, names))
     path = os.environ.get("BEARING_LENS_CHROMIUM") or next(found, None)
     return playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
 
@@ -74,7 +81,43 @@ def new_page(browser, **options):
     """A page in a browser profile of its own, so with projects of its own."""
     context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
     context.set_default_timeout(PATIENCE_MS)
+    context.on("page", lambda page: setattr(page, "runs", ScriptRuns(page)))
     return context.new_page()
+
+
+class ScriptRuns:
+    """Whether Streamlit has run all that a page asked for, read from their websocket.
+
+    The page itself shows no sign between asking for a run and hearing that it has begun.
+    """
+
+    def __init__(self, page):
+        self.n_asked, self.state = 0, "asked"
+        page.on("websocket", self._follow)
+
+    def _follow(self, socket):
+        socket.on("framesent", self._sent)
+        socket.on("framereceived", self._received)
+
+    def _sent(self, frame):
+        if BackMsg.FromString(frame).HasField("rerun_script"):
+            self.n_asked, self.state = self.n_asked + 1, "asked"
+
+    def _received(self, frame):
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session"):
+            self.state = "running"
+        elif message.HasField("script_finished") and self.state == "running":
+            again = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self.state = "asked" if again else "finished"
+
+
+def until(page, condition):
+    """Wait for a condition outside the page, while Playwright goes on delivering events."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not condition():
+        assert time.monotonic() < deadline, "the condition was never met"
+        page.wait_for_timeout(30)
 
 
 def go_to(page, title):
@@ -132,7 +175,7 @@ def open_tab(page, title):
 
 def picture(page):
     """The live plot's pixels."""
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate(TWO_FRAMES)
     return page.locator(".plot canvas").last.evaluate("canvas => canvas.toDataURL()")
 
 
@@ -150,14 +193,15 @@ def window_pixel(page):
 
 
 def idle(page):
-    """Wait until Streamlit has run the page and drawn every element."""
-    expect(page.get_by_test_id("stHeader").get_by_role("link").first).to_be_attached()
-    for _ in range(2):  # one run may set off another
-        page.wait_for_timeout(400)
-        expect(page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-script-state", "notRunning"
-        )
-        expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    """Wait until Streamlit has run all that was asked, and drawn every element."""
+    expect(page.get_by_test_id("stHeader").locator("a").first).to_be_attached()
+    page.evaluate(TWO_FRAMES)  # A widget sends its value only after it has been drawn.
+    n_asked = None
+    while n_asked != page.runs.n_asked:  # What one run draws may ask for another.
+        until(page, lambda: page.runs.state == "finished")
+        n_asked = page.runs.n_asked
+        page.wait_for_function(_DRAWN, polling=50)
+        page.evaluate(TWO_FRAMES)
 
 
 def saved_figure(page, form=None):

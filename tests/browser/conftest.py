@@ -1,4 +1,4 @@
-from pathlib import Path
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
@@ -8,20 +8,20 @@ from harness.driving import launch, new_page, running_app
 
 # A test's page is gone before optimising its scripts pays, and Playwright asks for stack traces.
 SHORT_LIVED = "--js-flags=--no-maglev --no-turbofan --no-enable-lazy-source-positions"
-
-
-def pytest_collection_modifyitems(items):
-    """Browsers and servers share the cores, so a test gets a second try, which is counted."""
-    for item in items:
-        if Path(__file__).parent in item.path.parents:
-            item.add_marker(pytest.mark.flaky(reruns=1))
+# The app compiles Plotly ahead of its first chart, which most tests never come to.
+NO_PRELOAD = """{
+  const append = Element.prototype.append;
+  HTMLHeadElement.prototype.append = function (...nodes) {
+    append.apply(this, nodes.filter((node) => node.rel !== "modulepreload"));
+  };
+}"""
 
 
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
         try:
-            chromium = launch(playwright, SHORT_LIVED)
+            chromium = launch(playwright, SHORT_LIVED, "--disable-gpu")
         except Error as error:
             unavailable(f"Chromium cannot start: {error.message.splitlines()[0]}")
         yield chromium
@@ -35,11 +35,39 @@ def app_url(private_cache, browser):
         yield server.url
 
 
-@pytest.fixture
-def page(browser):
-    """A new visitor. A script error on any page fails the test."""
-    page, errors = new_page(browser), []
-    page.on("pageerror", lambda error: errors.append(error.stack or error.message))
-    yield page
-    page.context.close()
+@contextmanager
+def visiting(browser):
+    """Makes new visitors, with Playwright's options. A script error in any tab is a failure."""
+    contexts, errors = [], []
+
+    def visitor(**options):
+        page = new_page(browser, **options)
+        contexts.append(page.context)
+        page.context.add_init_script(NO_PRELOAD)
+        page.context.on(
+            "weberror", lambda each: errors.append(each.error.stack or each.error.message)
+        )
+        return page
+
+    yield visitor
+    for context in contexts:
+        context.close()
     assert not errors
+
+
+@pytest.fixture
+def visitor(browser):
+    with visiting(browser) as visitor:
+        yield visitor
+
+
+@pytest.fixture
+def page(visitor):
+    return visitor()
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser):
+    """One visitor for those of a file's tests that leave it as they found it."""
+    with visiting(browser) as visitor:
+        yield visitor()

@@ -2,13 +2,13 @@
 
 from playwright.sync_api import expect
 
-from harness.driving import go_to, idle, new_page, running_app, settled, type_value
+from harness.driving import go_to, idle, running_app, settled, type_value
 from tests.lab.classroom import write_set
 
 NAME = "<b>Ada</b> =1+1"
 
 
-def test_a_blind_lab_from_the_name_to_the_truth(browser, page, tmp_path):
+def test_a_blind_lab_from_the_name_to_the_truth(visitor, page, tmp_path):
     heard = []
     page.on("websocket", lambda socket: socket.on("framereceived", heard.append))
     with running_app(write_set(tmp_path / "secret-rig"), "--blind") as server:
@@ -27,7 +27,7 @@ def test_a_blind_lab_from_the_name_to_the_truth(browser, page, tmp_path):
         expect(page.get_by_text("hidden until your lecturer")).to_be_visible()
         assert heard and not [each for each in heard if b"secret-" in each.lower()]
 
-        lecturer = new_page(browser)
+        lecturer = visitor()
         lecturer.goto(server.owner_url.replace("/?", "/learn?"))
         lecturer.get_by_text("Class", exact=True).click()
         expect(lecturer.get_by_text("1 student", exact=True)).to_be_visible()
@@ -45,4 +45,3 @@ def test_a_blind_lab_from_the_name_to_the_truth(browser, page, tmp_path):
         settled(lecturer)
         expect(lecturer.locator(".lens-strip")).to_contain_text("with the truth")
         expect(lecturer.get_by_role("textbox", name="Clusters c, typed")).to_have_value("3")
-        lecturer.context.close()

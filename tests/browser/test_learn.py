@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from bearing_core.datasets.simulator import FS, simulate_recording
 from bearing_core.lessons.catalogue import lessons
 from harness import driving
-from harness.driving import along, go_to, new_page, running_app, slider, type_value
+from harness.driving import along, go_to, running_app, slider, type_value
 
 TABLET = {"has_touch": True, "viewport": {"width": 820, "height": 1180}}
 
@@ -300,7 +300,7 @@ def test_painting_placing_stepping_and_playing(page, app_url):
     expect(page.get_by_role("button", name="Play")).to_be_visible()
 
 
-def test_a_link_restores_everything_on_a_cold_server(page, app_url, browser):
+def test_a_link_restores_everything_on_a_cold_server(page, app_url, visitor):
     visit(page, app_url, "lesson=sandbox")
     page.get_by_role("combobox", name="Shape").select_option("moons")
     page.get_by_role("combobox", name="Beside it").select_option("fn-dbscan")
@@ -311,12 +311,11 @@ def test_a_link_restores_everything_on_a_cold_server(page, app_url, browser):
     press(page, "Step back")
     linked(page, "step")
     with running_app() as cold:
-        student = new_page(browser)
+        student = visitor()
         visit(student, cold.url, urlsplit(page.url).query)
         expect(student.get_by_role("spinbutton", name="Seed")).to_have_value("7")
         assert student.locator(".note").all_inner_texts() == page.locator(".note").all_inner_texts()
         assert pixels(student) == pixels(page)
-        student.context.close()
 
 
 def test_a_damaged_link_still_opens_and_says_so(page, app_url):
@@ -368,10 +367,8 @@ def test_the_fullest_sandbox_fits_a_projector_and_a_phone_and_keeps_the_keyboard
 
 
 @pytest.fixture
-def tablet(browser):
-    page = new_page(browser, **TABLET)
-    yield page
-    page.context.close()
+def tablet(visitor):
+    return visitor(**TABLET)
 
 
 def test_a_finger_slides_and_paints_on_a_tablet(tablet, app_url):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import bearing_core as bc
 from bearing_core.api.tune.live_figure import live_figure
 from bearing_core.datasets.simulator import simulate_recording
-from harness.driving import along, new_page, picture, slider, type_value, window_pixel
+from harness.driving import along, picture, slider, type_value, window_pixel
 
 MARKUP = "</script><!--<img src=x onerror='window.ran=1'>"
 M = "Fuzzifier m"
@@ -72,8 +72,8 @@ def test_in_a_notebook_the_focal_point_can_be_dragged(page, recordings):
     assert along(frame.locator(".observer"), 0.5) == pytest.approx((200, 200), abs=4)
 
 
-def test_a_finger_moves_a_slider_and_asks_about_a_window(browser, recordings, tmp_path):
-    page = new_page(browser, has_touch=True, viewport={"width": 390, "height": 800})
+def test_a_finger_moves_a_slider_and_asks_about_a_window(visitor, recordings, tmp_path):
+    page = visitor(has_touch=True, viewport={"width": 390, "height": 800})
     opened(page, live_figure(bc.analyze(recordings)), tmp_path)
     place = window_pixel(page)
     page.mouse.move(0, 0)
@@ -83,7 +83,6 @@ def test_a_finger_moves_a_slider_and_asks_about_a_window(browser, recordings, tm
     page.touchscreen.tap(*along(slider(page, M), 0.9))
     expect(page.get_by_text("This is a preview")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.context.close()
 
 
 def test_a_method_that_it_cannot_refit_is_greyed(page, recordings, tmp_path):

@@ -17,7 +17,6 @@ from harness.driving import (
     fresh,
     go_to,
     idle,
-    new_page,
     running_app,
     settled,
     type_value,
@@ -187,7 +186,7 @@ def test_removing_closes_its_form_and_is_undone_one_step_at_a_time(page, app_url
 
 
 def test_the_owners_work_survives_a_kill_and_is_found_by_the_printed_address(
-    page, browser, tmp_path, monkeypatch
+    page, visitor, tmp_path, monkeypatch
 ):
     home, port, opened = tmp_path / "home", free_port(), tmp_path / "opened"
     write(tmp_path, {"browser": f'#!/bin/sh\necho "$1" > {opened}\n'.encode()})
@@ -220,13 +219,12 @@ def test_the_owners_work_survives_a_kill_and_is_found_by_the_printed_address(
     expect(page.get_by_role("alert").filter(has_text="is not running")).to_be_visible()
     with running_app(home=home, port=port) as app:
         expect(page.get_by_text("is not running")).to_have_count(0)
-        other = new_page(browser)
+        other = visitor()
         other.goto(app.url)
         strip_says(other, "Simulated")
         other.goto(printed)
         strip_says(other, "Pump 7")
         expect(typed(other, M)).to_have_value("1.3")
-        other.context.close()
 
 
 def test_a_project_is_exported_deleted_and_opened_again(own, tmp_path):

@@ -15,7 +15,6 @@ from harness.driving import (
     go_to,
     idle,
     listening,
-    new_page,
     running_app,
     settled,
     type_value,
@@ -62,14 +61,14 @@ def works_fully(page, count):
     assert failed == []
 
 
-def test_a_class_joins_through_a_proxy_by_the_link_that_the_owner_is_shown(page, browser, tmp_path):
+def test_a_class_joins_through_a_proxy_by_the_link_that_the_owner_is_shown(page, visitor, tmp_path):
     given, port = write(tmp_path / "given", two_classes()), free_port()
     options = "--allow-host", NAME, "--base-path", BASE
     with (
         running_app(given, *options, port=port, home=tmp_path / "home"),
         proxy(str(port), tmp_path) as address,
     ):
-        owner = new_page(browser)
+        owner = visitor()
         owner.goto(f"{address}?key={(tmp_path / 'home' / 'key').read_text()}")
         settled(owner)
         type_value(owner, "Fuzzifier m", 2.5)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from app import PAGES
 from bearing_core.server.users import COOKIE
-from harness.driving import go_to, idle, new_page, running_app, settled
+from harness.driving import go_to, idle, running_app, settled
 from tests.browser.recordings_steps import local_site, open_recordings, press, strip_says, upload
 from tests.projects.files import csv, tone, two_classes, wav, zipped
 
@@ -58,9 +58,9 @@ def unfold(page):
     idle(page)
 
 
-def test_names_stay_text_and_no_page_requests_anything_from_outside(browser, app_url, site):
+def test_names_stay_text_and_no_page_requests_anything_from_outside(visitor, app_url, site):
     # Without the content policy, which would hide a lapse in the escaping.
-    page, strays = new_page(browser, bypass_csp=True), []
+    page, strays = visitor(bypass_csp=True), []
 
     def stop(route):
         strays.append(route.request.url)
@@ -83,7 +83,6 @@ def test_names_stay_text_and_no_page_requests_anything_from_outside(browser, app
             tab.click()
             idle(page)
             assert_all_is_text(page, title)
-    page.context.close()
     assert (strays, site.asked) == ([], [])
 
 
@@ -94,7 +93,7 @@ def test_the_browser_itself_refuses_what_another_host_serves(page, app_url, site
     assert site.asked == []
 
 
-def test_two_visitors_never_see_each_others_recordings(page, browser, app_url):
+def test_two_visitors_never_see_each_others_recordings(page, visitor, app_url):
     upload(open_recordings(page, app_url), {"private.zip": zipped(two_classes())})
     strip_says(page, "6 recordings")
     press(page, "See the clusters")
@@ -102,19 +101,18 @@ def test_two_visitors_never_see_each_others_recordings(page, browser, app_url):
     [cookie] = [each for each in page.context.cookies() if each["name"] == COOKIE]
     assert cookie["httpOnly"]
     assert cookie["value"] not in page.url
-    other = open_recordings(new_page(browser), app_url)
+    other = open_recordings(visitor(), app_url)
     strip_says(other, "Simulated")
     upload(other, {"other.zip": zipped(two_classes()), "more.wav": wav()})
     strip_says(other, "7 recordings")
 
-    def first_window(visitor):
-        return visitor.request.post(f"{app_url}/lens/live/tune/window", data={"row": 0}).text()
+    def first_window(tab):
+        return tab.request.post(f"{app_url}/lens/live/tune/window", data={"row": 0}).text()
 
     assert "private.zip" in first_window(page)
     assert "other.zip" in first_window(other)
     other.context.clear_cookies()
     assert ".zip" not in first_window(other)
-    other.context.close()
     page.reload()
     strip_says(page, "6 recordings")
 

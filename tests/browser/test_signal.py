@@ -11,7 +11,6 @@ from harness.driving import (
     fresh,
     go_to,
     idle,
-    new_page,
     signal_settled,
     slider,
     window_pixel,
@@ -144,11 +143,10 @@ def test_a_point_on_tune_opens_beside_the_map_stays_and_leads_on(page, app_url):
     )
 
 
-def test_a_phone_needs_no_sideways_scrolling(browser, app_url):
-    phone = new_page(browser, viewport={"width": 390, "height": 844}, has_touch=True)
+def test_a_phone_needs_no_sideways_scrolling(visitor, app_url):
+    phone = visitor(viewport={"width": 390, "height": 844}, has_touch=True)
     visit(phone, app_url, f"{OUTER}&versus=healthy")
     rights = phone.locator(".signal :is(button, select, input, canvas)").evaluate_all(
         "nodes => nodes.map((node) => node.getBoundingClientRect().right)"
     )
     assert max(rights) <= 390
-    phone.context.close()

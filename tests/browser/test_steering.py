@@ -11,7 +11,6 @@ from harness.driving import (
     choose_algorithm,
     fresh,
     idle,
-    new_page,
     picture,
     running_app,
     saved_figure,
@@ -112,8 +111,8 @@ def test_the_keyboard_selects_and_labels(tune):
     expect(tune.locator(".scores")).to_contain_text("steered")
 
 
-def test_a_finger_draws_a_lasso(browser, app_url):
-    page = new_page(browser, has_touch=True, viewport={"width": 390, "height": 844})
+def test_a_finger_draws_a_lasso(visitor, app_url):
+    page = visitor(has_touch=True, viewport={"width": 390, "height": 844})
     opened(page, app_url)
     button(page, "Label").tap()
     touch = page.context.new_cdp_session(page)
@@ -128,7 +127,6 @@ def test_a_finger_draws_a_lasso(browser, app_url):
     page.get_by_role("button", name=re.compile(r"Label \d+ windows")).tap()
     expect(page.locator(".groups").last).to_contain_text("labelled")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    page.context.close()
 
 
 def test_a_name_typed_while_results_arrive_is_kept_for_its_cluster(tune):
@@ -188,8 +186,8 @@ def test_tab_goes_from_save_or_export_into_its_menu(tune):
     expect(tune.get_by_test_id("stPopoverBody").locator(":focus")).to_have_count(1)
 
 
-def test_a_result_that_says_nothing_is_explained_above_the_fold(browser, app_url):
-    page = new_page(browser, viewport={"width": 1024, "height": 768})
+def test_a_result_that_says_nothing_is_explained_above_the_fold(visitor, app_url):
+    page = visitor(viewport={"width": 1024, "height": 768})
     opened(page, app_url + "/?algorithm=fn-dbscan&epsilon=0.8&nu=3")
     type_value(page, "Density ν", 5000)
     notice = page.locator(".scores .notice").first
@@ -197,7 +195,6 @@ def test_a_result_that_says_nothing_is_explained_above_the_fold(browser, app_url
     expect(notice).to_be_in_viewport(ratio=1)
     expect(page.locator(".tiles")).to_be_in_viewport(ratio=1)
     expect(page.locator(".foot").last).not_to_contain_text("own cluster")
-    page.context.close()
 
 
 def test_a_saved_view_says_what_it_leaves_out(page, data):

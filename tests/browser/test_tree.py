@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from harness.driving import new_page, picture, settled
+from harness.driving import picture, settled
 
 
 def grown(page, address):
@@ -50,8 +50,8 @@ def test_a_drag_sets_the_count_and_a_fork_lights_the_map(page, app_url):
     expect(page.locator(".cluster-tree .readout")).to_contain_text("at 8 clusters")
 
 
-def test_a_finger_taps_a_fork_and_sets_zeta(browser, app_url):
-    page = new_page(browser, has_touch=True)
+def test_a_finger_taps_a_fork_and_sets_zeta(visitor, app_url):
+    page = visitor(has_touch=True)
     tree = grown(page, app_url + "/?algorithm=fcmfp")
     page.touchscreen.tap(*middle(page.locator(".cluster-tree .fork").first))
     expect(page.locator(".cluster-tree .readout")).to_contain_text("higher in")
@@ -61,4 +61,3 @@ def test_a_finger_taps_a_fork_and_sets_zeta(browser, app_url):
     page.touchscreen.tap(*middle(row))
     expect_count(page, count)
     assert "zeta=" in page.url
-    page.context.close()

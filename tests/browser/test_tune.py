@@ -12,7 +12,6 @@ from harness.driving import (
     choose_algorithm,
     fresh,
     go_to,
-    new_page,
     open_tab,
     picture,
     saved_figure,
@@ -102,14 +101,13 @@ def test_sliders_work_by_keyboard_and_undo_goes_back(tune):
     expect(tune.locator(".tune")).to_have_attribute("data-clusters", "7")
 
 
-def test_sliders_work_by_touch_on_a_tablet(browser, app_url):
-    page = new_page(browser, has_touch=True, viewport={"width": 820, "height": 1180})
+def test_sliders_work_by_touch_on_a_tablet(visitor, app_url):
+    page = visitor(has_touch=True, viewport={"width": 820, "height": 1180})
     page.goto(app_url)
     settled(page)
     page.touchscreen.tap(*along(slider(page, M), 0.9))
     expect(page).to_have_url(re.compile(r"m=3\.\d"))
     assert page.evaluate("document.documentElement.scrollWidth") <= 820
-    page.context.close()
 
 
 def test_a_bad_value_is_explained_and_taken_back(tune):
@@ -118,14 +116,13 @@ def test_a_bad_value_is_explained_and_taken_back(tune):
     expect(typed(tune, M)).to_have_value("2")
 
 
-def test_a_link_gives_another_browser_the_same_settings(tune, browser):
+def test_a_link_gives_another_browser_the_same_settings(tune, visitor):
     type_value(tune, "Clusters c", 5)
     expect(tune).to_have_url(re.compile("n_clusters=5"))
-    other = new_page(browser)
+    other = visitor()
     other.goto(tune.url.replace("/?", "/tune?"))
     settled(other)
     assert clusters(other) == 5
-    other.context.close()
 
 
 def test_settings_survive_other_pages_and_a_reload(tune, app_url):
