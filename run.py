@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 def runs(*arguments: str) -> bool:
@@ -63,14 +64,17 @@ def set_up_tests() -> None:
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     changed = install("test suite", project["optional-dependencies"]["dev"])
-    if changed and not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
+    if changed and not any(map(shutil.which, BROWSERS)):
         subprocess.run([str(PYTHON), "-m", "playwright", "install", "chromium"], check=False)
 
 
 def test(arguments: list[str]) -> int:
     """On several cores. A file's tests stay in one process, where they share their fixtures."""
     parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    parallel.append("--no-loadscope-reorder")  # tests/conftest.py puts the slow files first
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # Tests start many servers and commands, and each would compile the whole source again.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     command = [str(PYTHON), "-m", "pytest", *parallel, *arguments]
     return subprocess.call(command, cwd=ROOT, env=environment)
 

@@ -204,6 +204,16 @@ def idle(page):
         page.evaluate(TWO_FRAMES)
 
 
+@contextmanager
+def rerunning(page):
+    """For input that Streamlit sends only after a pause: waits for the run that it sets off."""
+    idle(page)
+    n_asked = page.runs.n_asked
+    yield
+    until(page, lambda: page.runs.n_asked > n_asked)
+    idle(page)
+
+
 def saved_figure(page, form=None):
     """What Tune's camera saves, after choosing a format under Save or export."""
     if form:

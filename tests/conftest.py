@@ -7,6 +7,14 @@ from bearing_core.projects.store import ProjectStore
 from bearing_core.session.session import Session
 from harness.data import DATA, unavailable
 
+# Parallel workers take files in order, so none is left with a long one when the others are done.
+SLOW_FIRST = ("tests/browser/", "tests/test_docs.py")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(SLOW_FIRST))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):

@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
-from harness.driving import idle
+from harness.driving import TWO_FRAMES, idle, rerunning
 
 ROW_HEIGHT, HEADER_HEIGHT = 28, 35
 
@@ -51,25 +51,28 @@ def cell(page, row, column):
     return grid(page).get_by_test_id(f"glide-cell-{column}-{row}")
 
 
-def click_tick(page, row):
-    idle(page)
+def _click_row(page, row, across):
     grid(page).scroll_into_view_if_needed()
     box = grid(page).bounding_box()
-    page.mouse.click(box["x"] + 20, box["y"] + HEADER_HEIGHT + ROW_HEIGHT * (row + 0.5), delay=50)
+    down = HEADER_HEIGHT + ROW_HEIGHT * (row + 0.5)
+    page.mouse.click(box["x"] + across, box["y"] + down, delay=50)
+
+
+def click_tick(page, row):
+    with rerunning(page):
+        _click_row(page, row, 20)
 
 
 def type_in_cell(page, row, column, text):
-    idle(page)
-    grid(page).scroll_into_view_if_needed()
-    box = grid(page).bounding_box()
-    page.mouse.click(box["x"] + 90, box["y"] + HEADER_HEIGHT + ROW_HEIGHT * (row + 0.5), delay=50)
-    for key in ["ArrowRight"] * (column - 1) + ["Enter"]:
-        page.wait_for_timeout(200)
-        page.keyboard.press(key)
-    editor = page.locator(".gdg-clip-region").locator("textarea, input")
-    editor.fill(text)
-    page.wait_for_timeout(200)
-    editor.press("Enter")
+    with rerunning(page):
+        _click_row(page, row, 90)
+        for reached in range(1, column + 1):
+            expect(cell(page, row, reached)).to_have_attribute("aria-selected", "true")
+            page.keyboard.press("Enter" if reached == column else "ArrowRight")
+        editor = page.locator(".gdg-clip-region").locator("textarea, input")
+        editor.fill(text)
+        page.evaluate(TWO_FRAMES)
+        editor.press("Enter")
 
 
 @contextmanager

@@ -10,4 +10,4 @@ class RemoteTab:
         deadline = time.monotonic() + PATIENCE_MS / 1000
         while not self.value_of(f"!!({expression})"):
             assert time.monotonic() < deadline, (expression, self.errors)
-            time.sleep(0.3)
+            time.sleep(0.2)

@@ -21,6 +21,7 @@ PICTURE = "canvas, .js-plotly-plot .main-svg, .answers table"
 PAINTED = """(each.tagName !== "CANVAS" ||
   each.getContext("2d")?.getImageData(0, 0, each.width, each.height).data.some(Boolean))"""
 UNSETTLED = '[data-state="loading"], [data-state="moving"]'
+NARROWED = f"""{FIND}("canvas, .main-svg").every((each) => each.clientWidth <= 390)"""
 every_page = pytest.mark.parametrize("name", PAGES)
 
 
@@ -38,8 +39,8 @@ def visit(page, url, name):
 
 
 def violations(page):
-    page.evaluate(AXE.read_text(encoding="utf-8"))
-    found = page.evaluate("rules => axe.run({ runOnly: rules })", RULES)["violations"]
+    run = "async options => (await axe.run(options)).violations"
+    found = page.evaluate(run, {"runOnly": RULES, "resultTypes": ["violations"]})
     return [
         (rule["id"], node["html"][:200], node["failureSummary"][:260])
         for rule in found
@@ -65,12 +66,17 @@ def test_it_is_accessible_light_and_dark_and_fits_a_phone(page, app_url, name):
     if not AXE.exists():
         unavailable("axe-core is not installed: run `npm ci`")
     page.set_viewport_size({"width": 1366, "height": 3600})  # axe skips what is scrolled away
-    for scheme in ("dark", "light"):
-        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        visit(page, app_url, name)
-        assert not violations(page), scheme
+    page.emulate_media(color_scheme="dark", reduced_motion="reduce")
+    visit(page, app_url, name)
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    assert not violations(page), "dark"
+    page.emulate_media(color_scheme="light")
+    expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(255, 255, 255)")
+    idle(page)
+    assert not violations(page), "light"
     page.set_viewport_size({"width": 390, "height": 844})
-    page.wait_for_timeout(1500)  # charts are redrawn once the size holds still
+    page.wait_for_function(NARROWED, polling=100)
+    idle(page)
     assert not overprinted(page)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 

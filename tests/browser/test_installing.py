@@ -42,7 +42,8 @@ def installed(source, home):
     venv.create(home)
     places = sysconfig.get_paths("venv", {"base": home, "platbase": home})
     python = shutil.which("python", path=places["scripts"])
-    run(sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-deps", source)
+    pip = sys.executable, "-m", "pip", "--python", python
+    run(*pip, "install", "-q", "--no-deps", "--no-compile", source)
     Path(places["purelib"], "libraries.pth").write_text(sysconfig.get_path("purelib"))
     return [shutil.which("bearing-lens", path=places["scripts"])]
 
@@ -52,9 +53,15 @@ def no_checkout_on_the_path(monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
 
 
-def test_from_a_wheel(repository, page, tmp_path):
-    run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, repository)
-    (wheel,) = tmp_path.glob("*.whl")
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, repository)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def test_from_a_wheel(wheel, page, tmp_path):
     top = {name.partition("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
     assert {name for name in top if not name.endswith(".dist-info")} == {"bearing_core"}
     with running_app(command=installed(wheel, tmp_path / "home"), cwd=tmp_path) as server:
@@ -64,12 +71,14 @@ def test_from_a_wheel(repository, page, tmp_path):
         assert page.get_by_test_id("stAppDeployButton").count() == 0
 
 
-def test_from_a_git_url(repository, page, tmp_path):
-    command = installed(f"git+{repository.as_uri()}", tmp_path / "home")
-    with running_app(command=command, cwd=tmp_path) as server:
-        page.goto(server.url)
-        fresh(page)
-        assert page.locator(".tune").get_attribute("data-clusters") == "7"
+def test_a_git_url_installs_what_the_wheel_holds(repository, wheel, tmp_path):
+    [command] = installed(f"git+{repository.as_uri()}", tmp_path / "home")
+    [package] = (tmp_path / "home").glob("**/site-packages/bearing_core")
+    with zipfile.ZipFile(wheel) as archive:
+        for name in archive.namelist():
+            if name.startswith("bearing_core/"):
+                assert (package.parent / name).read_bytes() == archive.read(name)
+    run(command, "--version", cwd=tmp_path)
 
 
 def test_streamlit_run_listens_on_loopback_only(page):

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from bearing_core.datasets.simulator import FS, simulate_recording
 from bearing_core.lessons.catalogue import lessons
 from harness import driving
-from harness.driving import along, go_to, running_app, slider, type_value
+from harness.driving import TWO_FRAMES, along, go_to, running_app, slider, type_value, until
 
 TABLET = {"has_touch": True, "viewport": {"width": 820, "height": 1180}}
 
@@ -31,7 +31,7 @@ def press(page, name):
 
 
 def pixels(page):
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate(TWO_FRAMES)
     return page.locator(".sheet canvas").first.evaluate("canvas => canvas.toDataURL()")
 
 
@@ -49,8 +49,10 @@ def stroke(page, start, end):
 
 
 def linked(page, name):
-    expect(page).to_have_url(re.compile(f"[?&]{name}="))
-    page.wait_for_timeout(400)  # the address is rewritten once the hand rests
+    """A value in the address, which is rewritten only once the hand rests."""
+    settled(page)
+    written = "async learn => new URL((await learn.getRootNode().view).link).href === location.href"
+    until(page, lambda: page.locator(".learn").evaluate(written))
     return parse_qs(urlsplit(page.url).query)[name][0]
 
 

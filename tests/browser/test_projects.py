@@ -2,12 +2,13 @@
 
 import re
 import subprocess
-import time
 
 import pytest
 from playwright.sync_api import expect
 
 import bearing_core as bc
+from bearing_core.projects.store import ProjectStore
+from bearing_core.storage import OWNER
 from harness.data import ROOT
 from harness.driving import (
     COMMAND,
@@ -20,6 +21,7 @@ from harness.driving import (
     running_app,
     settled,
     type_value,
+    until,
 )
 from tests.browser.recordings_steps import (
     cell,
@@ -215,7 +217,9 @@ def test_the_owners_work_survives_a_kill_and_is_found_by_the_printed_address(
         settled(page)
         type_value(page, M, 1.3)
         page.wait_for_url("**m=1.3*")
-        time.sleep(1)
+        store = ProjectStore(home / OWNER)
+        [saved] = [each.id for each in store.summaries() if each.title == "Pump 7"]
+        until(page, lambda: "1.3" in str(store.load(saved).tuning.settings))
     expect(page.get_by_role("alert").filter(has_text="is not running")).to_be_visible()
     with running_app(home=home, port=port) as app:
         expect(page.get_by_text("is not running")).to_have_count(0)

@@ -1,9 +1,9 @@
 """Labelling on the Tune map, by mouse, keyboard and touch, and what must not be disturbed."""
 
 import re
+import time
 from xml.etree import ElementTree
 
-import pytest
 from playwright.sync_api import expect
 
 from harness.data import FAN_END
@@ -26,11 +26,6 @@ def opened(page, address):
     page.goto(address)
     settled(page)
     return page
-
-
-@pytest.fixture
-def tune(page, app_url):
-    return opened(page, app_url)
 
 
 def canvas(page):
@@ -116,11 +111,11 @@ def test_a_finger_draws_a_lasso(visitor, app_url):
     opened(page, app_url)
     button(page, "Label").tap()
     touch = page.context.new_cdp_session(page)
-    for step, (x, y) in enumerate(left_half(page)):
-        kind = "touchMove" if step else "touchStart"
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     # The finger rests before it lifts. After a fling, Chromium takes the next tap for stopping it.
-    page.wait_for_timeout(500)
+    began = time.time() - 1
+    for step, (x, y) in enumerate(left_half(page)):
+        event = {"type": "touchMove" if step else "touchStart", "timestamp": began + step / 10}
+        touch.send("Input.dispatchTouchEvent", {**event, "touchPoints": [{"x": x, "y": y}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(status(page)).to_contain_text("selected")
     page.locator(".label-bar").get_by_role("button", name="healthy").tap()
@@ -158,32 +153,33 @@ def test_an_undone_name_leaves_its_box_even_while_it_has_the_focus(tune):
     expect(box).to_have_value("")
 
 
-def test_arrow_keys_never_jam_a_slider(tune):
-    type_value(tune, "Fuzzifier m", 1.05)
-    settled(tune)
-    handle, seen = slider(tune, "Fuzzifier m"), []
+def test_arrow_keys_never_jam_a_slider(shared_tune):
+    type_value(shared_tune, "Fuzzifier m", 1.05)
+    settled(shared_tune)
+    handle, seen = slider(shared_tune, "Fuzzifier m"), []
     for _ in range(4):
         handle.press("ArrowRight")
-        settled(tune)
+        settled(shared_tune)
         seen.append(handle.get_attribute("aria-valuetext"))
     assert seen == ["1.06", "1.07", "1.08", "1.09"]
 
 
-def test_arrow_keys_walk_the_focal_point_along_the_clusters(tune):
-    choose_algorithm(tune, "FCMFP")
-    clusters = tune.get_by_role("combobox", name="Focal point over a cluster")
+def test_arrow_keys_walk_the_focal_point_along_the_clusters(shared_tune):
+    choose_algorithm(shared_tune, "FCMFP")
+    clusters = shared_tune.get_by_role("combobox", name="Focal point over a cluster")
     for _ in range(3):
         clusters.press("ArrowDown")
-        settled(tune)
+        settled(shared_tune)
     expect(clusters).to_have_value("2")
 
 
-def test_tab_goes_from_save_or_export_into_its_menu(tune):
-    idle(tune)
-    tune.get_by_role("button", name="Save or export").press("Enter")
-    expect(tune.get_by_test_id("stPopoverBody").get_by_role("button").first).to_be_visible()
-    tune.keyboard.press("Tab")
-    expect(tune.get_by_test_id("stPopoverBody").locator(":focus")).to_have_count(1)
+def test_tab_goes_from_save_or_export_into_its_menu(shared_tune):
+    idle(shared_tune)
+    shared_tune.get_by_role("button", name="Save or export").press("Enter")
+    expect(shared_tune.get_by_test_id("stPopoverBody").get_by_role("button").first).to_be_visible()
+    shared_tune.keyboard.press("Tab")
+    expect(shared_tune.get_by_test_id("stPopoverBody").locator(":focus")).to_have_count(1)
+    shared_tune.keyboard.press("Escape")
 
 
 def test_a_result_that_says_nothing_is_explained_above_the_fold(visitor, app_url):

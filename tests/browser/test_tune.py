@@ -24,13 +24,6 @@ from harness.driving import (
 M = "Fuzzifier m"
 
 
-@pytest.fixture
-def tune(page, app_url):
-    page.goto(app_url)
-    settled(page)
-    return page
-
-
 def typed(page, name):
     return page.get_by_role("textbox", name=f"{name}, typed")
 
@@ -47,26 +40,33 @@ def drag(page, name, *shares):
         page.mouse.move(*along(handle, share), steps=4)
 
 
-def test_it_opens_on_the_simulated_rig_and_fits_the_screen(tune):
+def test_a_first_visit_fits_the_screen_with_the_rig_three_scores_and_what_a_dot_is(tune):
     fresh(tune)
     expect(tune.locator(".lens-strip")).to_contain_text("Simulated")
     assert clusters(tune) == 7
     for part in (".controls", ".stage", ".inspector"):
         box = tune.locator(part).bounding_box()
         assert box["y"] + box["height"] <= 768
+    expect(tune.locator(".tile > span")).to_have_text(["Stability", "Separation", "Agreement"])
+    expect(slider(tune, "Weight of labels λ")).to_be_hidden()
+    expect(tune.locator(".welcome")).to_contain_text("Each dot is a short stretch")
+    tune.get_by_role("button", name="Got it").click()
+    tune.reload()
+    settled(tune)
+    expect(tune.locator(".welcome")).to_be_hidden()
 
 
-def test_the_plot_follows_a_drag_and_stability_waits_for_the_hand(tune):
-    fresh(tune)
-    before, canvas = picture(tune), tune.locator(".plot canvas").last.element_handle()
-    painted = tune.locator(".tune").get_attribute("data-painted")
-    drag(tune, M, 0.5, 0.9)
-    expect(tune.locator(".tune")).not_to_have_attribute("data-painted", painted)
-    assert picture(tune) != before
-    tune.mouse.move(*along(slider(tune, M), 0.2))
-    assert tune.locator(".stability").get_attribute("data-state") == "stale"
-    tune.mouse.up()
-    fresh(tune)
+def test_the_plot_follows_a_drag_and_stability_waits_for_the_hand(shared_tune):
+    fresh(shared_tune)
+    before, canvas = picture(shared_tune), shared_tune.locator(".plot canvas").last.element_handle()
+    painted = shared_tune.locator(".tune").get_attribute("data-painted")
+    drag(shared_tune, M, 0.5, 0.9)
+    expect(shared_tune.locator(".tune")).not_to_have_attribute("data-painted", painted)
+    assert picture(shared_tune) != before
+    shared_tune.mouse.move(*along(slider(shared_tune, M), 0.2))
+    assert shared_tune.locator(".stability").get_attribute("data-state") == "stale"
+    shared_tune.mouse.up()
+    fresh(shared_tune)
     assert canvas.evaluate("node => node.isConnected")
 
 
@@ -93,12 +93,12 @@ def test_zoom_is_kept_while_a_slider_moves(tune):
     assert picture(tune) == zoomed != whole
 
 
-def test_sliders_work_by_keyboard_and_undo_goes_back(tune):
-    slider(tune, "Clusters c").press("ArrowLeft")
-    expect(tune.locator(".tune")).to_have_attribute("data-clusters", "6")
-    settled(tune)
-    tune.get_by_role("button", name="Undo").click()
-    expect(tune.locator(".tune")).to_have_attribute("data-clusters", "7")
+def test_sliders_work_by_keyboard_and_undo_goes_back(shared_tune):
+    slider(shared_tune, "Clusters c").press("ArrowLeft")
+    expect(shared_tune.locator(".tune")).to_have_attribute("data-clusters", "6")
+    settled(shared_tune)
+    shared_tune.get_by_role("button", name="Undo").click()
+    expect(shared_tune.locator(".tune")).to_have_attribute("data-clusters", "7")
 
 
 def test_sliders_work_by_touch_on_a_tablet(visitor, app_url):
@@ -110,17 +110,17 @@ def test_sliders_work_by_touch_on_a_tablet(visitor, app_url):
     assert page.evaluate("document.documentElement.scrollWidth") <= 820
 
 
-def test_a_bad_value_is_explained_and_taken_back(tune):
-    type_value(tune, M, 1)
-    expect(tune.locator(".messages .error")).to_contain_text("must be a number above 1")
-    expect(typed(tune, M)).to_have_value("2")
+def test_a_bad_value_is_explained_and_taken_back(shared_tune):
+    type_value(shared_tune, M, 1)
+    expect(shared_tune.locator(".messages .error")).to_contain_text("must be a number above 1")
+    expect(typed(shared_tune, M)).to_have_value("2")
 
 
-def test_a_link_gives_another_browser_the_same_settings(tune, visitor):
-    type_value(tune, "Clusters c", 5)
-    expect(tune).to_have_url(re.compile("n_clusters=5"))
+def test_a_link_gives_another_browser_the_same_settings(shared_tune, visitor):
+    type_value(shared_tune, "Clusters c", 5)
+    expect(shared_tune).to_have_url(re.compile("n_clusters=5"))
     other = visitor()
-    other.goto(tune.url.replace("/?", "/tune?"))
+    other.goto(shared_tune.url.replace("/?", "/tune?"))
     settled(other)
     assert clusters(other) == 5
 
@@ -137,11 +137,11 @@ def test_settings_survive_other_pages_and_a_reload(tune, app_url):
 
 
 @pytest.mark.parametrize("algorithm", list(ALGORITHMS.values())[1:], ids=lambda each: each.key)
-def test_every_algorithm_lands_on_several_clusters(tune, algorithm):
-    choose_algorithm(tune, algorithm.title)
-    fresh(tune)
-    assert clusters(tune) > 1
-    expect(tune.locator(".advice")).not_to_be_empty()
+def test_every_algorithm_lands_on_several_clusters(shared_tune, algorithm):
+    choose_algorithm(shared_tune, algorithm.title)
+    fresh(shared_tune)
+    assert clusters(shared_tune) > 1
+    expect(shared_tune.locator(".advice")).not_to_be_empty()
 
 
 def test_the_focal_point_is_dragged_on_the_plot_and_height_moves_zeta(tune):
@@ -179,16 +179,6 @@ def test_pointing_at_a_window_names_it_and_clicking_shows_its_signal(tune):
     if tip.is_visible():  # The pointer may now rest on another window.
         card, plot = tip.bounding_box(), tune.locator(".plot").last.bounding_box()
         assert card["x"] + card["width"] <= plot["x"] + plot["width"]
-
-
-def test_a_first_visit_is_told_what_a_dot_is_and_shown_three_scores(tune):
-    expect(tune.locator(".tile > span")).to_have_text(["Stability", "Separation", "Agreement"])
-    expect(slider(tune, "Weight of labels λ")).to_be_hidden()
-    expect(tune.locator(".welcome")).to_contain_text("Each dot is a short stretch")
-    tune.get_by_role("button", name="Got it").click()
-    tune.reload()
-    settled(tune)
-    expect(tune.locator(".welcome")).to_be_hidden()
 
 
 def test_two_features_one_cluster_alone_and_colours_each_change_the_picture(tune):

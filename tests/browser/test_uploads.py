@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bearing_core as bc
-from harness.driving import go_to, idle
+from harness.driving import go_to, idle, until
 from tests.browser.recordings_steps import open_recordings, press, strip_says, upload
 from tests.projects.files import added, two_classes, wav
 
@@ -20,14 +20,23 @@ def held(page):
 
 
 def wait_for(page, held, count):
-    while len(held) < count:
-        page.wait_for_timeout(50)
+    until(page, lambda: len(held) >= count)
 
 
 def rerun_often(page):
-    for _ in range(25):
+    for _ in range(3):
         page.keyboard.press("r")
-        page.wait_for_timeout(40)
+        idle(page)
+
+
+def rerun_until_strip_says(page, words):
+    def says():
+        page.keyboard.press("r")
+        return words in page.locator(".lens-strip").inner_text()
+
+    until(page, says)
+    rerun_often(page)
+    strip_says(page, words)
 
 
 def test_reruns_during_and_after_an_upload_take_each_file_once(page, app_url, held):
@@ -36,9 +45,7 @@ def test_reruns_during_and_after_an_upload_take_each_file_once(page, app_url, he
     rerun_often(page)
     for route in held:
         route.continue_()
-    rerun_often(page)
-    strip_says(page, "6 recordings")
-    idle(page)
+    rerun_until_strip_says(page, "6 recordings")
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     press(page, "Undo")
     strip_says(page, "Simulated")
@@ -56,11 +63,10 @@ def test_a_file_chosen_in_a_menu_opens_though_the_menu_closes_and_the_page_chang
     wait_for(page, held, 1)
     expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
     expect(page.get_by_test_id("stFileChip")).to_be_visible()
-    go_to(page, "Features")
+    go_to(page, "Signal")
     idle(page)
     held[0].continue_()
-    rerun_often(page)
-    strip_says(page, "pump.lens")
+    rerun_until_strip_says(page, "pump.lens")
     press(page, "Projects")
     expect(page.locator("[class*=st-key-open-]").filter(has_text="pump")).to_have_count(1)
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)

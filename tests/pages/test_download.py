@@ -4,12 +4,17 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
-from harness.data import FAN_END
-from harness.driving import idle, running_app
+from harness.data import FAN_END, ROOT
 
 TROUBLED = FAN_END[2].name
+SCRIPT = f"""
+import runpy
+from pages.views import tab
+tab.finish_pending()
+runpy.run_path({str(ROOT / "pages" / "recordings.py")!r})
+"""
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -41,16 +46,19 @@ def site(data, tmp_path, monkeypatch):
         site.shutdown()
 
 
-def test_a_failed_download_says_why_keeps_nothing_bad_and_goes_on(page, site, tmp_path):
-    with running_app() as server:
-        page.goto(f"{server.url}/recordings")
-        for site.trouble, words in (("cut", "cut off"), ("altered", "SHA-256"), ("missing", "404")):
-            idle(page)
-            page.get_by_role("button", name="Fan end").first.click()
-            expect(page.get_by_test_id("stAlertContentError")).to_contain_text([words])
-            kept = {path.name for path in (tmp_path / "cwru").iterdir()}
-            assert kept == {path.name for path in FAN_END[:2]}
-        site.trouble = None
-        page.get_by_role("button", name="Fan end").first.click()
-        expect(page.locator(".lens-strip")).to_contain_text("13 recordings · 4 classes")
+def test_a_failed_download_says_why_keeps_nothing_bad_and_goes_on(session, site, tmp_path):
+    def download():
+        next(each for each in page.button if each.label == "Fan end").click().run()
+        assert not page.exception
+
+    page = AppTest.from_string(SCRIPT, default_timeout=120).run()
+    for site.trouble, words in (("cut", "cut off"), ("altered", "SHA-256"), ("missing", "404")):
+        download()
+        assert words in page.error[0].value
+        kept = {path.name for path in (tmp_path / "cwru").iterdir()}
+        assert kept == {path.name for path in FAN_END[:2]}
+    site.trouble = None
+    download()
+    labels = [each.label for each in session.project.tuning.pipeline.data]
+    assert (len(labels), len(set(labels))) == (13, 4)
     assert site.asked.count(FAN_END[0].name) == 1
