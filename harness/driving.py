@@ -68,11 +68,13 @@ def _answers(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def launch(playwright, *flags):
-    """The browser named by `BEARING_LENS_CHROMIUM`, one on the PATH, or Playwright's own."""
-    # The headless shell has no window of its own to draw, which halves the cost of a new page.
-    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
-    found = filter(None, map(shutil.which, names))
+def launch(playwright, *flags, prefer_shell=False):
+    """The browser named by `BEARING_LENS_CHROMIUM`, one on the PATH, or Playwright's own.
+
+    The headless shell opens a page at half the cost, but benchmarks want what users have.
+    """
+    whole, shell = ["chromium", "chromium-browser", "google-chrome"], ["chromium-headless-shell"]
+    found = filter(None, map(shutil.which, shell + whole if prefer_shell else whole + shell))
     path = os.environ.get("BEARING_LENS_CHROMIUM") or next(found, None)
     return playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
 

@@ -26,7 +26,7 @@ NO_IDLE_WORK = """{
 def browser():
     with sync_playwright() as playwright:
         try:
-            chromium = launch(playwright, SHORT_LIVED, "--disable-gpu")
+            chromium = launch(playwright, SHORT_LIVED, "--disable-gpu", prefer_shell=True)
         except Error as error:
             unavailable(f"Chromium cannot start: {error.message.splitlines()[0]}")
         yield chromium

@@ -7,6 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from harness.data import FAN_END, ROOT
+from pages.views.text import plain
 
 TROUBLED = FAN_END[2].name
 SCRIPT = f"""
@@ -54,7 +55,7 @@ def test_a_failed_download_says_why_keeps_nothing_bad_and_goes_on(session, site,
     page = AppTest.from_string(SCRIPT, default_timeout=120).run()
     for site.trouble, words in (("cut", "cut off"), ("altered", "SHA-256"), ("missing", "404")):
         download()
-        assert words in page.error[0].value
+        assert plain(words) in page.error[0].value
         kept = {path.name for path in (tmp_path / "cwru").iterdir()}
         assert kept == {path.name for path in FAN_END[:2]}
     site.trouble = None

@@ -1,5 +1,7 @@
 """The Features page's controls, on a few simulated recordings."""
 
+from dataclasses import replace
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -11,7 +13,10 @@ from harness.data import ROOT
 @pytest.fixture
 def page(session):
     faults = ([], ["inner"], ["outer"])
-    recordings = [simulate_recording(faults[seed % 3], seed=seed) for seed in range(6)]
+    recordings = [
+        replace(simulate_recording(faults[seed % 3], seed=seed), name=f"run {seed}")
+        for seed in range(6)
+    ]
     sessions.use(session, recordings)
     return ran(AppTest.from_file(ROOT / "pages" / "features.py", default_timeout=120))
 
