@@ -15,7 +15,7 @@ _ESTIMATES = MemoryCache[float](10_000)
 
 
 def with_speed(recording: Recording) -> Recording:
-    """With its speed estimated, if it has none and its signal clearly shows one."""
+    """The recording with its speed estimated, if it has none and its signal clearly shows one."""
     if recording.rpm is not None:
         return recording
     key = recording.digest, recording.fs
@@ -24,7 +24,7 @@ def with_speed(recording: Recording) -> Recording:
 
 
 def with_speeds(recordings: Sequence[Recording]) -> list[Recording] | None:
-    """All of them with a speed, if some lacked one, each of those shows it, and they differ."""
+    """The recordings with missing speeds estimated, or None unless all show one and they differ."""
     if all(each.rpm is not None for each in recordings):
         return None
     speeds: list[float | None] = []

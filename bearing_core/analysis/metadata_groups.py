@@ -1,4 +1,4 @@
-"""What is known about the windows besides their features, as groups that people can read."""
+"""The windows' metadata as named groups, for legends, filters and held-out scores."""
 
 import pandas as pd
 

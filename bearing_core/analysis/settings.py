@@ -38,7 +38,7 @@ WindowLabel = tuple[str, float, float, str]
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """What is None or missing is chosen from the data.
+    """The settings of an analysis. What is None or missing is chosen from the data.
 
     `parameters` holds the algorithm's own values, such as `{"m": 1.5}`. `features` names features
     to use by hand. `pair` narrows the chosen features to two, which are then the plane. `only`
@@ -153,12 +153,12 @@ class Settings:
         return {**self.parameters, **count}
 
     def tuned(self, values: Mapping[str, Any]) -> "Settings":
-        """With these of the algorithm's values changed."""
+        """A copy with these of the algorithm's values changed."""
         merged = {**self.given, **values}
         return replace(self, n_clusters=merged.pop("n_clusters", None), parameters=merged)
 
     def untuned(self, algorithm: str | None = None, **changes: Any) -> "Settings":
-        """Without the values that suited only the present data, features and algorithm."""
+        """A copy without the values that suited only the present data, features and algorithm."""
         blank = replace(
             self, algorithm=algorithm or self.algorithm, n_clusters=None, parameters={}, **changes
         )
@@ -167,7 +167,7 @@ class Settings:
         return blank.tuned({name: self.parameters[name] for name in shared & {*self.parameters}})
 
     def before_clustering(self) -> "Settings":
-        """Only what decides the windows, their labels and their coordinates."""
+        """A copy with only what decides the windows, their labels and their coordinates."""
         blank = replace(self, algorithm="fcm", n_clusters=None, parameters={})
         return replace(blank, seed=0, balance=True, label_weight=None)
 

@@ -26,6 +26,7 @@ def pipeline_of(
     load: float | str | None,
     orders: FaultOrders | None,
 ) -> Pipeline:
+    """The steps from raw windows to states. `rpm`, `load` and `orders` hold for all windows."""
     space, selection = analysis.space, analysis.space.selection
     rpm = rpm or steady_rpm(space.table)
     compensation = selection.compensation

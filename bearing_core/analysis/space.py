@@ -1,4 +1,4 @@
-"""The windows as points: what stands still while the clustering sliders move."""
+"""The windows as points in the space of the chosen features, with their weights and their map."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,6 +21,11 @@ from bearing_core.projection import Plane, plane_of
 
 @dataclass(frozen=True, eq=False)
 class Space:
+    """The points to cluster, `X`, and the table and selection that gave them.
+
+    No setting of the clustering algorithm changes it.
+    """
+
     table: FeatureTable
     selection: Selection
     X: Floats
@@ -55,7 +60,7 @@ class Space:
 
     @cached_property
     def digest(self) -> str:
-        """Results are shared by it, so those with suggestions stay apart from those without."""
+        """The key by which results are shared. Those with suggestions stay apart from the rest."""
         return digest_of(self.table.digest, self.X, *["no suggestions"] * (not self.suggests))
 
     @cached_property
@@ -109,9 +114,9 @@ class Space:
 
 
 def balanced_weights(table: FeatureTable) -> Floats:
-    """Equal totals for the classes, and for the runs that have none. The mean is 1.
+    """Weights for the windows, with equal totals for the classes and for unlabelled runs.
 
-    Copies of a window share its weight.
+    The mean is 1. Copies of a window share its weight.
     """
     canonical, places = table.canonical()
     # A few labels say nothing of the classes' sizes, and would sway the suggested count.

@@ -8,11 +8,11 @@ import click
 
 from bearing_core.analysis import Settings
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS, parse_values
+from bearing_core.cli.inputs import Command, add_options
 from bearing_core.cli.plugin_options import Offered, slider_texts
 from bearing_core.clustering import ALGORITHMS, BUILT_IN, Parameter
 from bearing_core.features.families.catalogue import every_family
 
-Command = Callable[..., Any]
 _METAVARS = {"number": "X", "integer": "N", "place": "mean|maxima|X,Y", "each": "X,X,..."}
 
 _WINDOW_OPTIONS = {
@@ -77,7 +77,7 @@ _FEATURE_OPTIONS = {
 
 
 def declared_options() -> dict[str, Callable[[Command], Command]]:
-    """One option for each name. Its help gives each meaning that the name has."""
+    """An option for each name of a parameter. Its help gives each meaning that the name has."""
     users: dict[str, dict[Parameter, list[str]]] = {}
     for key, algorithm in BUILT_IN.items():
         for parameter in algorithm.parameters:
@@ -141,10 +141,7 @@ def _as_settings(
             tuned = settings.tuned(parse_values(settings.method, texts))
             return command(*args, settings=tuned, **given)
 
-        decorated: Command = with_settings
-        for add in reversed([*options.values()]):
-            decorated = add(decorated)
-        return decorated
+        return add_options(with_settings, [*options.values()])
 
     return decorate
 

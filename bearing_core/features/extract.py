@@ -31,7 +31,7 @@ from bearing_core.features.table import FeatureTable, Origin
 from bearing_core.features.windows.cutting import cut_windows
 from bearing_core.features.windows.plan import NO_SPEED, Planned, WindowPlan
 from bearing_core.features.windows.planning import plan_like, plan_windows
-from bearing_core.jobs.cache import Store, once
+from bearing_core.jobs.cache import MemoryCache, Store, once
 from bearing_core.jobs.workers import spread
 from bearing_core.recordings.metadata.fields import GROUPING_FIELDS
 from bearing_core.recordings.recording import Recording, as_recordings
@@ -47,12 +47,18 @@ _MISSING = {
 }
 # Blocks of this many samples stay in the processor's cache.
 BLOCK_SAMPLES = 64_000
+# Finding a drift costs more than the features, and no window length changes it.
+_DRIFTS = MemoryCache[SpeedProfile](8_000_000, lambda each: 1000 + 2 * each.times_s.nbytes)
 
 Progress = Callable[[int, int], None]
 
 
 class Measured(NamedTuple):
-    """The features of one recording's usable windows. `rpm` is 0 unless measured to vary."""
+    """The features of one recording's usable windows, (n_windows, n_features).
+
+    `numbers` say which of its windows those are. `rpm` is each one's speed, or 0 unless a
+    tachometer shows it to vary.
+    """
 
     values: Floats
     numbers: Ints
@@ -106,7 +112,7 @@ def extract_planned(
     cache: Cache | None = None,
     progress: Progress | None = None,
 ) -> FeatureTable:
-    """As `extract_features`, by a given plan. `cache` is keyed by content, so labels may change."""
+    """The feature table of planned recordings. `cache` goes by content, so labels may change."""
     plan = planned.plan
     work = partial(measure_once, plan=plan, families=families, cache=cache)
     found = zip(planned.recordings, spread(work, planned.recordings, progress), strict=True)
@@ -116,7 +122,7 @@ def extract_planned(
 def measure_once(
     recording: Recording, plan: WindowPlan, families: Sequence[str], cache: Cache | None
 ) -> Measured:
-    """`measure`, unless the cache has it. Raises `FileError` if no window is usable.
+    """One recording's features, from the cache if it has them. Raises `FileError` if it has none.
 
     Each plugin's feature is cached apart, so that an edit of it leaves the others where they are.
     """
@@ -185,7 +191,7 @@ def key_of(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> s
 
 
 def measure(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> Measured:
-    """Raises `FileError` if the recording lacks what the plan or a family needs."""
+    """One recording's features. Raises `FileError` if it lacks what the plan or a family needs."""
     own = plan.for_recording(recording)
     metadata = {"rpm": recording.rpm, "orders": recording.orders, "name": recording.name}
     for family in families:
@@ -215,10 +221,16 @@ def measure(recording: Recording, plan: WindowPlan, families: Sequence[str]) -> 
 def _varying_speed(
     recording: Recording, plan: WindowPlan, families: Sequence[str]
 ) -> SpeedProfile | None:
-    """Only the fault lines are narrow enough to be worth following a drift in the signal for."""
+    """The recording's speed over time, if it varies and the plan follows it.
+
+    Only the fault lines are narrow enough to be worth searching the signal for a drift.
+    """
     if not (plan.tracked and recording.rpm):
         return None
-    profile = (speed_profile if "signature" in families else given_profile)(recording)
+    profile = given = given_profile(recording)
+    if given and "signature" in families and not recording.tachometer:
+        key = recording.digest, recording.fs, recording.rpm
+        profile = _DRIFTS.once(key, lambda: speed_profile(recording) or given)
     return profile if profile and profile.varies else None
 
 
@@ -230,9 +242,10 @@ def features_of(
     strongest: bool = False,
     by_angle: Floats | None = None,
 ) -> Floats:
-    """From (n_channels, n_windows, length) to each channel's features, or the `strongest`'s.
+    """The features of a block of windows, (n_channels, n_windows, length), a row for each window.
 
-    Families at the shaft's orders take the windows `by_angle`, where the speed varies.
+    With `strongest`, each feature is the highest among the channels. Families at the shaft's
+    orders take the order-tracked windows `by_angle`, if those are given.
     """
 
     def compute(family: Family, channel: int) -> Floats:

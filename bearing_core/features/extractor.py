@@ -56,7 +56,7 @@ class FeatureExtractor(TransformerMixin, BaseEstimator):
         self.plan = plan
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Nothing is learned but the windows' shape."""
+        """Learn the windows' shape, and nothing from their values."""
         if self.fs is None or not 0 < self.fs < np.inf:
             raise SettingError(f"fs must be the sampling rate, above 0 Hz, not {self.fs}.")
         require_families(self.families)

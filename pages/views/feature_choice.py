@@ -33,6 +33,7 @@ EXPLANATIONS = {
 
 
 def controls(tuning: TuningSession) -> None:
+    """The row of settings that decide the windows and the features."""
     settings, data = tuning.settings, tuning.pipeline.data
     # By hand is reached by editing the list, which gives it something to start from.
     methods = [key for key in SELECTIONS if key != "by-hand" or key == settings.selection]
@@ -111,6 +112,7 @@ def _bound(tuning: TuningSession, name: str, widget: Callable[..., Any]) -> Call
 
 
 def chosen(tuning: TuningSession, space: Space) -> None:
+    """The list of the features in use, with controls to remove and add one."""
     selection, table = space.selection, space.table
     mixed, leaders = selection.loadings is not None, leading_features(space)
     picks = _picks(tuning, space, leaders)
@@ -162,7 +164,7 @@ def chosen(tuning: TuningSession, space: Space) -> None:
 
 
 def _linked(feature: Feature) -> str:
-    """Its title, which opens its band on Signal."""
+    """The feature's title, as a link that opens its band on Signal."""
     if not feature.band_hz:
         return plain(feature.title)
     address = signal_link.address(None, channel=feature.channel, band_hz=feature.band_hz)

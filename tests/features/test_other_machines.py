@@ -1,4 +1,4 @@
-"""Features that carry over, on impacts made without the simulator."""
+"""Features that generalise, on impacts made without the simulator."""
 
 from dataclasses import replace
 

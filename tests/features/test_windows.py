@@ -54,7 +54,7 @@ def test_the_default_window_is_five_turns_or_the_published_length(fs, rpm, secon
         (noise("outlier", fs=None), "rate is not known"),
     ],
 )
-def test_a_outlier_is_excluded_and_changes_nothing(outlier, cause):
+def test_an_outlier_is_excluded_and_changes_nothing(outlier, cause):
     alone, mixed = extract_features(usual()), extract_features([outlier, *usual()])
     assert [(each.file, cause in each.cause) for each in mixed.excluded] == [("outlier", True)]
     assert mixed.plan == alone.plan
@@ -93,7 +93,7 @@ def test_shared_channels_are_matched_by_name():
     table = extract_features([*usual(channels=("DE", "FE")), extra])
     assert [channel.name for channel in table.plan.channels] == ["DE", "FE"]
     assert "BA" in table.notes[0]
-    first = table.to_frame().loc["extra", "time_rms:DE"].iloc[0]
+    first = table.to_frame()["time_rms:DE"]["extra"].iloc[0]
     assert first == pytest.approx(extra.samples[2, :2000].std())
 
 
@@ -176,7 +176,7 @@ def test_new_recordings_are_converted_to_an_earlier_plan_or_excluded():
 
 
 @pytest.mark.parametrize("fs", [12_000, 12_800, 25_600, 48_000])
-def test_a_long_recording_gives_the_same_windows_a_stretch_at_a_time(fs, monkeypatch):
+def test_a_long_recording_gives_the_same_windows_a_chunk_at_a_time(fs, monkeypatch):
     samples = noise("a", fs, 3.1, channels=("x", "y")).samples + np.array([[5], [0]])
     samples[0, round(fs * 0.7)] = np.nan
     samples[1, 2 * fs : round(2.1 * fs)] = 9

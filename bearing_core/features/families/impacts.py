@@ -1,7 +1,15 @@
-"""Repeating impacts, as ratios that a sensor's gain, a resonance and a sampling rate leave alone.
+"""Features of the envelope spectrum, as ratios that do not depend on gain, resonance or rate.
 
 `signature` looks at the fault orders, so it needs the speed and the bearing. `impacts` needs
 neither, and can only say whether something strikes.
+
+- `height` is the peak-to-noise ratio: three harmonics in the squared envelope spectrum over the
+  local median, within ±2.5% of the speed, in the best of nine whitened bands. The search finds
+  each machine's resonance.
+- `share` is one part's squared ratio, over the sum for inner, outer and ball plus 3².
+- `depth` is the modulation depth: the same harmonics unwhitened, as a share of the power.
+- `sidebands` are the ratios 1× beside BPFI, and FTF beside 2 × BSF. Only a fault that moves
+  through the load zone has them.
 """
 
 from collections.abc import Sequence
@@ -41,7 +49,7 @@ _PARTS: tuple[Fault, ...] = ("inner", "outer", "ball")
 class Envelopes:
     """Logarithms of squared envelope spectra, each (n_windows, n_bands, n_points).
 
-    `depths` are of the whole signal, as shares of its power. `heights` are over the noise, in
+    `depths` are modulation depths of the whole signal. `heights` are peak-to-noise ratios in
     several bands, after whitening. That keeps only each line's phase, which silences gears and
     motors and leaves impacts.
     """
@@ -58,7 +66,7 @@ class Envelopes:
         self.heights = _over_floor(_spectra(phases, wide or _BANDS[:1], n_lines))
 
     def near(self, spectra: Floats, rate_hz: float, offsets_hz: Sequence[float] = (0.0,)) -> Floats:
-        """The best series within the tolerance of one rate."""
+        """The strongest harmonic series within the tolerance of one rate, for each window."""
         return self.best(spectra, rate_hz * (1 - TOLERANCE), rate_hz * (1 + TOLERANCE), offsets_hz)
 
     def best(
@@ -74,7 +82,7 @@ class Envelopes:
 
 
 def _spectra(lines: np.ndarray, bands: Sequence[tuple[float, float]], n_lines: int) -> Floats:
-    """Amplitudes as shares of the envelope's mean power, under a Hann window."""
+    """Each band's squared envelope spectrum, as logarithms of shares of its mean power."""
     coefficients = np.empty((len(lines), len(bands), n_lines), np.complex64)
     for place, (low, high) in enumerate(bands):
         band = lines[:, max(1, int(low * lines.shape[1])) : int(high * lines.shape[1])]
@@ -91,7 +99,7 @@ def _spectra(lines: np.ndarray, bands: Sequence[tuple[float, float]], n_lines: i
 
 
 def _over_floor(spectra: Floats) -> Floats:
-    """Heights over the local median. What lies below it is noise, and counts as level with it."""
+    """Log peak-to-noise ratios, over the local median. What lies below that counts as 0."""
     count = spectra.shape[-1]
     n_stretches = count // (_FLOOR_LINES * _POINTS_PER_LINE)
     width = count // n_stretches

@@ -1,4 +1,4 @@
-"""What stays put when the speed changes: the spectrum's floor, its resonances, and its bursts.
+"""The noise floor, the resonances and band kurtosis: features that hardly move with the speed.
 
 A band's mean in decibels hardly feels the few tones in it, which move with the speed. It follows
 the broadband floor, whose peaks are the structure's resonances as the fault rings them.
@@ -56,7 +56,7 @@ def _resonances(windows: Floats, plan: WindowPlan) -> Floats:
 
 
 def _band_kurtosis(windows: Floats, plan: WindowPlan) -> Floats:
-    """Of each band's complex envelope: 2 for Gaussian noise, 1 for a tone, more for impacts."""
+    """Kurtosis of each band's envelope: 2 for Gaussian noise, 1 for a tone, more for impacts."""
     lines = fft.rfft((windows / np.abs(windows).max(axis=1, keepdims=True)).astype(np.float32))
     edges = (_edges_hz(plan, KURTOSIS_BANDS) * plan.length / plan.fs).astype(int)
     columns = []

@@ -50,14 +50,14 @@ def plugin_of(family: str) -> registry.Plugin:
 
 
 def plugin_family(family: str, recording: str = "") -> Family:
-    """`recording` is named if the feature fails."""
+    """The family of one registered feature. `recording` is named if the feature fails."""
     plugin = plugin_of(family)
     describe, compute = partial(_describe, plugin.declared), partial(_compute, plugin, recording)
     return Family(plugin.declared.name, describe, compute)
 
 
 def require_unchanged(feature: Feature) -> None:
-    """New values are comparable with a table's only if the same code gives them."""
+    """Refuse a plugin's feature whose code was edited since: its values would not compare."""
     if (
         feature.plugin
         and registry.require(feature.plugin).declared.version != feature.plugin.version

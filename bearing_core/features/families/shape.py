@@ -1,4 +1,4 @@
-"""The spectrum's shape, free of its level: in bands of hertz, and in bands of shaft orders."""
+"""The spectrum's amplitude-normalised shape: in bands of hertz, and in bands of shaft orders."""
 
 from itertools import pairwise
 
@@ -17,7 +17,7 @@ _FLOOR = 1e-14
 _RELATIVE_LEVEL = Statistic("level", "relative level")
 
 
-def relative_levels(windows: Floats, fs: float, edges_hz: Floats) -> Floats:
+def _relative_levels(windows: Floats, fs: float, edges_hz: Floats) -> Floats:
     """Each band's rms over the geometric mean of all. A line on an edge is shared."""
     power = amplitude_spectrum(windows) ** 2
     below = np.cumsum(power, axis=1) / power.sum(axis=1, keepdims=True)
@@ -40,7 +40,7 @@ def _describe(plan: WindowPlan, channel: str) -> list[Feature]:
 
 
 def _compute(windows: Floats, plan: WindowPlan) -> Floats:
-    return relative_levels(windows, plan.fs, _edges(plan))
+    return _relative_levels(windows, plan.fs, _edges(plan))
 
 
 def _describe_orders(plan: WindowPlan, channel: str) -> list[Feature]:
@@ -53,7 +53,7 @@ def _describe_orders(plan: WindowPlan, channel: str) -> list[Feature]:
 
 
 def _compute_orders(windows: Floats, plan: WindowPlan, rpm: float) -> Floats:
-    return relative_levels(windows, plan.fs, np.array(ORDER_EDGES) * rpm / 60)
+    return _relative_levels(windows, plan.fs, np.array(ORDER_EDGES) * rpm / 60)
 
 
 SHAPE = Family("Spectral shape", _describe, _compute, top_hz=lambda plan: plan.top_hz)

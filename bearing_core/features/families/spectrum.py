@@ -26,7 +26,7 @@ STATISTICS = (
     Statistic("db_std", "standard deviation in dB"),
     Statistic("db_kurtosis", "kurtosis in dB"),
 )
-CENTROID = Statistic("centroid", "centroid")
+_WHOLE = (*STATISTICS, Statistic("centroid", "centroid"))
 
 
 def amplitude_spectrum(windows: Floats) -> Floats:
@@ -40,11 +40,6 @@ def amplitude_spectrum(windows: Floats) -> Floats:
 @lru_cache(maxsize=4)
 def _taper(length: int) -> Floats:
     return np.hanning(length + 1)[:-1] * 4 / length
-
-
-def line_frequencies(length: int, fs: float) -> Floats:
-    """The frequency of each line of `amplitude_spectrum`."""
-    return fft.rfftfreq(length, 1 / fs)[1:]
 
 
 def band_means(lines: Floats, edges: Floats) -> Floats:
@@ -62,7 +57,7 @@ def regular_bands(plan: WindowPlan) -> list[tuple[float, float]]:
 
 
 def holds_band(plan: WindowPlan, band_hz: tuple[float, float]) -> bool:
-    """Whether it lies below the plan's top frequency, and has lines enough for statistics."""
+    """Whether a band lies below the plan's top frequency, and has lines enough for statistics."""
     first, last = _lines_of(plan, band_hz)
     return band_hz[1] <= plan.top_hz and last - first >= 2
 
@@ -95,9 +90,6 @@ def _describe(plan: WindowPlan, channel: str) -> list[Feature]:
     return banded + whole + extra
 
 
-_WHOLE = (*STATISTICS, CENTROID)
-
-
 def _compute(windows: Floats, plan: WindowPlan) -> Floats:
     edges = _bands(plan)[1]
     amplitudes = amplitude_spectrum(windows)
@@ -110,7 +102,7 @@ def _compute(windows: Floats, plan: WindowPlan) -> Floats:
         _statistics(amplitudes[:, : each[-1]], decibels[:, : each[-1]], each)
         for each in (edges, edges[[0, -1]], *extra)
     )
-    frequencies = line_frequencies(plan.length, plan.fs)[: edges[-1]]
+    frequencies = fft.rfftfreq(plan.length, 1 / plan.fs)[1 : edges[-1] + 1]
     centroid = amplitudes[:, : edges[-1]] @ frequencies / amplitudes[:, : edges[-1]].sum(axis=1)
     return np.column_stack([banded, whole, centroid, *picked])
 

@@ -38,7 +38,7 @@ def _describe(plan: WindowPlan, channel: str) -> list[Feature]:
 
 @lru_cache(maxsize=4)
 def _responses(n_coefficients: int) -> NDArray[np.complex64]:
-    """Shape (frequency, phase, node), weighted so that squared magnitudes add up to energy."""
+    """The nodes' frequency responses, (frequency, phase, node). Their squares add up to energy."""
     impulses = np.eye(N_NODES, N_NODES * n_coefficients)
     nodes = [
         node.data

@@ -21,6 +21,8 @@ _PLACE = re.compile(r"^([^:]*?)_(?:band\d+|node\d+|[\d.]+-[\d.]+Hz)_")
 
 
 class Pick(NamedTuple):
+    """A feature's name, and the band that it had when it was picked."""
+
     name: str
     band_hz: Band | None = None
 
@@ -39,7 +41,7 @@ class Pick(NamedTuple):
 
 
 def pinned(feature: Feature) -> str:
-    """Its name, with its band if the name alone would not say where that is."""
+    """The feature as a pick: its name, with its band if the name alone does not place it."""
     if feature.band_hz and _PLACE.match(feature.name):
         low, high = (np.format_float_positional(hz, 3, trim="-") for hz in feature.band_hz)
         return f"{feature.name}@{low}-{high}"

@@ -60,14 +60,12 @@ class LogScaler(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
         default = getattr(self, "feature_names_in_", [f"x{n}" for n in range(len(self.varies_))])
-        return np.asarray(default if input_features is None else input_features, object)[
-            self.varies_
-        ]
+        names = np.asarray(default if input_features is None else input_features, object)
+        return names[self.varies_]
 
     def _logarithms(self, values: Floats) -> Floats:
-        result = np.where(self.logged_ & (values <= 0), self.floor_, values).astype(
-            values.dtype, copy=False
-        )
+        floored = np.where(self.logged_ & (values <= 0), self.floor_, values)
+        result = floored.astype(values.dtype, copy=False)
         return np.log(result, out=result, where=self.logged_)
 
     def __sklearn_tags__(self) -> Tags:

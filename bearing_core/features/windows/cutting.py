@@ -1,4 +1,4 @@
-"""Cutting one recording into windows, as a plan says, and a stretch at a time."""
+"""Cutting one recording into windows, as a plan says, and a chunk at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ CLIPPED_SHARE = 0.01
 
 @dataclass(frozen=True)
 class Windows:
-    """`numbers` are the usable ones among the windows of `signal`."""
+    """The windows of one recording. `numbers` are the usable ones among those of `signal`."""
 
     signal: Resampled
     numbers: Ints
@@ -36,7 +36,7 @@ class Windows:
 
 
 class _Extremes(NamedTuple):
-    """Each is (n_channels, n_windows). `n_high` counts the samples at the window's own `high`."""
+    """Each window's extremes, and how many of its samples are at them: (n_channels, n_windows)."""
 
     high: Floats
     low: Floats

@@ -72,6 +72,8 @@ class WindowPlan:
 
 @dataclass(frozen=True)
 class Planned:
+    """A plan, with the recordings that follow it and those that cannot."""
+
     plan: WindowPlan
     recordings: tuple[Recording, ...]
     excluded: tuple[FileError, ...]

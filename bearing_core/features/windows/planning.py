@@ -30,6 +30,7 @@ NEAR_ENOUGH = 0.8
 
 
 def round_length(samples: float) -> int:
+    """The nearest of `ROUND_LENGTHS`, by ratio."""
     return min(ROUND_LENGTHS, key=lambda candidate: abs(np.log(candidate / samples)))
 
 
@@ -40,7 +41,7 @@ def plan_windows(
     channels: Sequence[str] | None = None,
     rate: float | None = None,
 ) -> Planned:
-    """Let the majority decide what is not given, and exclude recordings that cannot follow."""
+    """One plan for these recordings. The majority decides what is not given; outliers go."""
     sieve = _checked(recordings, length, rate)
     fs = rate or majority_floor([rate_of(recording) for recording in sieve.kept])
     sieve.keep(
@@ -68,8 +69,9 @@ def plan_any_machine(
     channels: Sequence[str] | None = None,
     rate: float | None = None,
 ) -> Planned:
-    """Windows of so many `turns`, or else `seconds`, or as long as the majority can give.
+    """A plan that takes each recording at its own rate and speed.
 
+    Windows last so many `turns`, or else `seconds`, or as long as the majority can give.
     A `length` in samples is taken at the usual rate and speed.
     """
     sieve = _checked(recordings, length, rate)
@@ -225,6 +227,7 @@ def require_channels(recordings: Sequence[Recording], wanted: Sequence[str]) -> 
 
 
 def _settle_channels(sieve: _Sieve, wanted: Sequence[str] | None) -> tuple[list[str], bool]:
+    """The channels to use, and whether a recording of one channel matches whatever its name."""
     # Ties go by content, and not by the order of the files.
     spelt: dict[str, str] = {}
     offered = [

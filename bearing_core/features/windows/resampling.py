@@ -18,7 +18,7 @@ _FILTER_REACH = 10
 
 
 class _Chunk(NamedTuple):
-    """`windows` is (n_channels, n_windows, length), and `original` the same before resampling.
+    """Consecutive `windows`, (n_channels, n_windows, length), and their samples before resampling.
 
     Both may be views of the recording, so they are never written to.
     """
@@ -28,7 +28,10 @@ class _Chunk(NamedTuple):
 
 
 class Resampled:
-    """`spans` number each stretch's windows. `edges` are the windows', in the original samples."""
+    """A recording at a plan's rate, read in chunks.
+
+    `spans` number each chunk's windows. `edges` are the windows', in the original samples.
+    """
 
     def __init__(self, recording: Recording, plan: WindowPlan) -> None:
         self._recording, self._length = recording, plan.length
@@ -68,7 +71,7 @@ class Resampled:
 
     @cached_property
     def _offsets(self) -> Floats:
-        """The filter's ripple would turn a sensor's offset into a tone."""
+        """Each channel's mean, which the filter's ripple would otherwise turn into a tone."""
         sums, counts = np.zeros((2, len(self._rows), 1))
         step = CHUNK_VALUES // len(self._recording.channels)
         for start in range(0, self._recording.n_samples, step):
