@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from bearing_core.features.recipes import recipe_and_reason
 from bearing_core.figures import features as figures
 from bearing_core.figures.captions import FeatureInputs, Subject
 from pages.views import current, feature_choice, frame, held_out
@@ -20,7 +21,12 @@ if plan := space.table.plan:
     sizes = f"{n_windows} of {plan.length:,} samples ({seconds:.3g} s)."
 if excluded := space.table.excluded:
     sizes += f" {counted(len(excluded), 'recording')} excluded: see Recordings."
-st.caption(plain(" ".join([sizes, *space.table.notes])))
+notes, (recipe, reason) = space.table.notes, recipe_and_reason(space.table)
+if recipe:
+    why = f" **Why:** {plain(reason)}" if reason else ""
+    st.caption(f"**Recipe: {recipe.name}.** {recipe.summary}{why}")
+    notes = tuple(note for note in notes if note != recipe.note(reason))
+st.caption(plain(" ".join([sizes, *notes])))
 
 subject: Subject = FeatureInputs(space, replace(tuning.settings, pair=()))
 if len(space.table.classes) > 1:

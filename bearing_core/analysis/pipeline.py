@@ -64,7 +64,7 @@ class Pipeline:
 
     @property
     def saved_settings(self) -> Settings | None:
-        """Those of the saved result that it holds, if any."""
+        """The settings of the saved result that it holds, if any."""
         return self._known[0] if self._known else None
 
     def _forget_results(self) -> None:
@@ -75,14 +75,17 @@ class Pipeline:
         self._analyses = MemoryCache[Analysis](12)
 
     def table(self, settings: Settings, report: Report = silent) -> FeatureTable:
+        """Every feature of the recipe that suits the data and the settings."""
         if isinstance(recordings := self.data, FeatureTable):
             return recordings
 
         def extract(planned: Planned, families: tuple[str, ...]) -> FeatureTable:
             progress = partial(report, "Computing features")
+            # Speeds may have been estimated under some settings, and not under others.
+            speeds = tuple((each.name, each.rpm) for each in planned.recordings)
             return _stage(
                 self._extracted,
-                (planned.plan, families, settings.channels),
+                (planned.plan, families, speeds),
                 lambda: extract_planned(planned, families, cache=self.cache, progress=progress),
             )
 
@@ -92,6 +95,8 @@ class Pipeline:
         return _stage(self._tables, key, lambda: table_for(recordings, settings, extract), waiting)
 
     def space(self, settings: Settings, report: Report = silent) -> Space:
+        """The points to cluster: the table's features, scaled and selected."""
+
         def choose() -> Space:
             table = self._saved_features(settings) or self.table(settings, report)
             report("Choosing features", 0, 1)
@@ -114,7 +119,7 @@ class Pipeline:
         return None
 
     def suggestion(self, settings: Settings, report: Report = silent) -> Suggestion:
-        """Values for all that the settings leave open. Labels have a say only in c."""
+        """Suggested values for all that the settings leave open. Labels have a say only in c."""
         space, algorithm = self.space(settings, report), settings.method
         open_count = algorithm.main == "n_clusters" and not settings.n_clusters
         if chosen := open_count and count_by_labels(space, settings):
@@ -141,7 +146,7 @@ class Pipeline:
         return _stage(self._analyses, settings, cluster)
 
     def draft(self, settings: Settings) -> Analysis:
-        """A frame in flight, for settings that give every value."""
+        """A quick, rough result while a slider is dragged, for settings that give every value."""
 
         def sketch() -> Analysis:
             space = self.space(settings)

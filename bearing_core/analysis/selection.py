@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bearing_core.analysis.contest import Shortlist, has_resonances, mostly_labelled, shortlist
+from bearing_core.analysis.contest import selector_for, shortlist
 from bearing_core.analysis.settings import PUBLISHED_SELECTIONS, SELECTIONS, Settings
 from bearing_core.arrays import Floats, Ints
 from bearing_core.errors import DataError, SettingError
@@ -18,11 +18,12 @@ from bearing_core.features import (
     SeparationSelector,
 )
 from bearing_core.features.feature import suits_logarithm
+from bearing_core.features.recipes import recipe_of
 from bearing_core.features.selection.block_weights import (
     agreement_weights,
     block_of,
     block_weights,
-    plugin_weights,
+    own_weights,
     prominence_weights,
 )
 from bearing_core.features.selection.compensation import (
@@ -44,8 +45,9 @@ SELECTORS = ("separation", "information-gain")
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """Scale the `sources`, compensate them, and under PCA mix them by `loadings`, to give `axes`.
+    """The fitted steps from a table's features to the coordinates that are clustered.
 
+    The `sources` are scaled, compensated, and under PCA mixed by `loadings`, to give `axes`.
     `offered` are the axes before a pair was taken from them. `reason` says how the sources were
     narrowed down and compensated, if they were.
     """
@@ -65,7 +67,7 @@ class Selection:
         return self.method in SELECTORS
 
     def scaled(self, table: FeatureTable) -> Floats:
-        values = table.values[:, table.columns_of([source.name for source in self.sources])]
+        values = table.values_of(self.sources)
         scaled = values if self.scaler is None else self.scaler.transform(values)
         if self.compensation:
             scaled -= self.compensation.effect(table.conditions)
@@ -81,36 +83,50 @@ class Selection:
 def fit_selection(table: FeatureTable, settings: Settings) -> Selection:
     """Fit scaling, compensation and selection on this table alone."""
     contrasts, compensated = _contrasts(table, settings)
-    method = settings.selection
-    notes: list[str] = []
-    listed = Shortlist(_in_families(table, settings.families), "")
-    if method == "by-hand" or (method == "auto" and settings.features):
-        method, (found, notes) = "by-hand", _by_hand(table, settings.features)
-        listed = Shortlist(list(dict.fromkeys(found)), "")
-    elif method in PRESETS:
-        listed = Shortlist(_preset(table, method), "")
-    elif method == "auto":
-        listed = listed if settings.families else shortlist(table, settings.n_features)
-        method = "separation" if mostly_labelled(table) else "pca"
-        if len(listed.features) <= settings.n_features and (method == "pca" or not listed.reason):
-            method = "all"
-    selection = _scaled(table, listed.features, settings, contrasts, method)
+    method, candidates, notes = _candidates(table, settings)
+    selection = _scaled(table, candidates, settings, contrasts, method)
     if method == "pca":
         selection = _components(table, settings, selection)
     else:
         offered = _chosen(table, settings, selection)
         axes = [offered[column] for column in _paired(offered, settings)]
         selection = replace(_scaled(table, axes, settings, contrasts, method), offered=offered)
-    return replace(selection, reason=" ".join(filter(None, [listed.reason, compensated, *notes])))
+    return replace(selection, reason=" ".join(filter(None, [*notes, compensated])))
+
+
+def _candidates(
+    table: FeatureTable, settings: Settings
+) -> tuple[str, Sequence[Feature], list[str]]:
+    """The method that the settings come to, the features that it starts from, and notes on them."""
+    method, features = settings.selection, _in_families(table, settings.families)
+    if method == "by-hand" or (method == "auto" and settings.features):
+        if not settings.features:
+            raise SettingError("No feature is chosen. Add one, or choose another method.")
+        found, notes = picked(table, settings.features)
+        return "by-hand", list(dict.fromkeys(found.values())), notes
+    if method in PRESETS:
+        return method, _preset(table, method), []
+    if method != "auto":
+        return method, features, []
+    features, reason = (
+        (features, "") if settings.families else shortlist(table, settings.n_features)
+    )
+    method = "separation" if table.mostly_labelled else "pca"
+    # A few features are all kept, unless they won a contest in which they were selected from.
+    if len(features) <= settings.n_features and (method == "pca" or not reason):
+        method = "all"
+    return method, features, [reason]
 
 
 def _contrasts(table: FeatureTable, settings: Settings) -> tuple[Contrasts | None, str]:
     """How the effect of speed and load is found, if it is to be taken out; and that in words."""
     as_it_is = settings.selection in PUBLISHED_SELECTIONS or settings.scaling == "none"
-    if as_it_is or not settings.compensate or table.plan is None or table.plan.any_machine:
+    # Nothing is known of how a user's own table follows the speed, which may be its very subject.
+    ours = table.plan or recipe_of(table)
+    if as_it_is or not settings.compensate or not ours or table.any_machine:
         return None, ""
     # With labels, the selection passes over what follows the load, so new recordings need none.
-    labelled = mostly_labelled(table)
+    labelled = table.mostly_labelled
     if not (terms := varying_terms(table, ["speed"] if labelled else ["speed", "load"])):
         return None, ""
     named = " and ".join(term.condition for term in terms)
@@ -129,13 +145,6 @@ def _in_families(table: FeatureTable, families: Sequence[str]) -> Sequence[Featu
     if found := [feature for feature in table.features if feature.family in families]:
         return found
     raise SettingError(f"This data has no {families[0]} features. Choose other families.")
-
-
-def _by_hand(table: FeatureTable, picks: Sequence[str]) -> tuple[list[Feature], list[str]]:
-    if not picks:
-        raise SettingError("No feature is chosen. Add one, or choose another method.")
-    found, notes = picked(table, picks)
-    return list(found.values()), notes
 
 
 def _preset(table: FeatureTable, method: str) -> list[Feature]:
@@ -157,7 +166,7 @@ def _scaled(
     contrasts: Contrasts | None,
     method: str,
 ) -> Selection:
-    """All of these features that vary."""
+    """A selection of all of these features that vary, scaled and compensated."""
     scaler, varying = _scaler_for(table, features, settings.scaling)
     if len(varying) < len(features):
         scaler = _scaler_for(table, varying, settings.scaling)[0]
@@ -166,6 +175,7 @@ def _scaled(
 
 
 def _chosen(table: FeatureTable, settings: Settings, every: Selection) -> tuple[Feature, ...]:
+    """The axes that the method's selector keeps, or all if it has none."""
     if every.method not in SELECTORS:
         return every.axes
     labelled = table.class_codes >= 0
@@ -176,7 +186,7 @@ def _chosen(table: FeatureTable, settings: Settings, every: Selection) -> tuple[
         )
     selector: SeparationSelector | InformationGainSelector
     if every.method == "separation":
-        selector = Shortlist(every.axes, "").selector(settings.n_features)
+        selector = selector_for(table, every.axes, settings.n_features)
     else:
         selector = InformationGainSelector(settings.n_features)
     selector.fit(every.scaled(table)[labelled], table.class_codes[labelled])
@@ -189,7 +199,7 @@ def _scaler_for(
     """A fitted scaler, and those of the features that it keeps."""
     if scaling == "none":
         return None, tuple(features)
-    values = table.values[:, table.columns_of([feature.name for feature in features])]
+    values = table.values_of(features)
     positive = [
         each.positive or bool(each.plugin and suits_logarithm(column))
         for each, column in zip(features, values.T, strict=True)
@@ -203,7 +213,7 @@ def _components(table: FeatureTable, settings: Settings, every: Selection) -> Se
     pca = PCAReducer(min(N_COMPONENTS, settings.n_features)).fit(
         scaled,
         groups=table.file_codes if in_time else None,
-        feature_weights=_balance(table, settings, every, scaled),
+        feature_weights=_block_weights(table, settings, every, scaled),
     )
     offered = tuple(
         Feature(f"pca_{number}", f"Component {number} ({share:.0%} of the variance)", "pca")
@@ -215,23 +225,24 @@ def _components(table: FeatureTable, settings: Settings, every: Selection) -> Se
     return replace(every, axes=axes, offered=offered, loadings=loadings, offset=offset)
 
 
-def _balance(
+def _block_weights(
     table: FeatureTable, settings: Settings, every: Selection, scaled: Floats
 ) -> Floats | None:
     """A weight for each scaled feature, if they are logarithms and all belong to blocks."""
-    in_blocks = has_resonances(table) and all(
-        each.plugin or block_of(each) for each in every.sources
+    in_blocks = "resonance" in table.families and all(
+        each.is_own or block_of(each) for each in every.sources
     )
     if not (in_blocks and settings.scaling == "log" and every.scaler):
         return None
     weights = every.scaler.span_ * block_weights(every.sources, scaled * every.scaler.span_)
     weights *= prominence_weights(every.sources, table.logarithms(every.sources))
-    weights *= plugin_weights(every.sources, table)
+    weights *= own_weights(every.sources, table)
     recordings = table.recording_means(scaled)[table.some_recordings]
     return weights * agreement_weights(every.sources, recordings * weights)
 
 
 def _paired(offered: Sequence[Feature], settings: Settings) -> Ints:
+    """The places of the settings' pair among the axes, or of all if there is no pair."""
     names = [feature.name for feature in offered]
     if missing := [name for name in settings.pair if name not in names]:
         raise SettingError(

@@ -16,7 +16,7 @@ DEFINITIONS_VERSION = 1
 
 @dataclass(frozen=True)
 class Feature:
-    """`name` is stable, for scripts and saved files; `title` is for people.
+    """One column of a feature table. `name` is for scripts and saved files, `title` for people.
 
     A `positive` feature is scaled by its logarithm. An `amplitude` also grows with signal level.
     """
@@ -31,14 +31,21 @@ class Feature:
     plugin: Declaration | None = field(default=None, repr=False)
 
     @property
+    def is_own(self) -> bool:
+        """Whether it is the user's: a plugin's, or a table's column that is none of ours."""
+        return self.family == "own" or self.plugin is not None
+
+    @property
     def subject(self) -> str:
-        """What it tells of. Rms and variance have one, and so has one band in two wavelets."""
+        """The quantity that it measures, which rms shares with variance, for example."""
         if self.band_hz and "_whole_" not in self.name:
             return f"{self.channel} {self.band_hz}"
         return f"{self.channel} level" if self.amplitude else self.name
 
 
 class Statistic(NamedTuple):
+    """A quantity that a family gives for each channel or band, such as rms."""
+
     key: str
     title: str
     positive: bool = True
@@ -56,9 +63,10 @@ class Statistic(NamedTuple):
 
 
 class Family(NamedTuple):
-    """`compute` turns (n_windows, length) into one column for each feature of `describe`.
+    """Features that are computed together, such as the wavelet packets' energies.
 
-    It takes the windows, their plan, and by name those metadata of the recording that it `needs`.
+    `compute` turns (n_windows, length) into one column for each feature of `describe`. It takes
+    the windows, their plan, and by name those metadata of the recording that it `needs`.
     `top_hz` gives, from the last two, the highest frequency that the recording must hold.
     """
 
@@ -70,11 +78,11 @@ class Family(NamedTuple):
 
 
 def suits_logarithm(column: Floats) -> bool:
-    """Nothing is known of a user's feature, so: positive, over a decade wide, and evened by it."""
+    """Whether a user's feature is positive, spans over a decade, and is less skewed as a log."""
 
-    def lopsidedness(values: Floats) -> float:
+    def skewness(values: Floats) -> float:
         return abs(float(np.mean(((values - values.mean()) / values.std()) ** 3)))
 
     if not 0 < 10 * column.min() < column.max():
         return False
-    return lopsidedness(np.log(column)) < lopsidedness(column)
+    return skewness(np.log(column)) < skewness(column)

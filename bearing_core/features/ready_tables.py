@@ -23,17 +23,20 @@ from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.units import words
 
 
-def own_features(names: Sequence[str], values: Floats) -> tuple[Feature, ...]:
+def features_named(names: Sequence[str], values: Floats) -> tuple[Feature, ...]:
+    """A table's columns as features. Those that we wrote get their family and channel back."""
+
     def feature(name: str, column: Floats) -> Feature:
-        kind = of_its_kind(name)
-        positive = kind.positive and bool(column.min() >= 0) if kind else suits_logarithm(column)
-        return Feature(name, name, "own", positive=positive)
+        if (kind := of_its_kind(name)) is None:
+            return Feature(name, name, "own", positive=suits_logarithm(column))
+        positive = kind.positive and bool(column.min() >= 0)
+        return Feature(name, name, kind.family, name.partition(":")[2], positive=positive)
 
     return tuple(map(feature, names, values.T))
 
 
 def rows_of(tables: Sequence[ReadyTable]) -> pd.DataFrame:
-    """Each row's `file` is its group, or else its table. Its `start_s` is its number."""
+    """The `windows` of a feature table: `file` is a row's group or table, `start_s` its number."""
     frames, first = [], 0
     for table in tables:
         numbers = np.arange(len(table.values)) if table.rows is None else table.rows
@@ -46,7 +49,7 @@ def rows_of(tables: Sequence[ReadyTable]) -> pd.DataFrame:
 
 
 def tags_of(tables: Sequence[ReadyTable]) -> pd.DataFrame:
-    """A row for each row. Speeds in rpm are numbers under `speed`, and all else is text."""
+    """The tags of every row. Speeds in rpm are numbers under `speed`, and all else is text."""
     frames = [pd.DataFrame(dict(t.tags), range(len(t.values)), dtype=object) for t in tables]
     tags = pd.concat(frames, ignore_index=True).dropna(axis="columns", how="all")
     units = {name: unit for table in tables for name, unit in table.units.items()}
@@ -58,6 +61,7 @@ def tags_of(tables: Sequence[ReadyTable]) -> pd.DataFrame:
 
 
 def _rpm(name: str, unit: str | None, cells: pd.Series) -> pd.Series | None:
+    """The column as speeds in rpm, or None if it holds something else."""
     heading, texts = f"{name} ({unit})" if unit else name, cells.dropna().unique()
     if "rpm" in words(name) or standard_heading(name) == "rpm":
         speeds = [quantity(text, "rpm") for text in texts]
@@ -67,9 +71,8 @@ def _rpm(name: str, unit: str | None, cells: pd.Series) -> pd.Series | None:
         return None
     if not are_rpm(speeds):
         return None
-    return cells.map({t: abs(s.value or 0) for t, s in zip(texts, speeds, strict=True)}).astype(
-        float
-    )
+    values = {text: abs(speed.value or 0) for text, speed in zip(texts, speeds, strict=True)}
+    return cells.map(values).astype(float)
 
 
 def by_file(tags: pd.DataFrame, files: pd.Series) -> pd.DataFrame:
@@ -90,7 +93,7 @@ def by_file(tags: pd.DataFrame, files: pd.Series) -> pd.DataFrame:
 
 
 def notes_on(tables: Sequence[ReadyTable], values: Floats) -> Iterator[str]:
-    """Where every column went."""
+    """Notes on the role of every column, on constant features and on rows with no group."""
     for roles in dict.fromkeys(roles_in_words(table.roles) for table in tables if table.roles):
         yield f"Columns: {roles}."
     if flat := [n for n, v in zip(tables[0].feature_names, values.T, strict=True) if not np.ptp(v)]:

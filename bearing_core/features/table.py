@@ -9,7 +9,6 @@ from typing import cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -19,7 +18,7 @@ from bearing_core.bearings import FaultOrders
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.features.feature import DEFINITIONS_VERSION, Feature
 from bearing_core.features.nouns import Nouns
-from bearing_core.features.ready_tables import by_file, notes_on, own_features, rows_of, tags_of
+from bearing_core.features.ready_tables import by_file, features_named, notes_on, rows_of, tags_of
 from bearing_core.features.windows.plan import WindowPlan
 from bearing_core.recordings import NO_COLUMN, Layout, ReadyTable, guess_healthy
 from bearing_core.recordings.columns.table_kinds import names_a_file
@@ -35,7 +34,7 @@ _OF_VIBRATION = {"rms", "kurtosis", "kurt", "crest", "impacts", "signature"}
 ENOUGH_LABELLED = 0.75
 
 
-def mostly_labelled(labels: Iterable[str | None], sizes: ArrayLike | None = None) -> bool:
+def mostly_labelled(labels: Iterable[str | None], sizes: Sequence[float] | None = None) -> bool:
     """Whether two classes or more cover enough of the data. `sizes` say how much each item is."""
     codes, classes = pd.factorize(pd.Series([label or None for label in labels], dtype=object))
     return len(classes) > 1 and bool(np.average(codes >= 0, weights=sizes) >= ENOUGH_LABELLED)
@@ -55,8 +54,9 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class FeatureTable:
-    """`values` has a row for each row of `windows`, and a column for each of `features`.
+    """The features of many windows, with each window's file, label and metadata.
 
+    `values` has a row for each row of `windows`, and a column for each of `features`.
     `windows` has the columns `file`, `start_s`, `label` and `clipped`. `metadata` has each
     file's folder, speed, source, time and tags, where known. `plan` is None for a ready table.
     `digest` identifies the values, the labels and the metadata. `window_rpm` has each window's
@@ -98,7 +98,7 @@ class FeatureTable:
         whole = np.all(np.isfinite(values), axis=1)
         if not whole.any():
             raise FileError(first.name, "Every row has a missing value.", "Fill or remove them.")
-        features = own_features(first.feature_names, values[whole])
+        features = features_named(first.feature_names, values[whole])
         windows, tags = rows_of(tables), tags_of(tables)
         group = next((table.group for table in tables if table.group), None)
         if not group and all(table.independent for table in tables):
@@ -137,8 +137,9 @@ class FeatureTable:
         features: str | Iterable[str] = (),
         name: str = "DataFrame",
     ) -> "FeatureTable":
-        """A row a sample. Columns that are given no role here get one from their names.
+        """The user's own features, from a DataFrame with a row for each sample.
 
+        Columns that are given no role here get one from their names.
         `label` and `group` may be `"none"`. With `features`, no other column is one. `notes` says
         where every column went, and is logged if a column or a row is left out unasked.
         """
@@ -170,7 +171,9 @@ class FeatureTable:
         if self.plan is not None:
             return False
         lone_table = self.group is None and len({each.digest for each in self._origins}) == 1
-        return lone_table or self.group == NO_COLUMN or len(self.metadata) == len(self.windows)
+        # Rows with a start are windows of recordings, even if each recording has only one.
+        singles = len(self.metadata) == len(self.windows) and "start_s" not in self.attributes
+        return lone_table or self.group == NO_COLUMN or singles
 
     @property
     def nouns(self) -> Nouns:
@@ -212,6 +215,17 @@ class FeatureTable:
         return [feature.name for feature in self.features]
 
     @cached_property
+    def families(self) -> frozenset[str]:
+        return frozenset(feature.family for feature in self.features)
+
+    @cached_property
+    def any_machine(self) -> bool:
+        """Whether its features were made for any machine. Read back, those have no channel."""
+        if self.plan is not None:
+            return self.plan.any_machine
+        return any(e.family in ("impacts", "signature") and not e.channel for e in self.features)
+
+    @cached_property
     def classes(self) -> tuple[str, ...]:
         """The labels in use, healthy first."""
         return tuple(sorted(self._labels, key=lambda label: label != self.healthy))
@@ -239,6 +253,7 @@ class FeatureTable:
 
     @cached_property
     def file_codes(self) -> Ints:
+        """Each window's file, numbered in order of appearance."""
         return pd.factorize(self.windows["file"])[0]
 
     @cached_property
@@ -292,7 +307,7 @@ class FeatureTable:
         return self._rows(np.concatenate([rows[file] for file in kept])), places
 
     def recording_means(self, values: Floats) -> Floats:
-        """From a row for each window to a row for each recording."""
+        """Each recording's mean of `values`, which have a row for each window."""
         codes = self.file_codes
         return coo_array((1 / np.bincount(codes)[codes], (codes, np.arange(len(codes))))) @ values
 
@@ -302,8 +317,13 @@ class FeatureTable:
         count = self.file_codes.max() + 1
         return np.arange(count)[:: -(-count // _MOST_COMPARED)]
 
+    def values_of(self, features: Sequence[Feature]) -> Floats:
+        """A copy of these features' columns."""
+        return self.values[:, self.columns_of([feature.name for feature in features])]
+
     def logarithms(self, features: Sequence[Feature]) -> Floats:
-        values = self.values[:, self.columns_of([feature.name for feature in features])]
+        """The natural logarithms of these features, finite even at 0."""
+        values = self.values_of(features)
         return np.log(np.maximum(values, np.finfo(np.float32).tiny, out=values), out=values)
 
     def per_window(self, column: str) -> pd.Series:

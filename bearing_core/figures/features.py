@@ -19,7 +19,7 @@ PANELS_IN_A_ROW = 4
 
 
 class Groups(NamedTuple):
-    """Classes or clusters. `codes` has each window's place in `names`, or -1."""
+    """Windows grouped by class or by cluster. `codes` has each window's place in `names`, or -1."""
 
     codes: Ints
     names: Sequence[str]
@@ -163,7 +163,7 @@ def distributions_figure(space: Space, groups: Groups) -> go.Figure:
 
 
 def _two_lines(title: str) -> str:
-    """Narrow enough for a tablet, and broken before the statistic where there is one."""
+    """A panel's title, narrow enough for a tablet, and broken before any statistic."""
     lines = title.rsplit(" · ", 1) if " · " in title else textwrap.wrap(title, 32, max_lines=2)
     return "<br>".join(literal(line if len(line) <= 36 else f"{line[:35]}…") for line in lines)
 
@@ -172,5 +172,5 @@ def _own_values(space: Space, axes: Sequence[Feature]) -> tuple[Floats, list[boo
     """The features in their own units, and which of them span decades."""
     if space.selection.loadings is not None:
         return space.X[:, : len(axes)], [False] * len(axes)
-    values = space.table.values[:, space.table.columns_of([axis.name for axis in axes])]
+    values = space.table.values_of(axes)
     return values, [bool(0 < 20 * column.min() < column.max()) for column in values.T]

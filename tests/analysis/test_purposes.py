@@ -130,7 +130,7 @@ def test_states_that_differ_only_in_level_survive_other_speeds():
 
 def test_unknown_speeds_are_asked_for_when_there_are_no_labels():
     unknown = [replace(each, rpm=None, label=None) for each in TRAINED]
-    assert "give them" in Pipeline(unknown).table(Settings()).notes[-1]
+    assert any("give them" in note for note in Pipeline(unknown).table(Settings()).notes)
 
 
 def test_short_recordings_such_as_the_rig_s_are_measured_once():
@@ -148,11 +148,11 @@ def test_short_recordings_such_as_the_rig_s_are_measured_once():
         ([600, 900, None] * 2, False),
     ],
 )
-def test_slip_or_one_stray_is_not_another_speed(speeds, vary):
+def test_slip_or_one_outlier_is_not_another_speed(speeds, vary):
     assert speeds_vary(speeds) is vary
 
 
-def test_a_left_out_recording_is_never_among_the_taught():
+def test_a_held_out_recording_is_never_trained_on():
     table = bc.extract_features([*AT_SPEEDS[:6], AT_SPEEDS[6]], families=["time"])
     tested = []
 
@@ -166,7 +166,7 @@ def test_a_left_out_recording_is_never_among_the_taught():
     assert tested == [2 * len(table.windows) // 7] * 3
 
 
-def test_a_short_stray_with_no_speed_does_not_bring_the_speed_back():
+def test_a_short_outlier_with_no_speed_does_not_bring_the_speed_back():
     stray = replace(machine(None, **SMALL, turns=15), rpm=None)
     pipeline, settings = Pipeline([*AT_SPEEDS, stray]), Settings(use_labels=False, n_clusters=3)
     table = pipeline.table(settings)

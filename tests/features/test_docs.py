@@ -5,6 +5,7 @@ import re
 from bearing_core.analysis.settings import SCALINGS, SELECTIONS
 from bearing_core.features import WindowPlan
 from bearing_core.features.families.catalogue import FAMILIES, describe
+from bearing_core.features.recipes import RECIPES
 from bearing_core.recordings import Channel
 from harness.data import ROOT
 
@@ -26,6 +27,7 @@ def test_every_family_has_its_count_and_statistics():
         assert (int(count), set(re.findall(r"`(\w+)`", statistics))) == (len(names), keys)
 
 
-def test_every_scaling_and_selection_is_listed():
+def test_every_recipe_scaling_and_selection_is_listed():
+    assert list(rows("Recipes")) == list(RECIPES)
     assert all(re.search(rf"`(--scaling )?{name}`", TEXT) for name in SCALINGS)
     assert set(rows("Selection")) == set(SELECTIONS)

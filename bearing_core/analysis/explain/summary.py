@@ -9,12 +9,13 @@ from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.result import Analysis
 from bearing_core.clustering.indices import sizes_of
 from bearing_core.errors import DataError
+from bearing_core.features.recipes import recipe_and_reason
 from bearing_core.version import VERSION
 
 
 def summarise(analysis: Analysis) -> dict[str, Any]:
     space, table, agreement = analysis.space, analysis.space.table, analysis.agreement
-    plan = table.plan
+    plan, (recipe, reason) = table.plan, recipe_and_reason(table)
     return {
         "version": VERSION,
         "simulated": table.simulated,
@@ -25,6 +26,7 @@ def summarise(analysis: Analysis) -> dict[str, Any]:
         "channels": plan and [channel.name for channel in plan.channels],
         "set_aside": [{"file": each.file, "cause": each.cause} for each in table.excluded],
         "notes": list(table.notes),
+        "recipe": recipe and {"name": recipe.name, "reason": reason},
         "selection": space.selection.method,
         "features": [{"name": axis.name, "title": axis.title} for axis in space.selection.axes],
         "algorithm": analysis.settings.algorithm,

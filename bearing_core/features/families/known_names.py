@@ -3,34 +3,27 @@
 import re
 from functools import cache
 
-from bearing_core.features.families.impacts import IMPACTS, SIGNATURE
-from bearing_core.features.families.shape import ORDER_BANDS, SHAPE
-from bearing_core.features.families.spectrum import SPECTRUM
-from bearing_core.features.families.time_domain import TIME
-from bearing_core.features.families.wavelets import WAVELET
+from bearing_core.features.families.catalogue import FAMILIES, describe
 from bearing_core.features.feature import Feature
 from bearing_core.features.windows.plan import WindowPlan
 
-# Those that the `features` command writes.
-_WRITTEN = (TIME, SPECTRUM, WAVELET, SHAPE, ORDER_BANDS, IMPACTS, SIGNATURE)
-_ANY_PLAN = WindowPlan(12_000.0, 2000, (), 6000.0)
+_ANY_PLAN = WindowPlan(12_000.0, 2000, (), 6000.0, any_machine=True)
 _BAND = re.compile(r"(band|node)\d+")
 
 
 @cache
 def _by_kind() -> dict[str, Feature]:
-    described = (each for family in _WRITTEN for each in family.describe(_ANY_PLAN, ""))
-    return {_BAND.sub("", each.name): each for each in described}
+    return {_BAND.sub("", each.name): each for each in describe(_ANY_PLAN, list(FAMILIES))}
 
 
 def of_its_kind(name: str) -> Feature | None:
-    """The same statistic, of some band and channel."""
+    """The built-in feature with the same statistic, of some band and channel."""
     return _by_kind().get(_BAND.sub("", name.partition(":")[0]))
 
 
 def subject_of(feature: Feature) -> str:
     """As `Feature.subject`. A table gives no frequencies, so there a band goes by its number."""
-    if feature.family != "own" or not (kind := of_its_kind(feature.name)):
+    if feature.band_hz or feature.plugin or not (kind := of_its_kind(feature.name)):
         return feature.subject
     name, _, channel = feature.name.partition(":")
     if kind.band_hz and (band := _BAND.search(name)):

@@ -1,7 +1,8 @@
-"""Without labels: how much each kind of feature counts, so that none is heard many times over.
+"""Weights for blocks of features, so that without labels no kind counts by its number of columns.
 
 Features are weighed in blocks, in decibels. A block's weight is shared among its features, and
 grows with how far the block varies and how well like recordings agree in it.
+`benchmarks.weighting_rules` shows what each rule is worth.
 """
 
 from collections.abc import Sequence
@@ -10,29 +11,30 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from bearing_core.arrays import Floats, Ints
+from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.features.feature import Feature
 from bearing_core.features.table import FeatureTable
 
 
 class Block(NamedTuple):
-    """Features whose names start with `prefix`. A ratio of powers has 10 dB a decade.
+    """The features whose names start with `prefix`, and the weight that they share.
 
-    A plugin's feature has no known unit, so `plugin_weights` says how far it varies.
+    A ratio of powers has 10 dB a decade.
+    A user's own feature has no known unit, so `own_weights` says how far it varies.
     """
 
     prefix: str
     weight: float
     db_per_decade: float = 20
-    of_plugin: bool = False
+    is_own: bool = False
 
     def decibels(self, variance: float) -> float:
         """The standard deviation, from the variance of a natural logarithm."""
         return float(np.sqrt(variance) * self.db_per_decade / np.log(10))
 
     def factor(self, variance: float, n_features: int) -> float:
-        """For each of its features, from the mean variance of their natural logarithms."""
-        if self.of_plugin:
+        """The weight of each of its features, from the mean variance of their logarithms."""
+        if self.is_own:
             return self.weight * np.log(10) / np.sqrt(variance * n_features or 1)
         scale = np.hypot(self.decibels(variance), FULL_DB) * np.sqrt(n_features)
         return self.weight * self.db_per_decade / scale
@@ -48,7 +50,7 @@ BLOCKS = (
     Block("shaft_", 0.3),
 )
 # Shared by the user's own features, which together count as the level does.
-PLUGINS_WEIGHT = 1.0
+OWN_WEIGHT = 1.0
 # A block that varies by less than this counts for less. Above it, none can drown the others.
 FULL_DB = 2.0
 # From this far below the rms to this far, the shaft's line comes to count this many times.
@@ -56,24 +58,26 @@ _PROMINENT_DB, PROMINENT_WEIGHT = (-20.0, -6.0), 3.0
 _LEVEL, _LINES = ("time_rms",), ("shaft_1x", "line_")
 # Each recording is compared with this share of the others, the nearest.
 _PEERS = 1 / 12
-# A plugin's feature hardly counts if this much of its variance is from one window to the next.
+# The second round finds the peers by the blocks that the first found reliable.
+_ROUNDS = 2
+# A user's feature hardly counts if this much of its variance is from one window to the next.
 _MOSTLY_NOISE, _LEAST_STEADINESS = 0.5, 1e-3
 _FEWEST_RECORDINGS, _LEAST_AGREEMENT = 4, 0.05
 
 
 def block_of(feature: Feature) -> Block | None:
     found = (block for block in BLOCKS if feature.name.startswith(block.prefix))
-    return next(found, None) if feature.family != "own" and not feature.plugin else None
+    return None if feature.is_own else next(found, None)
 
 
 def blocks_in(features: Sequence[Feature]) -> dict[Block, Ints]:
     """The columns of each block that is present."""
-    names = dict.fromkeys(each.plugin.name for each in features if each.plugin)
-    share = PLUGINS_WEIGHT / np.sqrt(max(len(names), 1))
-    plugins = {name: Block(name, share, of_plugin=True) for name in names}
-    owners = [plugins[each.plugin.name] if each.plugin else block_of(each) for each in features]
-    blocks = (*BLOCKS, *plugins.values())
-    columns = {block: np.flatnonzero([own == block for own in owners]) for block in blocks}
+    names = {each: each.name.partition(":")[0] for each in features if each.is_own}
+    share = OWN_WEIGHT / np.sqrt(len(set(names.values())) or 1)
+    own = {each: Block(name, share, is_own=True) for each, name in names.items()}
+    owners = [own[each] if each.is_own else block_of(each) for each in features]
+    blocks = (*BLOCKS, *own.values())
+    columns = {block: np.flatnonzero([owner == block for owner in owners]) for block in blocks}
     return {block: found for block, found in columns.items() if len(found)}
 
 
@@ -86,7 +90,7 @@ def block_weights(features: Sequence[Feature], logarithms: Floats) -> Floats:
 
 
 def prominence_weights(features: Sequence[Feature], logarithms: Floats) -> Floats:
-    """More for the shaft's line where it carries much of the vibration, as unbalance makes it."""
+    """Factors that raise the 1× line where it carries much of the rms, as in unbalance."""
     weights = np.ones(len(features))
     levels = {each.channel: column for column, each in enumerate(features) if _is(each, _LEVEL)}
     lines = [c for c, each in enumerate(features) if _is(each, _LINES) and each.channel in levels]
@@ -97,25 +101,32 @@ def prominence_weights(features: Sequence[Feature], logarithms: Floats) -> Float
     return weights
 
 
-def plugin_weights(features: Sequence[Feature], table: FeatureTable) -> Floats:
-    """Less for a plugin's feature that varies little for its size, as for any block, or at random.
+def own_weights(features: Sequence[Feature], table: FeatureTable) -> Floats:
+    """Factors that lower a user's feature if it varies little for its size, or at random.
 
     Scaled to a full block, such a feature would make clusters of one state.
     """
-    weights, follows = np.ones(len(features)), np.diff(table.file_codes) == 0
-    own = [column for column, each in enumerate(features) if each.plugin]
-    values = table.values[:, table.columns_of([features[column].name for column in own])]
-    values = values.astype(float)
-    variance = values.var(axis=0)
-    decibels = 20 / np.log(10) * np.sqrt(variance / np.mean(values**2, axis=0))
-    noise = np.mean(np.diff(values, axis=0)[follows] ** 2, axis=0) / 2 if follows.any() else 0
-    steadiness = np.maximum(1 - noise / variance / _MOSTLY_NOISE, _LEAST_STEADINESS)
-    weights[own] = decibels / np.hypot(decibels, FULL_DB) * steadiness**2
+    weights, own = np.ones(len(features)), [each for each in features if each.is_own]
+    values = table.values_of(own).astype(float)
+    steadiness = _own_steadiness(values, np.diff(table.file_codes) == 0)
+    weights[[each.is_own for each in features]] = _own_size(values) * steadiness**2
     return weights
 
 
+def _own_size(values: Floats) -> Floats:
+    """From 0 to 1, as each column's spread in dB comes up to that of a full block."""
+    decibels = 20 / np.log(10) * np.sqrt(values.var(axis=0) / np.mean(values**2, axis=0))
+    return decibels / np.hypot(decibels, FULL_DB)
+
+
+def _own_steadiness(values: Floats, follows: Mask) -> Floats:
+    """From 1 to nearly 0, as more of a column's variance lies between rows that `follows` joins."""
+    noise = np.mean(np.diff(values, axis=0)[follows] ** 2, axis=0) / 2 if follows.any() else 0
+    return np.maximum(1 - noise / values.var(axis=0) / _MOSTLY_NOISE, _LEAST_STEADINESS)
+
+
 def _is(feature: Feature, prefixes: tuple[str, ...]) -> bool:
-    return feature.name.startswith(prefixes) and not feature.plugin
+    return feature.name.startswith(prefixes) and not feature.is_own
 
 
 def agreement_weights(features: Sequence[Feature], recordings: Floats) -> Floats:
@@ -131,8 +142,7 @@ def agreement_weights(features: Sequence[Feature], recordings: Floats) -> Floats
     gaps = np.array([cdist(*[recordings[:, each]] * 2, "sqeuclidean") for each in blocks])
     usual = np.maximum(gaps.sum(axis=(1, 2)) / (count * (count - 1)), 1e-30)
     shared = np.ones(len(blocks))
-    # The second round finds the peers by the blocks that the first found reliable.
-    for _ in range(2):
+    for _ in range(_ROUNDS):
         overall = np.tensordot(shared**2, gaps, 1) + np.diag(np.full(count, np.inf))
         peers = np.argsort(overall, axis=1, kind="stable")[:, : max(1, int(_PEERS * count))]
         near = np.take_along_axis(gaps, peers[None], axis=2).mean(axis=(1, 2))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from bearing_core.arrays import Floats, Ints, Mask
+from bearing_core.arrays import Floats, Ints
 from bearing_core.features.feature import Feature
 from bearing_core.features.selection.selectors import SeparationSelector
 from bearing_core.features.table import FeatureTable
@@ -23,7 +23,7 @@ def held_out_score(
 
     A class of one recording is always trained on and never scored. None says that all are such.
     """
-    rows = _sample(table, table.class_codes >= 0)
+    rows = contest_rows(table)
     values, codes = _scaled(table, features, rows), table.class_codes[rows]
     folds = _folds(table, rows)
     if folds.max() < 0:
@@ -39,10 +39,11 @@ def held_out_score(
 
 
 def _folds(table: FeatureTable, rows: Ints) -> Ints:
-    """Each class's recordings, in order along the axis on which they differ most, cut into folds.
+    """The fold of each row, or -1 in a class of one recording.
 
-    Like recordings thus leave together. For other machines there is one cut, at the widest gap,
-    which parts a class's bearings if it has several.
+    A class's recordings are cut into folds along their first principal axis, so that like ones
+    leave together. For other machines there is one cut, at the widest gap, which parts a class's
+    bearings if it has several.
     """
     values = _scaled(table, table.features, rows)
     codes, files = table.class_codes[rows], table.run_codes[rows]
@@ -55,7 +56,7 @@ def _folds(table: FeatureTable, rows: Ints) -> Ints:
         centred = (means - means.mean()).to_numpy()
         places = np.linalg.eigh(centred @ centred.T)[1][:, -1]
         order, ranks = np.argsort(places, kind="stable"), np.arange(count)
-        if table.plan is not None and table.plan.any_machine:
+        if table.any_machine:
             numbers = (ranks > np.diff(places[order]).argmax()).astype(int)
         else:
             numbers = ranks * min(count, _MOST_FOLDS) // count
@@ -63,17 +64,17 @@ def _folds(table: FeatureTable, rows: Ints) -> Ints:
     return folds
 
 
-def _sample(table: FeatureTable, among: Mask) -> Ints:
-    """A few hundred windows: from each class in turn, and within it from each recording."""
-    windows = pd.DataFrame({"file": table.file_codes, "code": table.class_codes})[among]
-    windows = windows.sample(frac=1, random_state=0)
+def contest_rows(table: FeatureTable) -> Ints:
+    """A few hundred labelled windows: from each class in turn, and in it from each recording."""
+    windows = pd.DataFrame({"file": table.file_codes, "code": table.class_codes})
+    windows = windows[table.class_codes >= 0].sample(frac=1, random_state=0)
     for column in ("file", "code"):
         windows = windows.iloc[np.argsort(windows.groupby(column).cumcount(), kind="stable")]
     return np.sort(windows.index[: max(_MOST_WINDOWS, 4 * len(table.classes))])
 
 
 def _scaled(table: FeatureTable, features: Sequence[Feature], rows: Ints) -> Floats:
-    """As `LogScaler` scales them, but with constant features kept in their places."""
+    """These rows' features as `LogScaler` scales them, but with constant ones kept in place."""
     columns = table.columns_of([feature.name for feature in features])
     values = table.values[np.ix_(rows, np.array(columns))].astype(np.float64)
     positive = [feature.positive for feature in features]
