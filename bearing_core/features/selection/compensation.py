@@ -28,12 +28,14 @@ FEWEST_RECORDINGS = 3
 # Recordings are matched by what speed and load move least, with these shares.
 _MATCHED = {"resonance": 0.75, "floor": 0.25}
 _ROUNDS = 3
-_MOST_LEVELS, _N_RANGES = 10, 5
+_MOST_LEVELS, _N_RANGES, _LEVELS_TO_BEND = 10, 5, 3
 # A pair is of two states if it is this much further apart than a recording's nearest usually is,
 # or this much further than one of the two is from its own best match.
 _MISMATCH, _SECOND_BEST = 2.5, 1.5
 # If recordings then differ by less than this, their conditions were all that told them apart.
 _NOTHING_LEFT_DB = 1.0
+# Directions of the design weaker than this share of the strongest get no slope of their own.
+_COLLINEAR = 0.05
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Term:
 
 @dataclass(frozen=True, eq=False)
 class Compensation:
-    """`slopes` has a row for each column of the `terms`, and a column for each feature."""
+    """The fitted effect of speed and load. `slopes` is (the columns of the `terms`, n_features)."""
 
     terms: tuple[Term, ...]
     slopes: Floats
@@ -78,7 +80,7 @@ class Compensation:
 
 @dataclass(frozen=True, eq=False)
 class Contrasts:
-    """`weights` turn the means of a table's recordings into slopes, for any of its features."""
+    """Linear contrasts between recordings: `weights` turn any feature's means into its slopes."""
 
     table: FeatureTable
     terms: tuple[Term, ...]
@@ -108,7 +110,8 @@ def steady_rpm(table: FeatureTable) -> float | None:
 def varying_terms(
     table: FeatureTable, among: Sequence[str] = ("speed", "load")
 ) -> tuple[Term, ...]:
-    stated = table.conditions.groupby(table.file_codes).agg({"speed": "mean", "load": "first"})
+    """A term for each of these conditions that is known and differs among the recordings."""
+    stated = _by_recording(table)
     terms = []
     if "speed" in among and speeds_vary(stated["speed"]):
         terms.append(_line("speed", stated["speed"]))
@@ -122,7 +125,7 @@ def varying_terms(
 
 
 def within_classes(table: FeatureTable, terms: tuple[Term, ...]) -> Contrasts | None:
-    """None if every class was recorded under one condition only."""
+    """Contrasts within each class, or None if every class was recorded under one condition."""
     design = table.recording_means(_design(terms, table.conditions))
     codes = pd.Series(table.class_codes).groupby(table.file_codes).first().to_numpy()
     levels = pd.DataFrame(_levels(terms, table))
@@ -134,13 +137,13 @@ def within_classes(table: FeatureTable, terms: tuple[Term, ...]) -> Contrasts | 
 
 
 def between_matches(table: FeatureTable, terms: tuple[Term, ...]) -> Contrasts | None:
-    """Recordings under each two conditions are paired by their resonances and noise floors.
+    """Contrasts between recordings under two conditions whose resonances and floors match.
 
     None if the conditions are all that tells the recordings apart: they may then be states.
     """
-    features = [feature for feature in table.features if block_of(feature)]
-    if not any(feature.family == "resonance" for feature in features):
+    if "resonance" not in table.families:
         return None
+    features = [feature for feature in table.features if block_of(feature)]
     design = table.recording_means(_design(terms, table.conditions))
     means, noise = _means_and_noise(table, features)
     conditions = np.unique(_levels(terms, table), axis=0, return_inverse=True)[1]
@@ -151,10 +154,7 @@ def between_matches(table: FeatureTable, terms: tuple[Term, ...]) -> Contrasts |
     # Each round matches on what the last has left.
     for _ in range(_ROUNDS):
         places = (left[among] * scales)[:, used]
-        # Most of the noise is taken off, or it would make all gaps alike.
-        squares, blur = cdist(places, places, "sqeuclidean"), 2 * noise @ scales**2
-        gaps = np.sqrt(np.maximum(squares - 0.8 * blur, 0.2 * blur))
-        first, second = among[_pairs(gaps, conditions[among])]
+        first, second = among[_pairs(cdist(places, places), conditions[among])]
         # A slope through one pair would make its two recordings alike, whatever their states.
         if len(first) < 2:
             return None
@@ -167,6 +167,11 @@ def between_matches(table: FeatureTable, terms: tuple[Term, ...]) -> Contrasts |
     if all(block.decibels(max(excess[own].mean(), 0)) < _NOTHING_LEFT_DB for block, own in blocks):
         return None
     return Contrasts(table, terms, weights.T)
+
+
+def _by_recording(table: FeatureTable) -> pd.DataFrame:
+    """Each recording's speed and load."""
+    return table.conditions.groupby(table.file_codes).agg({"speed": "mean", "load": "first"})
 
 
 def _means_and_noise(table: FeatureTable, features: Sequence[Feature]) -> tuple[Floats, Floats]:
@@ -187,9 +192,8 @@ def _pairs(gaps: Floats, conditions: Ints) -> Ints:
         between = gaps[np.ix_(ours, theirs)]
         rows, columns = linear_sum_assignment(between)
         best = np.minimum(between.min(axis=1)[rows], between.min(axis=0)[columns])
-        kept = between[rows, columns] <= np.minimum(
-            _SECOND_BEST * best, _MISMATCH * np.median(nearest)
-        )
+        limit = np.minimum(_SECOND_BEST * best, _MISMATCH * np.median(nearest))
+        kept = between[rows, columns] <= limit
         pairs.append(np.array([ours[rows[kept]], theirs[columns[kept]]]))
     return np.hstack(pairs)
 
@@ -198,13 +202,13 @@ def _line(condition: str, stated: pd.Series) -> Term:
     values = numbers_in(stated)
     values = values[np.isfinite(values)]
     middles = pd.Series(values).groupby(_level_codes(condition, values)).median().to_numpy()
-    bent = len(middles) > 2 and len(values) >= 2 * FEWEST_RECORDINGS
+    bent = len(middles) >= _LEVELS_TO_BEND and len(values) >= 2 * FEWEST_RECORDINGS
     return Term(condition, float(middles[len(middles) // 2]), bent)
 
 
 def _levels(terms: Sequence[Term], table: FeatureTable) -> Ints:
     """For each recording and term, which of a few settings it was recorded at."""
-    stated = table.conditions.groupby(table.file_codes).agg({"speed": "mean", "load": "first"})
+    stated = _by_recording(table)
     return np.column_stack(
         [
             pd.factorize(stated[term.condition], sort=True)[0]
@@ -216,7 +220,7 @@ def _levels(terms: Sequence[Term], table: FeatureTable) -> Ints:
 
 
 def _level_codes(condition: str, values: Floats) -> Ints:
-    """Settings, or ranges if the values vary freely. What is not known is a level of its own."""
+    """The setting of each value, or its range if they vary freely. What is not known is -1."""
     known = np.unique(values[np.isfinite(values)])
     starts = known[1:][~same_speeds(known[:-1], known[1:])] if condition == "speed" else known[1:]
     if not 0 < len(starts) < _MOST_LEVELS:
@@ -237,6 +241,6 @@ def _design(terms: Sequence[Term], conditions: pd.DataFrame) -> Floats:
 
 
 def _inverse(design: Floats) -> Floats:
-    """Least squares, in which terms that nearly repeat each other share one slope."""
+    """The design's pseudo-inverse, in which terms that nearly repeat each other share one slope."""
     scale = np.maximum(np.linalg.norm(design, axis=0), 1e-12)
-    return np.linalg.pinv(design / scale, rtol=0.05) / scale[:, None]
+    return np.linalg.pinv(design / scale, rtol=_COLLINEAR) / scale[:, None]
