@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+import bearing_core as bc
 from bearing_core.cli import main
 from harness import generalising, rigs
-from harness.data import DRIVE_END
 
 FAULTS = ("inner", "outer", "ball")
 
@@ -48,7 +48,7 @@ def test_hit_sm_is_recognised_at_a_speed_in_between(data):
     assert (frame["state"] == frame["label"]).all()
 
 
-def test_a_model_from_cwru_diagnoses_hit_sm_and_mfpt(data, tmp_path):
+def test_a_model_from_cwru_diagnoses_hit_sm_and_mfpt(data, tmp_path, one_process):
     def run(*words):
         result = CliRunner().invoke(main, list(map(str, words)))
         assert result.exit_code == 0, result.output
@@ -59,18 +59,8 @@ def test_a_model_from_cwru_diagnoses_hit_sm_and_mfpt(data, tmp_path):
         pd.DataFrame(rows, columns=["file", "label", "fs", "rpm"]).to_csv(path, index=False)
         return "--labels", path
 
-    trained = labels_file(rigs.by_type(rigs.cwru(), *FAULTS, "healthy"))
-    run(
-        "analyze",
-        *DRIVE_END,
-        *trained,
-        "--bearing",
-        "6205",
-        "--purpose",
-        "faults",
-        "--out",
-        tmp_path,
-    )
+    trained = rigs.by_type(rigs.cwru(), *FAULTS, "healthy")
+    bc.analyze(trained, bc.Settings(purpose="faults")).save(tmp_path / "analysis.lens")
     for folder, recordings, bearing in (
         ("hit_sm", rigs.hit_sm(), ("--bearing", "6205")),
         ("mfpt", rigs.mfpt(), ("--orders", "4.755,3.245,5.113")),
