@@ -19,7 +19,7 @@ import soundfile
 
 from bearing_core import Settings, analyze
 from bearing_core.datasets.simulator import simulate_recording
-from bearing_core.diagnosis import Verdict, judge_together, name_fault, verdict_on
+from bearing_core.diagnosis import Verdict, name_fault, verdict_on
 from bearing_core.recordings import Recording, read
 from benchmarks.isolated import cost_of
 from benchmarks.measuring import report
@@ -122,18 +122,14 @@ def tally(found: Iterable[tuple[Recording, Verdict]]) -> str:
     return "".join(f"{counts[outcome]:5}" for outcome in FAULT_OUTCOMES)
 
 
-def alone(recording: Recording) -> Verdict:
-    return judge_together([recording], [verdict_on(recording)])[0]
-
-
 def single_cases(rigs: Rigs) -> None:
     """With the product's thresholds."""
 
     def share(title: str, recordings: Sequence[Recording]) -> None:
-        print(f"{title:<38}{tally((each, alone(each)) for each in recordings)}")
+        print(f"{title:<38}{tally((each, verdict_on(each)) for each in recordings)}")
 
     for rig, recordings in rigs.items():
-        by_bearing(f"Bearings, {rig}", [(each, alone(each).fault) for each in recordings])
+        by_bearing(f"Bearings, {rig}", [(each, verdict_on(each).fault) for each in recordings])
     model_on_unseen_bearings()
     adi, cwru = rigs["ADI"], {each.name: each for each in rigs["CWRU"]}
     lineless = "outer", "light", "00lb"
@@ -142,9 +138,9 @@ def single_cases(rigs: Rigs) -> None:
     share("ADI races with lines", lined)
     share("ADI heavy balls", [e for e in adi if (e.label, e.tags["grade"]) == ("ball", "heavy")])
     for rig, recordings in rigs.items():
-        sound_ones = [each for each in recordings if each.label == "none"]
-        share(f"Sound, {rig}", sound_ones)
-        share(f"Sound, {rig}, no speed", [replace(each, rpm=None) for each in sound_ones])
+        alone = [each for each in recordings if each.label == "none"]
+        share(f"Sound, {rig}", alone)
+        share(f"Sound, {rig}, no speed", [replace(each, rpm=None) for each in alone])
     share("Pure tones", cases.pure_tones())
     spiked = verdict_on(cases.spiked_second(cwru["105.mat"]))
     print(f"A 20 g spike in 1 s of CWRU 105: {spiked.fault}, {spiked.quality.code}")

@@ -7,8 +7,7 @@ import pytest
 import soundfile
 from scipy.signal import butter, sosfilt
 
-from bearing_core.analysis.diagnosing import diagnose
-from bearing_core.diagnosis import judge_together, name_fault, pool_verdicts, verdict_on
+from bearing_core.diagnosis import judge_together, pool_verdicts, verdict_on
 from bearing_core.diagnosis.faults.peers import Peers
 from bearing_core.recordings import Channel, Recording, read
 from harness.impacts import DRIVE_END, FS, NOISE, RPM, SHAFT, SHAFT_HZ, TIME, knocking
@@ -39,24 +38,15 @@ def weak():
     return verdict
 
 
-def had_peers(verdict):
-    assert verdict.trace
-    return "than its peers" in verdict.reading
-
-
-def test_weak_lines_alone_are_watched_and_accuse_no_bearing(weak):
-    (row,) = diagnose([wavy()]).rows
-    assert (row.status, row.cause) == ("watch", "Trace")
-    for verdict in (row.verdict, name_fault(wavy().samples, FS, RPM, DRIVE_END)):
-        assert verdict.fault == "none" and not had_peers(verdict)
-        assert "Early damage can look the same" in verdict.reading
+def test_weak_lines_alone_stay_damage_and_say_their_doubt(weak):
+    assert judge_together([wavy()], [weak])[0].fault == "outer"
     assert "compare another recording" in weak.reading
 
 
 def test_weak_lines_that_are_no_louder_than_their_peers_are_a_trace():
     for verdict in judged(wavy(), wavy(seed=1)):
         assert (verdict.fault, verdict.trace, verdict.damaged) == ("none", True, False)
-        assert (verdict.name, verdict.confidence, had_peers(verdict)) == ("Trace", None, True)
+        assert (verdict.name, verdict.confidence) == ("Trace", None)
         assert "weak outer race lines at 104.0 Hz" in verdict.reading
 
 
@@ -80,11 +70,11 @@ def test_strong_evidence_stands_in_every_recording():
 )
 def test_what_is_not_comparable_is_no_peer(weak, other):
     peer = recorded(NOISE, **other)
-    assert not had_peers(judge_together([wavy(), peer], [weak, verdict_on(peer)])[0])
+    assert judge_together([wavy(), peer], [weak, verdict_on(peer)])[0].fault == "outer"
 
 
 @pytest.mark.parametrize(
-    ("files", "are_peers"),
+    ("files", "is_trace"),
     [
         (["worn_a.wav", "spare_b.wav"], True),
         (["worn/a.wav", "normal/a.wav"], True),
@@ -92,34 +82,32 @@ def test_what_is_not_comparable_is_no_peer(weak, other):
     ],
 )
 def test_states_in_names_and_folders_are_peers_and_other_machines_are_not(
-    tmp_path, files, are_peers
+    tmp_path, files, is_trace
 ):
     for file, made in zip(files, (wavy(), wavy(seed=1)), strict=True):
         (tmp_path / file).parent.mkdir(exist_ok=True)
         soundfile.write(tmp_path / file, made.samples[0] / 10, FS)
     found = judged(*read(tmp_path, rpm=RPM, orders=DRIVE_END))
-    assert [had_peers(each) for each in found] == [are_peers] * 2
+    assert [each.trace for each in found] == [is_trace] * 2
 
 
 def test_a_dead_sensor_makes_no_one_look_loud():
-    assert had_peers(judged(wavy(), wavy(seed=1), recorded(1e-6 * NOISE))[0])
+    assert judged(wavy(), wavy(seed=1), recorded(1e-6 * NOISE))[0].trace
 
 
 def test_a_healthy_class_is_the_measure_where_there_is_one():
     quiet = [recorded(0.3 * np.roll(NOISE, shift)) for shift in range(3)]
     healthy = [recorded(np.roll(NOISE, shift), label="as new") for shift in range(3)]
     assert judged(wavy(), *quiet, *healthy)[0].fault == "outer"
-    assert had_peers(judged(wavy(), *quiet, *healthy, healthy="as new")[0])
+    assert judged(wavy(), *quiet, *healthy, healthy="as new")[0].trace
 
 
 def test_a_baseline_of_another_rate_and_unit_is_compared_where_both_reach():
     hiss = sosfilt(butter(12, 8000, "high", fs=FS, output="sos"), NOISE)
     slower = resampled(recorded(9.80665 * NOISE, "m/s²"), 12_800)
     own = verdict_on(wavy(unit="g"))
-    assert had_peers(Peers.of_baseline([verdict_on(slower)]).judge(own))
-    assert had_peers(
-        Peers.of_baseline([verdict_on(recorded(0.3 * NOISE + 3 * hiss, "g"))]).judge(own)
-    )
+    assert Peers.of_baseline([verdict_on(slower)]).judge(own).trace
+    assert Peers.of_baseline([verdict_on(recorded(0.3 * NOISE + 3 * hiss, "g"))]).judge(own).trace
 
 
 @pytest.mark.parametrize("fs", [1600, 800, 400])

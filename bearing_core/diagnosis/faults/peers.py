@@ -29,11 +29,6 @@ class _Usual:
     high_rms: Floats
     rotor: UsualRotor | None
 
-    def times_louder(self, own: Vibration) -> float | None:
-        """The loudest channel's high band over the peers', as far up as both rates reach."""
-        ratios = [row[np.isfinite(row)] for row in own.high_rms / self.high_rms]
-        return max((float(row[-1]) for row in ratios if len(row)), default=None)
-
 
 class Peers:
     """Recordings that show what is usual: their median if they are `sound`, else a low percentile.
@@ -69,10 +64,13 @@ class Peers:
         """
         own, thresholds = verdict.vibration, self._thresholds
         usual = self._usual_for(own) if own else None
-        # A rate too slow for the high band can never show growth there, so its evidence stands.
-        if own and np.isfinite(own.high_rms).any() and (verdict.weak or self._wavers(verdict, own)):
-            verdict = replace(verdict, louder=usual.times_louder(own) if usual else None)
-            if (verdict.louder or 0) < thresholds.louder:
+        if own and usual and (verdict.weak or self._wavers(verdict, own)):
+            # Each channel is compared over the widest band that both rates reach.
+            ratios = [row[np.isfinite(row)] for row in own.high_rms / usual.high_rms]
+            loudest = max((float(row[-1]) for row in ratios if len(row)), default=0.0)
+            if loudest >= thresholds.louder:
+                verdict = replace(verdict, louder=loudest)
+            elif loudest:
                 verdict = replace(verdict, damaged=False, faults=(), trace=True, weak=False)
         rotor = usual.rotor if usual else None
         found = judge_rotor(own, rotor, limit_mm_s, thresholds, damaged=verdict.damaged)
@@ -130,7 +128,7 @@ def judge_together(
 ) -> list[Verdict]:
     """Each recording's verdict from `verdict_on`, judged beside its peers among the others.
 
-    Weak lines become a `trace` unless the recording has peers and is louder, and the rotor is
+    Weak lines become a `trace` unless the recording is louder than its peers, and the rotor is
     judged against them. `healthy` is the label of the sound recordings, where its name does not say
     so.
     """

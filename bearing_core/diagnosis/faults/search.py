@@ -15,7 +15,7 @@ from bearing_core.bearings import (
     require_positive,
 )
 from bearing_core.diagnosis.faults.hypotheses import Kinematics
-from bearing_core.diagnosis.faults.peers import Peers, is_impulsive
+from bearing_core.diagnosis.faults.peers import is_impulsive
 from bearing_core.diagnosis.faults.recording_verdict import VerdictTally
 from bearing_core.diagnosis.faults.speeds import Trust
 from bearing_core.diagnosis.faults.stretch_verdict import Impacts, judge_stretch
@@ -54,7 +54,7 @@ def name_fault(
 
     `samples` has shape (n_samples,) or (n_channels, n_samples), in any unit, with NaN for gaps.
     `rpm` may be 12% off. `orders` are `FaultOrders`, a `Geometry`, (inner, outer, ball), or a
-    bearing's number. Weak lines, which sound bearings have too, are a `trace` and no fault.
+    bearing's number.
     """
     rows = np.atleast_2d(np.asarray(samples))
     if rows.ndim > 2 or rows.dtype.kind not in "iuf":
@@ -68,9 +68,13 @@ def name_fault(
     recording = Recording(
         "samples", channels, rows.shape[1], "", partial(np.asarray, rows), fs, rpm
     )
-    bearing = None if orders is None else orders_given(orders, rpm)
-    recording = replace(recording, orders=bearing, other_frequencies=tuple(other_frequencies))
-    return Peers([]).judge(verdict_on(recording))
+    return verdict_on(
+        replace(
+            recording,
+            orders=None if orders is None else orders_given(orders, rpm),
+            other_frequencies=tuple(other_frequencies),
+        )
+    )
 
 
 def verdict_on(recording: Recording) -> Verdict:

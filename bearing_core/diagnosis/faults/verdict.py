@@ -90,8 +90,8 @@ class Verdict:
     `obstacle` says why nothing is known of the bearing, and `known` is false if that is for lack of
     metadata. `needed_fs` is the sampling rate that it would take, if its own is too slow.
 
-    Damage is `weak` if it has low confidence and is not impulsive. It then counts as a `trace`,
-    unless its high band is well above its peers'. `louder` is that ratio, and None with no peer.
+    Damage is `weak` if it has low confidence and is not impulsive. Beside peers it is then either
+    so many times `louder` in the high band, or only a `trace`.
     """
 
     faults: tuple[Fault, ...] = ()
@@ -223,15 +223,10 @@ class Verdict:
     def _trace(self) -> str:
         first = self.evidence[0]
         what = f"weak {first.title.lower()} lines" if first.fault in PART_NAMES else "weak lines"
-        advice = (
-            "The signal is neither impulsive nor louder than its peers. Watch whether they grow."
-            if self.louder
-            else "Early damage can look the same. To decide, add an earlier recording or one of a "
-            "sound bearing, at this speed."
-        )
         return (
             f"A trace: {what if first.steady else 'weak, irregular impacts'} at "
-            f"{self.impact_hz:,.1f} Hz, as many sound bearings have. {advice}"
+            f"{self.impact_hz:,.1f} Hz, as many sound bearings have. The signal is neither "
+            "impulsive nor louder than its peers. Watch whether they grow."
         )
 
     def _when(self) -> list[str]:
