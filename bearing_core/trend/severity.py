@@ -114,12 +114,16 @@ def judge_borrowed(rise: Rise, limits: Limits) -> Severity:
 
 
 def judge_bearing(verdict: Verdict, *, from_the_start: bool) -> Severity:
-    """`watch` for a trace, and `alert` for damage."""
+    """`alert` for damage; `watch` for a trace, and for weak lines that no peer decides."""
     if verdict.trace:
         return Severity(Level.WATCH, (wording.trace_words(verdict),), ("trace",))
     if not verdict.damaged:
         return Severity()
     clauses = [wording.fault_words(verdict.damage)]
+    if verdict.weak and not verdict.louder:
+        # With no peer, the public rigs have as many sound bearings that show this as faulty ones.
+        doubt = "the lines are weak, and there is no other recording to compare them with"
+        return Severity(Level.WATCH, (*clauses, doubt), verdict.damage)
     clauses += ["no sound baseline: it was there from the start"] * from_the_start
     # Impacts that fit no part may be a passing knock from outside.
     sure = Level.ALERT if verdict.faults else Level.OK

@@ -7,6 +7,7 @@ import pytest
 import soundfile
 from scipy.signal import butter, sosfilt
 
+from bearing_core.analysis.diagnosing import diagnose
 from bearing_core.diagnosis import judge_together, pool_verdicts, verdict_on
 from bearing_core.diagnosis.faults.peers import Peers
 from bearing_core.recordings import Channel, Recording, read
@@ -40,6 +41,9 @@ def weak():
 
 def test_weak_lines_alone_stay_damage_and_say_their_doubt(weak):
     assert judge_together([wavy()], [weak])[0].fault == "outer"
+    (row,) = diagnose([wavy()]).rows
+    assert (row.status, row.verdict.fault) == ("watch", "outer")
+    assert row.action.startswith("Measure again") and "no other recording" in row.reason
     assert "compare another recording" in weak.reading
 
 
