@@ -71,6 +71,7 @@ def removals() -> dict[str, dict[str, Removal]]:
             "Matches heed the noise floor": patch.multiple(fit, _MATCHED={"resonance": 1.0}),
             "  are made in rounds": patch.multiple(fit, _ROUNDS=1),
             "  are no further than usual": patch.multiple(fit, _MISMATCH=inf),
+            # No set here needs it. A simulated fault seen only at high speed does, in the tests.
             "  are near the best": patch.multiple(fit, _SECOND_BEST=inf),
         },
         "labelled": {
