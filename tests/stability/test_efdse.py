@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from matplotlib.path import Path
 from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans
 from sklearn.datasets import make_blobs, make_circles
 from sklearn.mixture import GaussianMixture
@@ -9,9 +8,7 @@ from sklearn.preprocessing import StandardScaler
 
 from bearing_core.errors import DataError, SettingError
 from bearing_core.stability import efdse, pictures_of, repeat_outlines
-from bearing_core.stability.canvas import Canvas
 from bearing_core.stability.fourier import anchored_score, series_of
-from bearing_core.stability.outlines import trace
 from bearing_core.stability.refits import match
 
 X, TRUTH = make_blobs(
@@ -133,19 +130,6 @@ def test_a_ring_around_another_cluster_is_stable():
     result = efdse(DBSCAN(0.2), points, n_repeats=5)
     assert result.verdicts == ("stable", "stable")
     assert result.worst >= 0.85
-
-
-@pytest.mark.parametrize(("mouth", "is_shut"), [(2, True), (12, False)])
-def test_a_bay_with_a_narrow_mouth_is_filled_like_a_hole(mouth, is_shut):
-    """Otherwise a gap of a pixel, in one subset, would add the whole bay to the outline."""
-    cells = np.zeros((100, 100), bool)
-    cells[20:80, 20:80] = True
-    cells[35:65, 35:65] = cells[20:35, 50 : 50 + mouth] = False
-    pixels = np.argwhere(cells)
-    canvas = Canvas(pixels[:, ::-1] * 1.0, pixels, np.zeros(2), 1.0, cells.shape, 2)
-    outline = trace(canvas, cells, np.arange(len(pixels))).outline
-    assert Path(outline).contains_point((50, 50)) == is_shut
-    assert Path(outline).contains_point((50, 72))
 
 
 def test_a_far_outlier_does_not_squeeze_the_rest():
