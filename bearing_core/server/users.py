@@ -11,17 +11,18 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 from bearing_core.analysis import Pipeline
 from bearing_core.features.extract import Measured
 from bearing_core.lab.blind import LABS
-from bearing_core.projects.home import claim
+from bearing_core.projects.home import StorageError, claim
 from bearing_core.projects.store import ProjectStore
 from bearing_core.server.arrivals import Arrivals
 from bearing_core.server.config import SHARE_OF_A_VISITOR, Config
 from bearing_core.session.access import Access, Withheld
-from bearing_core.session.revisions import Tab
+from bearing_core.session.revisions import Tab, acting
 from bearing_core.session.session import Session
 from bearing_core.storage import OWNER
 
@@ -147,6 +148,12 @@ class Users:
             names = {*self._alive, *(each.name for each in self._visitors.glob("*/"))} - {OWNER}
         return {name: self.visitor(name) for name in sorted(names)}
 
+    def remove_student(self, name: str) -> None:
+        """Delete what a student has handed in on these recordings. Their other work stays."""
+        student = self.visitor(name)
+        with acting(Tab(OWNER)):  # The lecturer's own tab knows none of the student's revisions.
+            student.delete(student.access.first_project, keep_progress=False)
+
     def true_labels(self) -> dict[str, str]:
         """The owner's labels as they stand, by the names that visitors know the recordings by."""
         recordings = self.session(OWNER).lab.files.all_recordings
@@ -217,13 +224,28 @@ class Users:
             del self._recent[name], sizes[name]
 
     def _expire(self, now: float) -> None:
-        """Delete visitors' folders that have been neither visited nor changed for too long."""
+        """Clear the visitors' folders that have been neither visited nor changed for too long."""
         home = self.config.home
         folders = [*home.glob("visitors/*"), *home.glob(f"{LABS}/*/visitors/*")]
         for folder in folders if self.config.shared else ():
             days = (now - folder.stat().st_mtime) / 86400
             if days > self.config.visitor_days:
-                if folder.parent == self._visitors:
-                    self._recent.pop(folder.name, None)
-                    self._alive.pop(folder.name, None)
-                shutil.rmtree(folder, ignore_errors=True)
+                with suppress(StorageError):  # What cannot be read may be a student's work.
+                    self._clear(folder)
+
+    def _clear(self, folder: Path) -> None:
+        """Delete a visitor's projects, except those with a name, ticks or answers in them."""
+        store = ProjectStore(folder)
+        store.start()
+        records = {each.id: store.load(each.id) for each in store.summaries()}
+        handed_in = {id for id, record in records.items() if record and record.tuning.progress}
+        expired = records.keys() - handed_in
+        if (expired or not handed_in) and folder.parent == self._visitors:
+            self._recent.pop(folder.name, None)
+            self._alive.pop(folder.name, None)
+        if not handed_in:
+            shutil.rmtree(folder, ignore_errors=True)
+            return
+        for id in expired:
+            store.delete(id)
+        store.delete_lost_uploads()

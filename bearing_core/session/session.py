@@ -177,8 +177,8 @@ class Session:
             self.selected.title = title
             self.revisions.advance()
 
-    def delete(self, id: str) -> None:
-        """Delete a project, or reset the rig. Files read in place, ticks and answers are kept."""
+    def delete(self, id: str, *, keep_progress: bool = True) -> None:
+        """Delete a project, or reset the rig. Files read in place are never deleted."""
         if not self.revisions.may_change():
             return
         with self.lock, self.autosave.paused():
@@ -191,7 +191,7 @@ class Session:
                 self._open_record(id, self._blank(id), silent)
             else:
                 self._close(id)
-            if progress and progress.plain():
+            if keep_progress and progress and progress.plain():
                 self.lab.progress = progress
             self.show(self._open[self._fallback] if was_selected else self.selected)
             self.drop_unused_files()

@@ -136,5 +136,6 @@ def _where_kept(here: Session) -> str:
     return (
         f"{saved} This server keeps this browser's projects for {days} after your last visit, so "
         f"until {last_day.lstrip('0')}. You use {used} of {intake.size_in_words(quota)}. "
-        "Export a project to keep it longer."
+        "Export a project to keep it longer. Once you give your name or do a task on Learn, the "
+        "project that you started on stays until your lecturer removes it."
     )

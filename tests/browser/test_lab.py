@@ -45,3 +45,9 @@ def test_a_blind_lab_from_the_name_to_the_truth(visitor, page, tmp_path):
         settled(lecturer)
         expect(lecturer.locator(".lens-strip")).to_contain_text("with the truth")
         expect(lecturer.get_by_role("textbox", name="Clusters c, typed")).to_have_value("3")
+
+        go_to(lecturer, "Learn")
+        lecturer.get_by_text("Class", exact=True).click()
+        lecturer.get_by_role("button", name="Remove all").click()
+        lecturer.get_by_role("button", name="Remove 1 student").click()
+        expect(lecturer.get_by_text("0 students", exact=True)).to_be_visible()

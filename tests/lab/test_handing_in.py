@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -15,8 +16,12 @@ from bearing_core.lab.answer_sheet import sheet_html
 from bearing_core.lab.class_table import MATCH, NO_NAME, class_frame, class_rows
 from bearing_core.lab.open_on_tune import open_settings, open_with_truth
 from bearing_core.lab.student_work import give_name
+from bearing_core.projects.database import transaction
+from bearing_core.session.revisions import Tab, acting
 from bearing_core.workflows import intake
+from harness.sessions import upload
 from tests.lab.classroom import LESSONS, reveal, tune, visit
+from tests.projects.files import wav
 
 AWKWARD = ["=SUM(A1:A9)", "<img src=x onerror=alert(1)>", "**b** $x^2$ {{ 7*7 }}", '@a,"b"\n-c']
 
@@ -130,3 +135,54 @@ def test_labels_given_during_the_lab_score_it_and_looking_is_no_visit(serve, fol
     assert rows_of(users)[0].match.classes == ("a", "b")
     users.save_all()
     assert kept.stat().st_mtime == pytest.approx(then, abs=1)
+
+
+def leave_for_a_month(users, *names):
+    users.save_all()
+    for name in names:
+        os.utime(users.visitor(name).store.folder, (time.time() - 30 * 86400,) * 2)
+
+
+@pytest.mark.parametrize("blind", [True, False])
+def test_handed_in_work_outlasts_all_else_of_an_idle_visitor(serve, folder, blind):
+    users = serve(folder, blind=blind)
+    ada, idler = visit(users), visit(users, "idler")
+    ada.lab.progress.write("lab", "why", "Because")
+    tune(ada, values={"n_clusters": 4})
+    for each in (ada, idler):
+        each.start()
+        upload(each, {"private.wav": wav()})
+    assert ada.store.files.checksums
+    leave_for_a_month(users, "ada", "idler")
+    visit(users := serve(folder, blind=blind), "owner")
+    assert not idler.store.folder.exists() and not users.visitor("ada").store.files.checksums
+    (row,) = rows_of(users)
+    assert (row.tasks[1].outcome, row.clusters.n_clusters) == ("Because", 4)
+
+
+def test_a_student_whose_project_is_damaged_is_kept(serve, folder):
+    give_name(visit(users := serve(folder)).lab.progress, "Ada")
+    users.save_all()
+    kept = users.visitor("ada").store.folder
+    for path in kept.rglob("*.db"):
+        with transaction(path) as database:
+            database.execute("UPDATE projects SET files = '{'")
+    leave_for_a_month(users, "ada")
+    visit(serve(folder), "owner")
+    assert b"Ada" in (kept / "projects.db").read_bytes()
+
+
+@pytest.mark.parametrize("blind", [True, False])
+def test_removing_a_student_spares_the_others_and_their_other_courses(serve, folder, blind):
+    give_name(visit(serve(blind=False)).lab.progress, "Ada on the rig")
+    users = serve(folder, blind=blind)
+    for name in ("ada", "bob"):
+        give_name(visit(users, name).lab.progress, f"{name} Lovelace")
+    users.save_all()
+    with acting(Tab("the lecturer's", revision=0)):
+        users.remove_student("ada")
+    assert [row.name for row in rows_of(users)] == ["bob Lovelace"]
+    assert [row.name for row in rows_of(serve(folder, blind=blind))] == ["bob Lovelace"]
+    databases = list(users.visitor("ada").store.folder.rglob("*.db"))
+    assert databases and not any(b"Lovelace" in path.read_bytes() for path in databases)
+    assert "Ada on the rig" in [row.name for row in rows_of(serve(blind=False))]

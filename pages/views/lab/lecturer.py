@@ -106,12 +106,13 @@ def _class(users: Users, here: Session, lessons: Sequence[Lesson]) -> None:
             st.button("Refresh", icon=":material/refresh:", type="tertiary")
             if rows:
                 _download("Download the table", partial(csv_bytes, table), "class")
-            st.caption(_about(users, rows, truth), width="stretch")
+                _remove(users, rows, "Remove all", f"class-{_identity(rows)}")
+            st.caption(_about(rows, truth), width="stretch")
         if not rows:
             return
         # The class may change between two runs, so a row is remembered by its student.
         visitors, chosen = [row.visitor for row in rows], st.session_state.get(_CHOSEN)
-        key = f"{_TABLE}-{hash(tuple(visitors))}"
+        key = f"{_TABLE}-{_identity(rows)}"
 
         def choose() -> None:
             places = st.session_state[key].selection.rows
@@ -150,15 +151,32 @@ def _class(users: Users, here: Session, lessons: Sequence[Lesson]) -> None:
             _student(users, here, rows[visitors.index(chosen)])
 
 
-def _about(users: Users, rows: Sequence[StudentRow], truth: dict[str, str]) -> str:
+def _identity(rows: Sequence[StudentRow]) -> int:
+    return hash(tuple(row.visitor for row in rows))
+
+
+def _remove(users: Users, rows: Sequence[StudentRow], label: str, key: str) -> None:
+    def remove() -> None:
+        with noticed():
+            for row in rows:
+                users.remove_student(row.visitor)
+
+    with st.popover(label, icon=":material/delete:", type="tertiary", key=f"remove-{key}"):
+        st.caption("Their name, ticks, answers and settings here go for good.", width=300)
+        st.button(
+            f"Remove {counted(len(rows), 'student')}",
+            key=f"confirm-{key}",
+            type="primary",
+            on_click=remove,
+        )
+
+
+def _about(rows: Sequence[StudentRow], truth: dict[str, str]) -> str:
     if not rows:
         return "Students appear here once they give a name or do a task."
-    words = ["Tick a row for that student's answers and settings."]
+    words = ["Tick a row for that student's work, which is kept until you remove it."]
     if len(set(truth.values())) < 2:
         words.append("Label the recordings on Recordings, and their clusters are scored.")
-    if users.config.shared:
-        days = users.config.visitor_days
-        words.append(f"A student's work is deleted {days:g} days after their last visit.")
     return " ".join(words)
 
 
@@ -183,6 +201,7 @@ def _student(users: Users, here: Session, row: StudentRow) -> None:
             on_click=to_tune.after,
             args=(open_theirs,),
         )
+        _remove(users, [row], "Remove", row.visitor)
     answers, clusters = st.columns(2, gap="medium")
     with answers:
         for task in (each for each in row.tasks if each.asks):
