@@ -65,23 +65,30 @@ def is_result(path: Path, kind: str) -> bool:
     """Whether the file holds what a command writes under the name `kind`."""
     if any(kind.endswith(endings) for endings in PAPER_FOLDERS.values()):
         return command_of_paper_file(path) is not None
-    # Arrow's and JSON's errors are ValueErrors too.
-    with suppress(OSError, ValueError, csv.Error), path.open("rb") as stream:
-        if path.suffix.lower() == ".parquet":
-            from pyarrow.parquet import read_schema
-
-            return _has_columns(read_schema(stream).names, kind)
+    if kind in COLUMNS:
+        return _has_columns(columns_in(path), kind)
+    with suppress(OSError, ValueError), path.open("rb") as stream:
         if kind.endswith(".json"):
             summary = json.load(stream)
             return isinstance(summary, dict) and {"version", "simulated"} <= summary.keys()
         head = stream.read(_HEAD_BYTES)
         if kind.endswith(".html"):
             return b"Bearing Lens</title>" in head
-        if kind == "analysis.lens":
-            return head.startswith(b"PK") and b"analysis.json" in head
-        lines = head.decode("utf-8-sig", "replace").splitlines()
-        return _has_columns(next(csv.reader(lines[:1]), []), kind)
+        return head.startswith(b"PK") and b"analysis.json" in head
     return False
+
+
+def columns_in(path: Path) -> list[str]:
+    """The leading columns of a CSV or Parquet table, or none if it cannot be read."""
+    # Arrow's errors are ValueErrors too.
+    with suppress(OSError, ValueError, csv.Error), path.open("rb") as stream:
+        if path.suffix.lower() == ".parquet":
+            from pyarrow.parquet import read_schema
+
+            return list(read_schema(stream).names)
+        lines = stream.read(_HEAD_BYTES).decode("utf-8-sig", "replace").splitlines()
+        return next(csv.reader(lines[:1]), [])
+    return []
 
 
 def command_of_summary(path: Path) -> str | None:

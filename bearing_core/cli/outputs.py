@@ -17,12 +17,15 @@ import numpy as np
 from bearing_core.cli.inputs import Command
 from bearing_core.errors import FileError
 from bearing_core.export.atomic_files import writing, writing_together
+from bearing_core.features.families.known_names import of_its_kind
 from bearing_core.result_files import (
+    COLUMNS,
     FEATURES,
     KEPT_SUMMARY,
     PAPER_FOLDERS,
     RESULTS,
     SUMMARY,
+    columns_in,
     command_of_paper_file,
     command_of_summary,
     is_result,
@@ -64,12 +67,14 @@ def out_file(command: Command) -> Command:
         required=True,
         type=click.Path(path_type=Path, dir_okay=False),
         metavar="FILE",
-        help="The table to write: a name that ends in .csv or .parquet.",
+        help="The table to write: a name that ends in .csv or .parquet. It replaces only an "
+        "earlier table of this command's.",
     )
     @wraps(command)
     def checked(out: Path, **given: Any) -> Any:
         _require_writable(out.parent)
-        _require_no_input(out, in_folders=out.exists() and not is_result(out, FEATURES))
+        _require_no_input(out, in_folders=out.exists() and not _is_own(out))
+        _require_replaceable(out)
         return command(out=out, **given)
 
     return checked
@@ -140,10 +145,18 @@ def _require_no_input(target: Path, *, in_folders: bool = False) -> None:
         )
 
 
+def _is_own(target: Path) -> bool:
+    """Whether the file is an earlier result of the kind that is about to replace it."""
+    if _command() != "features":
+        return is_result(target, target.name)
+    # Its name is free, and a user's table or windows.csv may begin with the same three columns.
+    columns, n_places = columns_in(target), len(COLUMNS[FEATURES])
+    places, features = columns[:n_places], columns[n_places:]
+    return {*places} == COLUMNS[FEATURES] and bool(features and of_its_kind(features[0]))
+
+
 def _require_replaceable(target: Path) -> None:
-    if target.is_dir() or (
-        target.exists() and target.stat().st_size and not is_result(target, target.name)
-    ):
+    if target.is_dir() or (target.exists() and target.stat().st_size and not _is_own(target)):
         raise FileError(
             str(target),
             "It is not from an earlier run, and the results would replace it.",

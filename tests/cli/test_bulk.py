@@ -160,13 +160,14 @@ def test_a_scheduler_that_is_not_there_is_explained(folder, tmp_path, monkeypatc
 def test_a_killed_run_spoils_nothing_and_the_next_goes_on(tmp_path, cache, monkeypatch):
     count, out = 120, tmp_path / "out" / "a.parquet"
     folder = tones(tmp_path / "in", count)
-    write(out.parent, {out.name: b"an earlier result"})
+    run("features", tones(tmp_path / "before", 1), "--no-cache", "--out", out)
+    earlier = out.read_bytes()
     arguments = ["features", folder, "--jobs", "1", "--out", out]
     with subprocess.Popen([sys.executable, "-m", "bearing_core", *arguments], cwd=ROOT) as process:
         while len(list(cache.glob("[!.]*"))) < count + 20 and process.poll() is None:
             time.sleep(0.01)
         process.kill()
-    assert [file.read_bytes() for file in out.parent.iterdir()] == [b"an earlier result"]
+    assert [file.read_bytes() for file in out.parent.iterdir()] == [earlier]
     done = len(list(cache.glob("[!.]*"))) - count
     measure = watch(monkeypatch, extract, "measure")
     run(*arguments)

@@ -77,13 +77,23 @@ def test_features_never_replaces_an_input(way, tmp_path, no_work):
     assert own.read_bytes() == b"x\n1\n2\n"
 
 
-@pytest.mark.parametrize("name", ["all.csv", "all.parquet"])
-def test_features_replaces_its_own_table_among_the_recordings(recordings, tmp_path, name):
+@pytest.mark.parametrize("name", ["mine.csv", "features.csv", "windows.csv", "mine.parquet"])
+@pytest.mark.parametrize("columns", ["x", "file start_s label", "file start_s label cluster"])
+def test_features_never_replaces_a_table_of_the_user(name, columns, tmp_path, no_work):
+    table = pd.DataFrame(1, index=[0], columns=columns.split())
+    (table.to_csv if name.endswith("csv") else table.to_parquet)(tmp_path / name, index=False)
+    before = contents(tmp_path)
+    refusal = run("features", "elsewhere", "--out", tmp_path / name, succeeds=False)
+    assert f"{name}: It is not from an earlier run" in refusal and contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(("name", "purpose"), [("all.csv", "states"), ("all.parquet", "faults")])
+def test_features_replaces_its_own_table_among_the_recordings(recordings, tmp_path, name, purpose):
     shutil.copy(recordings / "00.npy", tmp_path)
     (tmp_path / f".0123abcd.{name}").write_bytes(b"from a killed run")
     for _ in range(2):
         assert "1 recording are in" in run(
-            "features", tmp_path, *METADATA, "--out", tmp_path / name
+            "features", tmp_path, *METADATA, "--purpose", purpose, "--out", tmp_path / name
         )
     assert {*contents(tmp_path)} == {"00.npy", name}
 
