@@ -29,8 +29,8 @@ if recipe:
 st.caption(plain(" ".join([sizes, *notes])))
 
 subject: Subject = FeatureInputs(space, replace(tuning.settings, pair=()))
-if len(space.table.classes) > 1:
-    kind, groups = "class", figures.class_groups(space.table)
+if classes := figures.comparable_classes(space.table):
+    kind, groups = "class", classes
 else:
     shown = frame.settled()
     kind, groups = "cluster", figures.cluster_groups(shown.analysis.labels, shown.slots)

@@ -11,6 +11,7 @@ from bearing_core.analysis.apply.metadata_defaults import Defaults
 from bearing_core.analysis.apply.new_recordings import Applied, Applier, Placement
 from bearing_core.analysis.apply.verdict_override import overridden
 from bearing_core.analysis.fitted import FittedAnalysis
+from bearing_core.analysis.settings import Settings
 from bearing_core.diagnosis import Verdict
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import Recording
@@ -99,6 +100,14 @@ def diagnose(recordings: Iterable[Recording], analysis: FittedAnalysis | None = 
     applier, table = Applier(analysis), analysis.space.table
     given = Defaults.saved_in(table).given_to(given)
     return diagnose(given).with_states(applier.apply(given), table)
+
+
+def diagnose_as_set(recordings: Sequence[Recording], settings: Settings) -> Diagnosis:
+    """The diagnosis on the channels, and with the healthy class, that the settings choose."""
+    channels, healthy = settings.channels, settings.healthy
+    return Diagnosis(
+        judge_machines(recordings, channels=channels, healthy=healthy) if recordings else ()
+    )
 
 
 def _row(standing: Standing, placed: Placement | None) -> dict[str, object]:

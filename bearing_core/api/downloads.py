@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bearing_core.analysis.diagnosing import Diagnosis, diagnose
+from bearing_core.analysis.diagnosing import Diagnosis, diagnose_as_set
 from bearing_core.analysis.saved import to_bytes
 from bearing_core.api.signal.report_figures import added_figures
 from bearing_core.api.tune.live_figure import live_figure
@@ -46,8 +46,9 @@ class Downloads:
     def _diagnosis(self, recordings: list[Recording]) -> Diagnosis | None:
         if self.view.project.withheld.diagnosis:
             return None
-        unchanged = self.view.files is self.view.project.files
-        return diagnosis_of(self.view.project) if unchanged else diagnose(recordings)
+        if self.view.files is self.view.project.files:
+            return diagnosis_of(self.view.project)
+        return diagnose_as_set(recordings, self.view.settings)
 
     def live_figure(self) -> str:
         shown = self.view.tuning.result_of(self.view.settings)

@@ -115,10 +115,8 @@ def figures_of(
 
 
 def _groups(analysis: Analysis, slots: Slots) -> features.Groups:
-    """The classes if there are several, and otherwise the clusters."""
-    if len((table := analysis.space.table).classes) > 1:
-        return features.class_groups(table)
-    return features.cluster_groups(analysis.labels, slots or colour_slots(analysis))
+    classes = features.comparable_classes(analysis.space.table)
+    return classes or features.cluster_groups(analysis.labels, slots or colour_slots(analysis))
 
 
 def _standalone(figure: go.Figure, subject: Subject) -> go.Figure:

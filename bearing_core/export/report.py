@@ -18,7 +18,7 @@ from plotly.offline import get_plotlyjs
 from bearing_core.analysis import Analysis, scores
 from bearing_core.analysis.apply.verdict_override import outvoted
 from bearing_core.analysis.colours import colour_slots
-from bearing_core.analysis.diagnosing import Diagnosis, diagnose, doubt_words, velocity_words
+from bearing_core.analysis.diagnosing import Diagnosis, diagnose_as_set, doubt_words, velocity_words
 from bearing_core.analysis.explain.profiles import followed_metadata
 from bearing_core.analysis.names import members, pooled, proposed_names
 from bearing_core.analysis.settings import PURPOSES, SCALINGS, SELECTIONS
@@ -63,7 +63,8 @@ def write_report(
 ) -> None:
     """Write the report. Faults are named only from the `recordings`, which hold the signals."""
     files = set(analysis.space.table.windows["file"])
-    diagnosis = diagnose([each for each in recordings if each.name in files])
+    analysed = [each for each in recordings if each.name in files]
+    diagnosis = diagnose_as_set(analysed, analysis.settings)
     content = report_html(analysis, recordings, diagnosis, title=title)
     with writing(Path(path)) as draft:
         draft.write_bytes(content.encode())
@@ -91,12 +92,11 @@ def report_html(
     slots = slots or colour_slots(analysis)
     faults = _faults(analysis, verdicts)
     stability, unscored = _stability(analysis)
-    signals = {each.name: each for each in recordings}
     damaged = (each.example for each in faults if each.verdict.damaged)
     envelopes = {}
-    for file in [file for file in damaged if file and file in signals][:MOST_ENVELOPES]:
-        with suppress(DataError):
-            envelopes[file] = _drawn(plots.plot_envelope(signals[file]))
+    for file in [*filter(None, damaged)][:MOST_ENVELOPES]:
+        with suppress(DataError):  # The diagnosis's recording has only the channels searched.
+            envelopes[file] = _drawn(plots.plot_envelope(diagnosis.standings[file].recording))
     files = recordings_table(analysis)
     return _template().render(
         title=title,

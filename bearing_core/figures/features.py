@@ -37,6 +37,11 @@ def class_groups(table: FeatureTable) -> Groups:
     return Groups(table.class_codes, table.classes, range(len(table.classes)))
 
 
+def comparable_classes(table: FeatureTable) -> Groups | None:
+    """The classes, if there are several. Otherwise features are compared by cluster."""
+    return class_groups(table) if len(table.classes) > 1 else None
+
+
 def cluster_groups(labels: Ints, slots: Sequence[int]) -> Groups:
     return Groups(labels, [f"Cluster {cluster}" for cluster in range(len(slots))], slots)
 

@@ -9,6 +9,8 @@ import bearing_core as bc
 from bearing_core.analysis.scores import IN_SAMPLE
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.datasets.simulator import simulate_recording
+from bearing_core.diagnosis import verdict_on
+from bearing_core.export import plots
 from tests.projects.files import added, feature_table, two_classes
 
 
@@ -86,6 +88,25 @@ def test_contours_lie_where_the_model_has_their_level(cluster):
 
 def test_figures_show_in_a_notebook_and_say_that_they_are_simulated(simulated):
     analysis = bc.analyze(simulated)
-    plots = bc.plot_contours, bc.plot_features, bc.plot_spectra, bc.plot_stability
-    for figure in [*(plot(analysis) for plot in plots), bc.plot_envelope(simulated[-1])]:
+    every = bc.plot_contours, bc.plot_features, bc.plot_spectra, bc.plot_stability
+    for figure in [*(plot(analysis) for plot in every), bc.plot_envelope(simulated[-1])]:
         assert figure.data and "Simulated data" in figure._repr_html_()
+
+
+def test_the_verdict_and_its_envelope_are_of_the_chosen_channel(words, monkeypatch):
+    def both_ends(seed):
+        faults = ["outer"] * (seed > 2)
+        near = simulate_recording(faults, seed=seed, seconds=1)
+        far = simulate_recording(["inner"], seed=seed, seconds=1, severity=3)
+        samples, name = np.vstack([near.samples[0], far.samples[0]]), f"{faults} {seed}"
+        made = bc.Recording.from_samples(name, samples, fs=near.fs)
+        return replace(made, rpm=near.rpm, orders=near.orders)
+
+    recordings, drawn, draw = [*map(both_ends, range(6))], [], plots.envelope_figure
+    assert "inner" in verdict_on(recordings[-1]).fault
+    monkeypatch.setattr(plots, "envelope_figure", lambda *of: drawn.append(of[0]) or draw(*of))
+    text = words(
+        bc.analyze(recordings, bc.Settings(channels=("channel 1",), n_clusters=2)), recordings
+    )
+    assert "Faults found in the signals: outer race." in text
+    assert [(each.fault, each.channel) for each in drawn] == [("outer", 0)]
