@@ -30,7 +30,10 @@ _WINDOW_OPTIONS = {
         "--window", "window_length", type=int, metavar="N", help="Samples in a window."
     ),
     "rate": click.option(
-        "--rate", type=float, metavar="HZ", help="Resample to this rate. Default: the majority's."
+        "--rate",
+        type=float,
+        metavar="HZ",
+        help="Resample to this rate. Default: the lowest, apart from the slowest quarter.",
     ),
 }
 _FEATURE_OPTIONS = {
