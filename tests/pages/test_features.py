@@ -32,8 +32,8 @@ def labelled(widgets, label):
 
 
 def listed(page):
-    """The chosen features, which are numbered in bold."""
-    return [each.value for each in page.markdown if "&nbsp;" in each.value]
+    """The chosen features, which are numbered in bold, without Markdown's escapes."""
+    return [each.value.replace("\\", "") for each in page.markdown if "&nbsp;" in each.value]
 
 
 def test_a_method_without_labels_names_what_is_behind_its_components(page):
