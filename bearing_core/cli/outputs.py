@@ -151,8 +151,7 @@ def _is_own(target: Path) -> bool:
         return is_result(target, target.name)
     # Its name is free, and a user's table or windows.csv may begin with the same three columns.
     columns, n_places = columns_in(target), len(COLUMNS[FEATURES])
-    places, features = columns[:n_places], columns[n_places:]
-    return {*places} == COLUMNS[FEATURES] and bool(features and of_its_kind(features[0]))
+    return {*columns[:n_places]} == COLUMNS[FEATURES] and any(map(of_its_kind, columns[n_places:]))
 
 
 def _require_replaceable(target: Path) -> None:

@@ -87,13 +87,15 @@ def test_features_never_replaces_a_table_of_the_user(name, columns, tmp_path, no
     assert f"{name}: It is not from an earlier run" in refusal and contents(tmp_path) == before
 
 
-@pytest.mark.parametrize(("name", "purpose"), [("all.csv", "states"), ("all.parquet", "faults")])
-def test_features_replaces_its_own_table_among_the_recordings(recordings, tmp_path, name, purpose):
+@pytest.mark.parametrize(
+    ("name", "how"), [("all.csv", "--purpose=states"), ("all.parquet", "--recipe=faults")]
+)
+def test_features_replaces_its_own_table_among_the_recordings(recordings, tmp_path, name, how):
     shutil.copy(recordings / "00.npy", tmp_path)
     (tmp_path / f".0123abcd.{name}").write_bytes(b"from a killed run")
     for _ in range(2):
         assert "1 recording are in" in run(
-            "features", tmp_path, *METADATA, "--purpose", purpose, "--out", tmp_path / name
+            "features", tmp_path, *METADATA, how, "--out", tmp_path / name
         )
     assert {*contents(tmp_path)} == {"00.npy", name}
 
