@@ -50,7 +50,7 @@ def test_picks_outlive_a_change_of_window_and_of_purpose(page):
     ran(adding.select_index(adding.options.index(f"bearing 1 · {band} · peak")))
     assert len(listed(page)) == before + 1 and lists_the_pick()
     ran(labelled(page.number_input, "Window (samples)").set_value(25_000))
-    assert "windows of 25,000 samples" in page.caption[0].value
+    assert any(r"windows of 25\,000 samples" in each.value for each in page.caption)
     ran(labelled(page.button_group, "What for").set_value("faults"))
     assert not lists_the_pick()
     ran(labelled(page.button_group, "What for").set_value("states"))
