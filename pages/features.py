@@ -7,8 +7,9 @@ import streamlit as st
 from bearing_core.features.recipes import recipe_and_reason
 from bearing_core.figures import features as figures
 from bearing_core.figures.captions import FeatureInputs, Subject
+from bearing_core.words import counted
 from pages.views import current, feature_choice, frame, held_out
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 tuning = current.project().tuning
 feature_choice.controls(tuning)

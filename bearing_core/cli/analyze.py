@@ -26,7 +26,7 @@ from bearing_core.export.figure_style import FigureStyle
 from bearing_core.export.report import TITLE, report_html
 from bearing_core.export.spreadsheets import write_table
 from bearing_core.features.extract import Measured
-from bearing_core.recordings.sheet import listed, printable
+from bearing_core.words import counted, listed, printable
 
 _MOST_STATES = 12
 
@@ -90,7 +90,7 @@ def _headlines(
 ) -> list[str]:
     simulated = " of simulated data" if summary["simulated"] else ""
     count = summary["n_clusters"]
-    found = f"{count} cluster{'s' * (count != 1)} in {summary['n_windows']:,} {noun}s{simulated}"
+    found = f"{counted(count, 'cluster')} in {summary['n_windows']:,} {noun}s{simulated}"
     shares = states.value_counts(normalize=True).items()
     named = listed((f"{state} ({share:.0%})" for state, share in shares), _MOST_STATES)
     lines = [f"{settings.method.title}: {found}.", printable(f"States: {named}.")]

@@ -19,8 +19,8 @@ from bearing_core.jobs.cache import DiskCache, code_digest, trim
 from bearing_core.jobs.pool import in_parallel
 from bearing_core.recordings import Recording
 from bearing_core.recordings.loading.file_scan import Outline
-from bearing_core.recordings.sheet import listed
 from bearing_core.storage import cache_folder
+from bearing_core.words import counted, listed
 
 T = TypeVar("T")
 
@@ -112,7 +112,7 @@ def tell_about(measured: _Measured) -> None:
     for error in measured.excluded:
         tell(f"Excluded {error}")
     if count := len(measured.excluded):
-        tell(f"Excluded {count:,} recording{'s' * (count > 1)}.")
+        tell(f"Excluded {counted(count, 'recording')}.")
     for note in measured.notes:
         tell(f"Note: {note}")
 

@@ -27,9 +27,9 @@ from bearing_core.features.windows.planning import require_channels
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.jobs.workers import spread
 from bearing_core.recordings import Recording
-from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import blamed_on
 from bearing_core.trend import MACHINE_CLASSES, Indicators, Standing, Upkeep, judge_machines
+from bearing_core.words import listed, printable
 
 HOW_TO_GIVE = "Use --bearing, --geometry or --orders, or a labels file."
 MOST_ROWS = 20

@@ -25,6 +25,7 @@ from bearing_core.features.recipes import FAULTS, PUBLISHED, RECIPES, Extraction
 from bearing_core.features.streaming import extract_contest_rows, extract_in_pieces
 from bearing_core.recordings import Recording
 from bearing_core.recordings.conditions import load_heading
+from bearing_core.words import counted
 
 # The published recipe adds these to Li et al.'s 817. They are measured even if they are not
 # written, so that `features` and `analyze` find each other's work in the cache.
@@ -76,7 +77,7 @@ def features(inputs: Inputs, settings: Settings, bulk: Bulk, out: Path, recipe: 
     tell_about(rows)
     click.echo(
         f"{rows.n_features:,} features of {rows.n_windows:,} windows from "
-        f"{rows.n_recordings:,} recording{'s' * (rows.n_recordings > 1)} are in {out}."
+        f"{counted(rows.n_recordings, 'recording')} are in {out}."
     )
 
 

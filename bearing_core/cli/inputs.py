@@ -28,8 +28,8 @@ from bearing_core.recordings import (
     read_paths,
 )
 from bearing_core.recordings.loading.file_scan import Outline
-from bearing_core.recordings.sheet import listed, printable
 from bearing_core.storage import OWNER, home_folder
+from bearing_core.words import counted, listed, printable
 
 Command = Callable[..., Any]
 
@@ -204,7 +204,7 @@ class Inputs:
         for error in loaded.skipped:
             tell(f"Skipped {error}")
         if count := len(loaded.skipped):
-            tell(f"Skipped {count:,} file{'s' * (count > 1)}.")
+            tell(f"Skipped {counted(count, 'file')}.")
         if not (loaded.recordings or loaded.tables):
             raise DataError(
                 f"No recording was found in {listed(map(str, self.paths))}. "

@@ -14,8 +14,8 @@ from bearing_core.cli.progress import Bars
 from bearing_core.recordings import ReadyTable, Recording
 from bearing_core.recordings.columns.table_roles import roles_in_words
 from bearing_core.recordings.metadata.fields import FIELDS
-from bearing_core.recordings.sheet import listed
 from bearing_core.signal.quality import quality_of
+from bearing_core.words import listed
 
 _MOST_CHANNELS_SHOWN = 16
 _OPTIONAL = [each for each in FIELDS if not each.basic and each.kind != "orders"]

@@ -21,6 +21,7 @@ from bearing_core.export.parameter_map import parameter_map_html
 from bearing_core.export.spreadsheets import write_table
 from bearing_core.features.extract import Measured
 from bearing_core.jobs.workers import unchecked
+from bearing_core.words import counted
 
 
 @click.command()
@@ -91,7 +92,7 @@ def _headlines(chart: ParameterMap, n_same: int) -> list[str]:
     simulated = " of simulated data" if analysis.space.table.simulated else ""
     noun = analysis.space.table.nouns.point
     lines = [
-        f"{analysis.settings.method.title}: {count} cluster{'s' * (count != 1)}. The same come at "
+        f"{analysis.settings.method.title}: {counted(count, 'cluster')}. The same come at "
         f"{n_same} of {len(chart.known())} settings, in {sample}{n_windows:,} {noun}s{simulated}."
     ]
     for axis in chart.axes:

@@ -21,7 +21,6 @@ from bearing_core.export.trend_report import (
     readings_table,
 )
 from bearing_core.recordings.conditions import as_moment
-from bearing_core.recordings.sheet import listed, printable
 from bearing_core.trend import (
     MACHINE_CLASSES,
     Indicators,
@@ -32,6 +31,7 @@ from bearing_core.trend import (
     ranked,
     require_measured,
 )
+from bearing_core.words import listed, printable
 
 
 @click.command()

@@ -18,6 +18,7 @@ from bearing_core.clustering.suggest import by_count
 from bearing_core.clustering.suggest.ward_tree import FINEST, MOST_LEVELS
 from bearing_core.errors import PluginError
 from bearing_core.plugins.declaration import Declaration, Slider
+from bearing_core.words import counted
 
 STOPS_TRIED = 16
 
@@ -26,8 +27,8 @@ STOPS_TRIED = 16
 def algorithm_of(declared: Declaration) -> Algorithm:
     """A plugin as an `Algorithm`. Without a count, its first slider sets the number of clusters."""
     own = {each.name: each for each in declared.sliders}
-    counted = [_count(own.pop(declared.clusters, None))] if declared.clusters else []
-    parameters = (*counted, *map(_parameter, own.values()))
+    of_count = [_count(own.pop(declared.clusters, None))] if declared.clusters else []
+    parameters = (*of_count, *map(_parameter, own.values()))
     defaults = {name: each.default for name, each in own.items()}
 
     def along_slider(
@@ -43,7 +44,7 @@ def algorithm_of(declared: Declaration) -> Algorithm:
         parameters=parameters,
         main=parameters[0].name if parameters else "",
         build=lambda problem, values: PluginClusterer(declared, dict(values), problem.seed),
-        suggest=by_count.suggesting_count(lambda problem: defaults) if counted else along_slider,
+        suggest=by_count.suggesting_count(lambda problem: defaults) if of_count else along_slider,
         contours="Membership" if declared.fuzzy else "Margin",
         weighted=declared.weighted,
         plugin=declared,
@@ -90,7 +91,7 @@ def _by_first_slider(
         reason = f"The plugin's own {main} leaves only noise, and this one gives {count} clusters."
     if wanted:
         count = min(middles, key=lambda each: (not each, abs(each - wanted), each != count))
-        reason = f"This {main} gives {count} cluster{'s' * (count != 1)}."
+        reason = f"This {main} gives {counted(count, 'cluster')}."
         reason += f" None that was tried gives {wanted}." * (count != wanted)
     others = [each for each in widest if each != count][: MOST_LEVELS - 1]
     runners_up = tuple((f"{each} clusters", {main: middles[each]}) for each in others)

@@ -12,8 +12,8 @@ from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
 from bearing_core.recordings.columns.table_kinds import names_a_file
 from bearing_core.recordings.conditions import load_heading, speed_heading
-from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.units import words
+from bearing_core.words import listed
 
 USUAL_WAYS = ("file", "load", "speed")
 # Up to this many groups are held out one at a time. More are dealt into a few folds.

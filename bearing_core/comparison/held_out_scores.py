@@ -23,7 +23,7 @@ from bearing_core.features.families.catalogue import families_of, in_order
 from bearing_core.features.nouns import Nouns
 from bearing_core.features.windows.plan import Planned, WindowPlan
 from bearing_core.features.windows.planning import plan_like
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import listed
 
 MOST_WINDOWS = 4000
 _WITHHELD = {

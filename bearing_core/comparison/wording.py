@@ -10,7 +10,7 @@ from bearing_core.comparison.result import Comparison
 from bearing_core.comparison.samples import FEWEST
 from bearing_core.comparison.statistics import ALPHA, DECIMALS, Friedman, Pair, too_few_runs
 from bearing_core.features import FeatureTable
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import capitalised, counted, listed
 
 SCOPE = "The tests speak of random starts on this data, not of other recordings or machines."
 SAMPLED_SCOPE = "The tests speak of more recordings like these, not of other machines."
@@ -27,7 +27,7 @@ def p_text(p: float) -> str:
 
 def sentence(words: str) -> str:
     titles = tuple(each.title for each in ALGORITHMS.values())
-    return f"{words if words.startswith(titles) else words[0].upper() + words[1:]}."
+    return f"{words if words.startswith(titles) else capitalised(words)}."
 
 
 def read_pair(pair: Pair) -> str:
@@ -227,8 +227,7 @@ def protocol(comparison: Comparison) -> str:
 def settings_used(comparison: Comparison) -> str:
     counts = comparison.overview()["clusters"]
     used = (
-        f"{runs.title}, {counts[runs.title]} cluster{'s' * int(counts[runs.title] != 1)} "
-        f"({settings_text(runs.settings)})"
+        f"{runs.title}, {counted(counts[runs.title], 'cluster')} ({settings_text(runs.settings)})"
         for runs in comparison.ranked
     )
     return f"Settings: {'; '.join(used)}."

@@ -19,8 +19,8 @@ from bearing_core.recordings.conditions import (
     stated_speed,
 )
 from bearing_core.recordings.metadata.labels import standard_heading
-from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.units import words
+from bearing_core.words import listed
 
 
 def features_named(names: Sequence[str], values: Floats) -> tuple[Feature, ...]:

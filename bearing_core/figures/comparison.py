@@ -24,6 +24,7 @@ from bearing_core.figures.style import (
     shape,
     tint,
 )
+from bearing_core.words import capitalised
 
 ROW_HEIGHT = 30
 # A narrower axis would make a chasm of one window's difference.
@@ -59,7 +60,7 @@ def runs_figure(comparison: Comparison, n_rows: int = 0) -> go.Figure:
     top = min(1.0, (low + high + span) / 2)
     name = comparison.score_title
     figure.update_xaxes(
-        title=name[0].upper() + name[1:],
+        title=capitalised(name),
         range=[top - 1.04 * span, top + 0.03 * span],
         showgrid=True,
         zeroline=False,

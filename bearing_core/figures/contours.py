@@ -29,6 +29,7 @@ from bearing_core.figures.style import (
     styled,
 )
 from bearing_core.projection import contour_lines
+from bearing_core.words import counted
 
 MOST_WINDOWS_DRAWN, MOST_IN_A_PANEL = 4000, 1200
 ELLIPSE_DEVIATIONS = 2
@@ -85,7 +86,7 @@ def partitions_figure(analyses: Mapping[str, Analysis]) -> go.Figure:
     panels = panels if labelled else {}
     for title, analysis in analyses.items():
         groups, rest = _groups(analysis, colour_slots(analysis), "cluster")
-        found = f"{analysis.n_clusters} cluster{'s' * (analysis.n_clusters != 1)}"
+        found = counted(analysis.n_clusters, "cluster")
         found += (
             f", ARI {analysis.agreement.ari:.3f}".replace("-", "−") if analysis.agreement else ""
         )

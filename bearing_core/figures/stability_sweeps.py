@@ -19,6 +19,7 @@ from bearing_core.figures.style import (
     styled,
     tint,
 )
+from bearing_core.words import counted
 
 _SCORE_AXIS = {"range": [0, 1.04], "dtick": 0.25, "tickformat": ".2f", "fixedrange": True}
 
@@ -190,7 +191,7 @@ def _outcome(point: SweepPoint) -> str:
         return "could not be fitted"
     share = "under 1%" if point.noise < 0.01 else f"{point.noise:.0%}"
     noise = f", {share} noise" if point.noise else ""
-    return f"{point.count} cluster{'' if point.count == 1 else 's'}{noise}"
+    return counted(point.count, "cluster") + noise
 
 
 def _described(sweep: Sweep, value: float, point: SweepPoint) -> str:

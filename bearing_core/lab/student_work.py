@@ -16,9 +16,9 @@ from bearing_core.export.report import settings_in_words
 from bearing_core.features import FeatureTable
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.lessons.lesson import Lesson
-from bearing_core.recordings.sheet import printable
 from bearing_core.session.project import Project
 from bearing_core.session.task_progress import TaskProgress, TaskRecord
+from bearing_core.words import printable
 
 LONGEST_NAME = 80
 

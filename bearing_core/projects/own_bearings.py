@@ -15,7 +15,7 @@ from bearing_core.recordings.loading.bearing_lists import (
     kept_bearings,
 )
 from bearing_core.recordings.metadata.orders import Bearings
-from bearing_core.recordings.sheet import listed, printable
+from bearing_core.words import listed, printable
 
 MOST_BEARINGS = 20_000
 DAMAGED_LINES = "bearings-damaged.txt"

@@ -16,7 +16,7 @@ from bearing_core.projects import project_tables as tables
 from bearing_core.projects.database import BACKUPS, is_sound, transaction
 from bearing_core.projects.home import NewerDatabaseError, StorageError, explained, make_private
 from bearing_core.projects.project_tables import Saved
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import listed
 
 # A power cut may cost the copy, but then not the database, from which it is made again.
 UNSYNCED = "synchronous = OFF"

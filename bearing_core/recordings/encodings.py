@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bearing_core import remedies
-from bearing_core.recordings.sheet import printable
+from bearing_core.words import printable
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # A table has few words. With any further code page on the list, some Western headings come out

@@ -11,8 +11,9 @@ from bearing_core.recordings.dates import DATE_ORDERS
 from bearing_core.recordings.limits import MAX_TOTAL_VALUES
 from bearing_core.recordings.metadata.patterns import Pattern
 from bearing_core.recordings.recording import Role
-from bearing_core.recordings.sheet import Along, file_of, listed
+from bearing_core.recordings.sheet import Along, file_of
 from bearing_core.recordings.units import SECONDS, SPEED_UNITS
+from bearing_core.words import listed
 
 if TYPE_CHECKING:
     import pandas as pd

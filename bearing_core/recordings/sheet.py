@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
+from bearing_core.words import printable
+
 Along = Literal["columns", "rows"]
 
 
@@ -81,21 +83,6 @@ def distinct(names: Iterable[str]) -> list[str]:
 def file_of(name: str) -> str:
     """The name of a recording's file: `a.xlsx` for `a.xlsx [Sheet1]`."""
     return re.sub(r" \[[^/]*\]$", "", name)
-
-
-def listed(names: Iterable[str], most: int = 4) -> str:
-    """A few names for a message: `a, b and 7 more`."""
-    every = list(names)
-    if len(every) > most:
-        return f"{', '.join(every[: most - 1])} and {len(every) - most + 1:,} more"
-    return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
-
-
-def printable(text: str) -> str:
-    """Text without control characters, which a terminal would obey, or undecodable bytes."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
 
 
 def as_label(value: object) -> str | None:

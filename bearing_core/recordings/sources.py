@@ -13,9 +13,10 @@ from typing import IO, NamedTuple
 from bearing_core.errors import DataError, FileError
 from bearing_core.recordings import limits
 from bearing_core.recordings.limits import UnreadableError
-from bearing_core.recordings.sheet import distinct, printable
+from bearing_core.recordings.sheet import distinct
 from bearing_core.recordings.zips import Opener, member_names, opener
 from bearing_core.result_files import FEATURES, NAMES, command_of_paper_file, is_result
+from bearing_core.words import printable
 
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
 

@@ -23,7 +23,6 @@ from bearing_core.projects.settings_transfer import carried, still_valid
 from bearing_core.projects.store import ProjectStore
 from bearing_core.projects.stored_files import FileStore, StoredFile
 from bearing_core.recordings import Recording
-from bearing_core.recordings.sheet import printable
 from bearing_core.session.access import Withheld
 from bearing_core.session.history import History
 from bearing_core.session.plugin_results import PluginResult, latest_result
@@ -32,6 +31,7 @@ from bearing_core.session.revisions import Revisions
 from bearing_core.session.rig import rig_files
 from bearing_core.session.task_progress import TaskProgress
 from bearing_core.session.tuning import TuningSession
+from bearing_core.words import counted, printable
 
 # Roles of sets: what is analysed, and the user's files where that is the rig or a saved analysis.
 MAIN, SIGNALS = "main", "signals"
@@ -212,7 +212,7 @@ class Project:
             names = {n: uploaded_as.get(each.digest, n) for n, each in self.recordings.items()}
             changes = {names.get(name, name): values for name, values in changes.items()}
         checked = _spelled_as_known(_checked(changes), files)
-        count = f"{len(changes):,} recording{'s' * (len(changes) != 1)}"
+        count = counted(len(changes), "recording")
         new = {each.name for each in self.new_recordings}
         role = role or (NEW if changes and changes.keys() <= new else self.signals_role)
         self.update(lambda old: old.editing(checked), f"editing {count}", role)

@@ -18,7 +18,6 @@ from bearing_core.jobs.cache import MemoryCache
 from bearing_core.projects.records import FilesRecord, ProjectRecord, TuningRecord
 from bearing_core.projects.report_figures import figure_files, stored_files_of, with_images_stored
 from bearing_core.projects.store import DamagedProjectError, ProjectStore, Summary
-from bearing_core.recordings.sheet import printable
 from bearing_core.session.access import Access
 from bearing_core.session.autosave import Autosave
 from bearing_core.session.preferences import Preferences
@@ -28,6 +27,7 @@ from bearing_core.session.revisions import Revisions, Tab, acting
 from bearing_core.session.rig import RIG, RIG_TITLE
 from bearing_core.session.tuning import Abandoned
 from bearing_core.session.view import View
+from bearing_core.words import printable
 
 NEW_TITLE = "Your recordings"
 LONGEST_TITLE = 80

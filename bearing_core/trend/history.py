@@ -13,9 +13,9 @@ from bearing_core.jobs.workers import spread
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine
 from bearing_core.recordings.recording import as_recordings
-from bearing_core.recordings.sheet import listed
 from bearing_core.trend.indicators import Indicators, measure_indicators
 from bearing_core.trend.series import Series, in_order, series_of
+from bearing_core.words import listed
 
 Measured = tuple[Indicators | FileError, Verdict]
 

@@ -11,7 +11,6 @@ from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine, with_machines
 from bearing_core.recordings.metadata.provenance import NAME, UNDECIDED, source_of
 from bearing_core.recordings.recording import as_recordings
-from bearing_core.recordings.sheet import listed
 from bearing_core.trend.history import MachineHistory, measure_histories, require_measured
 from bearing_core.trend.indicators import Indicators
 from bearing_core.trend.limits import LIMITS, Limits
@@ -19,6 +18,7 @@ from bearing_core.trend.result import Trend, ranked
 from bearing_core.trend.series import Series
 from bearing_core.trend.service_period import ServicePeriod
 from bearing_core.trend.zones import machine_class_called
+from bearing_core.words import listed
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ import pandas as pd
 
 from bearing_core.arrays import Floats
 from bearing_core.recordings import Channel, Recording
-from bearing_core.recordings.sheet import listed
 from bearing_core.trend.assessment import Assessment, Standing
 from bearing_core.trend.history import MachineHistory
 from bearing_core.trend.indicators import PEAK, Indicators, unit_of
@@ -21,6 +20,7 @@ from bearing_core.trend.reading import channels_of
 from bearing_core.trend.series import Series
 from bearing_core.trend.wording import duration, measure_name
 from bearing_core.trend.zones import MachineClass, zone_of
+from bearing_core.words import listed
 
 # The most urgent first.
 STATUSES = ("danger", "alert", "watch", "check", "stopped", "ok")

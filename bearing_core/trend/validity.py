@@ -6,6 +6,7 @@ from bearing_core.trend.assessment import Assessment
 from bearing_core.trend.baseline import Rise
 from bearing_core.trend.limits import Limits
 from bearing_core.trend.reading import Reading
+from bearing_core.words import counted
 
 _CHECK_SENSOR = "Check the sensor and its cable, and measure again."
 
@@ -93,14 +94,12 @@ def narrower(reading: Reading, top_hz: float) -> Assessment | None:
 
 
 def too_few(count: int, least: int, new_duty: str | None) -> Assessment:
-    counted = f"{count} of the {least} that a baseline needs"
-    more = f"Take {least - count} more reading{'s' * (least - count > 1)}"
+    so_far = f"{count} of the {least} that a baseline needs"
+    more = f"Take {counted(least - count, 'more reading')}"
     if new_duty:
-        reason = f"A new duty, {new_duty}, with too few readings to judge: {counted}."
+        reason = f"A new duty, {new_duty}, with too few readings to judge: {so_far}."
         return Assessment.check(reason, "New duty", f"{more} at this duty.")
-    return Assessment.check(
-        f"Too few readings to judge: {counted}.", "Too few readings", f"{more}."
-    )
+    return Assessment.check(f"Too few readings to judge: {so_far}.", "Too few readings", f"{more}.")
 
 
 def _fallen(rise: Rise, limits: Limits, alarmed: bool) -> bool:

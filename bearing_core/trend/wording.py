@@ -8,6 +8,7 @@ from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.trend.baseline import Rise
 from bearing_core.trend.indicators import BAND_EDGES_HZ, HARMONICS, N_BANDS, ONCE_A_TURN
 from bearing_core.trend.limits import OWN_GROWTH_DB, Limits
+from bearing_core.words import capitalised
 
 _NAMES = {str(part): name for part, name in PART_NAMES.items()} | {"bearing": "bearing damage"}
 BEARING_CAUSES = frozenset(_NAMES)
@@ -128,4 +129,4 @@ def duration(time: timedelta) -> str:
 
 def sentence(clauses: list[str]) -> str:
     text = "; ".join(filter(None, clauses))
-    return f"{text[:1].upper()}{text[1:]}." if text else ""
+    return f"{capitalised(text)}." if text else ""

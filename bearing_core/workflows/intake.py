@@ -26,6 +26,7 @@ from bearing_core.session.project import MAIN, NEW, SIGNALS, Project
 from bearing_core.session.project_records import record_of
 from bearing_core.session.revisions import Tab, acting
 from bearing_core.session.session import Session
+from bearing_core.words import size_in_words
 
 # Visitors never fill the disk: this much is left for everyone's settings, and for the system.
 RESERVE_BYTES = 10**9
@@ -35,12 +36,6 @@ Change = Callable[[RecordingSet, Progress], RecordingSet]
 
 class NoRoomError(DataError):
     """More was loaded than may be held. What was there before is untouched."""
-
-
-def size_in_words(n_bytes: int) -> str:
-    if n_bytes < 10**5:
-        return f"{-(-n_bytes // 1000)} kB"
-    return f"{n_bytes / 1e9:.1f} GB" if n_bytes >= 1e9 else f"{n_bytes / 1e6:,.1f} MB"
 
 
 def no_room(n_bytes: int, room: int) -> NoRoomError:

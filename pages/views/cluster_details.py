@@ -18,10 +18,11 @@ from bearing_core.figures.clusters import recording_shares_figure
 from bearing_core.figures.contrasts import contrast_svg
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.tuning import Shown, TuningSession
+from bearing_core.words import counted
 from pages.views import current, frame, signal_link
 from pages.views.diagnose import renaming
 from pages.views.recordings import saved_signals
-from pages.views.text import counted, plain, swatch
+from pages.views.text import plain, swatch
 
 MOST_DESCRIBED, CARDS_IN_A_ROW = 24, 4
 

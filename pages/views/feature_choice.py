@@ -15,11 +15,12 @@ from bearing_core.features.selection.picks import picked, pinned
 from bearing_core.features.windows.plan import SHORTEST_WINDOW
 from bearing_core.figures.features import MOST_FEATURES, leading_features
 from bearing_core.session.tuning import TuningSession
+from bearing_core.words import counted
 from bearing_core.workflows.feature_choices import change_windows, switch_purpose
 from pages.views import current, signal_link
 from pages.views.bound import key_showing
 from pages.views.notices import noticed
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 EXPLANATIONS = {
     "separation": "Added one at a time, each parting the classes anew, with no repeats.",

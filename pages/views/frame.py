@@ -18,9 +18,10 @@ from bearing_core.figures.captions import Subject, about
 from bearing_core.jobs.scheduler import give_way
 from bearing_core.session.access import WithheldError
 from bearing_core.session.tuning import Shown
+from bearing_core.words import counted
 from pages.views import current, figure_saving
 from pages.views.bound import key_showing
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 # Work shorter than this shows no bar, which would only flicker.
 QUIET_SECONDS = 0.4

@@ -8,12 +8,11 @@ import streamlit as st
 from bearing_core.errors import BearingLensError
 from bearing_core.projects.recording_set import MISSING
 from bearing_core.projects.stored_files import DAMAGED, GONE
-from bearing_core.recordings.sheet import listed
 from bearing_core.session.session import Session
-from bearing_core.workflows.intake import size_in_words
+from bearing_core.words import counted, listed, size_in_words
 from bearing_core.workflows.recovery import recover
 from pages.views import current
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 _SHOWN = "notices shown"
 BEHIND = (

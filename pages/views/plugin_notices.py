@@ -5,9 +5,9 @@ import streamlit as st
 from bearing_core.analysis.recipe_choice import LEFT_OUT
 from bearing_core.analysis.saved import OpenedPipeline
 from bearing_core.plugins import registry
-from bearing_core.recordings.sheet import listed
 from bearing_core.session.plugin_results import missing
 from bearing_core.session.project import Project
+from bearing_core.words import listed
 from pages.views.text import plain
 
 _ICON = ":material/extension_off:"

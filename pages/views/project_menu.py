@@ -9,11 +9,12 @@ from bearing_core.projects.project_file import SUFFIX
 from bearing_core.projects.store import Summary
 from bearing_core.session.rig import RIG
 from bearing_core.session.session import LONGEST_TITLE, Session
+from bearing_core.words import counted, size_in_words
 from bearing_core.workflows import intake
 from pages.views import current
 from pages.views.notices import noticed
 from pages.views.recordings.uploads import saved_uploader
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 WIDTH, MOST_UNSCROLLED = 420, 6
 
@@ -53,7 +54,7 @@ def _row(here: Session, summary: Summary) -> None:
     details = ["Simulated"] * is_rig
     if summary.changed_at:
         day = time.strftime("%d %b %Y", time.localtime(summary.changed_at)).lstrip("0")
-        details += [intake.size_in_words(summary.n_bytes), day]
+        details += [size_in_words(summary.n_bytes), day]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.button(
             plain(summary.title),
@@ -132,10 +133,10 @@ def _where_kept(here: Session) -> str:
         )
     last_day = time.strftime("%d %B %Y", time.localtime(time.time() + 86400 * config.visitor_days))
     days = counted(round(config.visitor_days), "day") if config.visitor_days >= 1 else "under a day"
-    used = intake.size_in_words(here.store.files.n_bytes)
+    used = size_in_words(here.store.files.n_bytes)
     return (
         f"{saved} This server keeps this browser's projects for {days} after your last visit, so "
-        f"until {last_day.lstrip('0')}. You use {used} of {intake.size_in_words(quota)}. "
+        f"until {last_day.lstrip('0')}. You use {used} of {size_in_words(quota)}. "
         "Export a project to keep it longer. Once you give your name or do a task on Learn, the "
         "project that you started on stays until your lecturer removes it."
     )

@@ -17,10 +17,6 @@ def plain(text: object) -> str:
     return _PUNCTUATION.sub(r"\\\1", joined)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def swatch(slot: int) -> str:
     """A class's or cluster's marker, as Markdown."""
     return f':color[{_SYMBOLS[style.shape(slot)]}]{{foreground="{style.colour(slot)}"}}'

@@ -24,7 +24,7 @@ from bearing_core.features.windows.plan import NO_SPEED
 from bearing_core.jobs.cache import Store, once
 from bearing_core.jobs.threads import one_thread
 from bearing_core.recordings import Recording
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import listed
 
 NOVEL = "novel"
 NEW_SPEED = "new speed"

@@ -10,7 +10,7 @@ from bearing_core.analysis.space import Space
 from bearing_core.arrays import Floats, Ints
 from bearing_core.features import Feature
 from bearing_core.features.selection.block_weights import block_of
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import listed
 
 # A label, speed or load is usual on a side if this share of its windows have it.
 _USUAL_SHARE = 0.1

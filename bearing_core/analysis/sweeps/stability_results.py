@@ -15,8 +15,8 @@ from bearing_core.clustering.base import has_collapsed
 from bearing_core.clustering.indices import within_sum_of_squares
 from bearing_core.clustering.suggest.partition_choice import comparison_score
 from bearing_core.errors import DataError
-from bearing_core.recordings.sheet import listed
 from bearing_core.stability import Stability, StabilityVerdict
+from bearing_core.words import listed
 
 # Anchored scores this close change places from one seed to the next.
 TIE = 0.02

@@ -25,6 +25,7 @@ from bearing_core.signal.excerpt import Excerpt
 from bearing_core.signal.spectra import amplitude_spectrum, band_sums, centred
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle
 from bearing_core.signal.velocity import BAND_HZ, velocity_spectrum
+from bearing_core.words import counted
 
 _LONGEST_SEGMENT = _MOST_TRACKED = 2**21
 _DIFFERENCES, _LINES_A_DIFFERENCE = 400, 3
@@ -77,7 +78,7 @@ def spectrum(project: Project, query: Query) -> Answer:
         found = velocity_spectrum(found, unit, low_hz) if unit else found
         amplitudes = found.amplitudes * (excerpt.factor_to(whole.unit) or 1)
         if scaled is own:
-            notes.append(f"{found.n_averages:,} average{'s' * (found.n_averages > 1)}")
+            notes.append(counted(found.n_averages, "average"))
             if unit:
                 band = f"{low_hz:g}–{rounded(min(BAND_HZ[1], whole.fs / 2))} Hz"
                 notes.append(f"{rounded(found.rms(low_hz, BAND_HZ[1]))} mm/s rms, {band}")

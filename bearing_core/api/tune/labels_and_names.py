@@ -12,10 +12,10 @@ from bearing_core.analysis.next_labels import next_labels
 from bearing_core.api.tune.scene import PALETTE, layout_of
 from bearing_core.arrays import digest_of
 from bearing_core.errors import SettingError
-from bearing_core.recordings.sheet import printable
 from bearing_core.session.cluster_names import cluster_names, rename
 from bearing_core.session.project import Project
 from bearing_core.session.tuning import Shown, TuningSession
+from bearing_core.words import printable
 from bearing_core.workflows.labelling import give_label
 
 LONGEST_TEXT = 60

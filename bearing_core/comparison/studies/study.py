@@ -17,7 +17,7 @@ from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata import cwru
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import listed
 
 ClaimVerdict = Literal["agrees", "partly", "differs", ""]
 AS_PUBLISHED, RETUNED, DEFAULTS = "as published", "retuned", "our defaults"

@@ -12,11 +12,11 @@ from bearing_core.diagnosis.faults.speeds import SAME_SHAFT
 from bearing_core.diagnosis.faults.wording import may_be
 from bearing_core.diagnosis.rotor import RotorFault, RotorVerdict
 from bearing_core.diagnosis.thresholds import HIGH, MEDIUM
-from bearing_core.recordings.sheet import listed
 from bearing_core.signal.envelope import Band, EnvelopeSpectrum
 from bearing_core.signal.quality import ADVICE, Quality
 from bearing_core.signal.speed import NOTABLE_DRIFT, SpeedProfile
 from bearing_core.signal.vibration import Vibration
+from bearing_core.words import listed
 
 # A part; "bearing" for damage whose part is undecided; "other" for impacts that are not damage.
 Cause = Literal["inner", "outer", "ball", "cage", "bearing", "other"]

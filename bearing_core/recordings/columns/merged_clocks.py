@@ -13,7 +13,8 @@ from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.quantities import is_vibration
 from bearing_core.recordings.columns.roles import Roles
 from bearing_core.recordings.limits import MIN_SAMPLES
-from bearing_core.recordings.sheet import Column, Sheet, listed
+from bearing_core.recordings.sheet import Column, Sheet
+from bearing_core.words import listed
 
 # How far from its tick a stamp may lie, as a share of the step.
 _JITTER = 0.1

@@ -37,9 +37,10 @@ from bearing_core.recordings.limits import (
     UnreadableError,
 )
 from bearing_core.recordings.options import NO_COLUMN, Kind, Layout
-from bearing_core.recordings.sheet import Column, Sheet, listed, printable
+from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.speed import pulses
 from bearing_core.recordings.units import split_unit, words
+from bearing_core.words import listed, printable
 
 LABEL_NAME = re.compile(
     r"(fault|class|true)?(labels?|class|target|species|variety|category|state|condition"

@@ -11,10 +11,11 @@ from bearing_core.recordings.columns import timing
 from bearing_core.recordings.columns.axes import called_time, is_constant
 from bearing_core.recordings.columns.quantities import is_level
 from bearing_core.recordings.options import Layout
-from bearing_core.recordings.sheet import Column, Sheet, printable
+from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.speed import pulses
 from bearing_core.recordings.speed.measured import SpeedKind, Tachometer
 from bearing_core.recordings.units import MILLIVOLTS, SECONDS, SPEED_UNITS, words
+from bearing_core.words import printable
 
 _UNIT_IN_NAME = {"rpm": "rpm", "rad": "rad/s", "rads": "rad/s"}
 _UNIT_IN_NAME |= dict.fromkeys(("hz", "rps", "freq", "frequency"), "Hz")

@@ -21,7 +21,8 @@ from bearing_core.recordings.metadata.labels import COLUMNS, standard_heading
 from bearing_core.recordings.metadata.names import names_a_state
 from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import Role
-from bearing_core.recordings.sheet import Column, Sheet, listed, printable
+from bearing_core.recordings.sheet import Column, Sheet
+from bearing_core.words import listed, printable
 
 _NUMBERED = "(id|no|nr|num|number|name|index|idx)?"
 # What rows may have been cut from, the likeliest first.

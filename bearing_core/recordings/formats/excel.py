@@ -14,8 +14,9 @@ from bearing_core.recordings.formats.cells import Cell, kind_of
 from bearing_core.recordings.formats.heading import HEAD_ROWS, Row, body_of
 from bearing_core.recordings.formats.workbook import MOST_CELLS, Cells
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError, check_bytes
-from bearing_core.recordings.sheet import Sheet, listed
+from bearing_core.recordings.sheet import Sheet
 from bearing_core.recordings.zips import check_member
+from bearing_core.words import listed
 
 SOURCE = "spreadsheet"
 _MOST_SECONDS = 300

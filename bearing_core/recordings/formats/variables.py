@@ -14,8 +14,9 @@ from bearing_core.recordings.columns.named_values import rate_and_speed
 from bearing_core.recordings.formats.non_signals import not_signals
 from bearing_core.recordings.limits import MIN_SAMPLES, UnreadableError, check_columns
 from bearing_core.recordings.metadata.names import names_a_state
-from bearing_core.recordings.sheet import Along, Column, Sheet, listed
+from bearing_core.recordings.sheet import Along, Column, Sheet
 from bearing_core.recordings.units import spell_unit, split_unit
+from bearing_core.words import listed
 
 Variable = tuple[str, NDArray[Any]]
 # Shorter arrays beside a long one are settings, such as a filter's coefficients.

@@ -21,7 +21,7 @@ from bearing_core.recordings.loading.ready_tables import layout_of, ready_table
 from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
 from bearing_core.recordings.samples import as_measured
-from bearing_core.recordings.sheet import Column, Sheet, as_label, listed, printable
+from bearing_core.recordings.sheet import Column, Sheet, as_label
 from bearing_core.recordings.speed.measured import Tachometer
 from bearing_core.recordings.units import (
     CONVERTED,
@@ -29,6 +29,7 @@ from bearing_core.recordings.units import (
     speed_unit_of,
     time_unit_in,
 )
+from bearing_core.words import listed, printable
 
 _MOST_STRETCHES = 1000
 _STUCK = "A run of one value at the start or end of a capture was excluded, as it is no signal."

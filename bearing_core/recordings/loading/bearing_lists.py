@@ -11,8 +11,8 @@ from bearing_core.bearings import FaultOrders, Geometry
 from bearing_core.errors import FileError, SettingError
 from bearing_core.recordings.formats.text import decoded
 from bearing_core.recordings.limits import UnreadableError
-from bearing_core.recordings.sheet import printable
 from bearing_core.storage import OWNER, home_folder
+from bearing_core.words import printable
 
 FILE = "bearings.csv"
 KEPT_HEADINGS = ("name", "BPFI", "BPFO", "2xBSF", "estimated for")

@@ -17,8 +17,9 @@ from bearing_core.recordings.metadata import cwru
 from bearing_core.recordings.metadata.labels import LabelsFile
 from bearing_core.recordings.options import LABELS_SHAPE, NO_COLUMN, Layout, Question, ReadOptions
 from bearing_core.recordings.questions import preview_of, shape_of
-from bearing_core.recordings.sheet import Column, Sheet, printable
+from bearing_core.recordings.sheet import Column, Sheet
 from bearing_core.recordings.sources import Source, blamed_on
+from bearing_core.words import printable
 
 _FEW_CELLS = 8
 _CELLS_QUESTION = "Is each cell a recording, or a channel of one? Read as recordings."

@@ -26,7 +26,6 @@ from bearing_core.recordings.metadata.orders import orders_given
 from bearing_core.recordings.options import Layout, Question, ReadOptions
 from bearing_core.recordings.questions import Shapes
 from bearing_core.recordings.recording import ReadyTable, Recording
-from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import (
     Finder,
     Source,
@@ -35,6 +34,7 @@ from bearing_core.recordings.sources import (
     from_path,
     stamp_of,
 )
+from bearing_core.words import listed, printable
 
 AnyPath = str | os.PathLike[str]
 Progress = Callable[[int, int], object]

@@ -16,7 +16,8 @@ from bearing_core.recordings.metadata.labels import unguarded
 from bearing_core.recordings.metadata.names import spelled_alike
 from bearing_core.recordings.options import NO_COLUMN, Layout
 from bearing_core.recordings.recording import ReadyTable, Role
-from bearing_core.recordings.sheet import Column, Sheet, as_label, listed, printable
+from bearing_core.recordings.sheet import Column, Sheet, as_label
+from bearing_core.words import listed, printable
 
 if TYPE_CHECKING:
     import pandas as pd

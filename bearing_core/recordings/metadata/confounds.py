@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from bearing_core.recordings.recording import Recording
-from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.units import METRES_PER_S2
+from bearing_core.words import listed
 
 
 def _rate(recording: Recording) -> str | None:

@@ -15,10 +15,10 @@ from bearing_core.recordings.metadata.fields import FIELDS, GROUPING_FIELDS, TEX
 from bearing_core.recordings.metadata.orders import orders_in, orders_of_bearing, presets_called
 from bearing_core.recordings.metadata.provenance import stating
 from bearing_core.recordings.recording import Recording
-from bearing_core.recordings.sheet import listed, printable
 from bearing_core.recordings.sources import clean_name
 from bearing_core.recordings.units import words
 from bearing_core.result_files import results_with
+from bearing_core.words import listed, printable
 
 _HEADINGS = {
     "file": r"file(name|path)?|path|recording",

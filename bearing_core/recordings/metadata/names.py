@@ -10,8 +10,8 @@ from bearing_core.recordings.conditions import same_speed
 from bearing_core.recordings.dates import is_period, without_dates
 from bearing_core.recordings.metadata.provenance import FOLDER, FROM_NAMES, source_of, stating
 from bearing_core.recordings.recording import Recording
-from bearing_core.recordings.sheet import listed
 from bearing_core.recordings.units import FASTEST_RPM, SLOWEST_RPM, words
+from bearing_core.words import listed
 
 _HEALTHY = {"healthy", "normal", "baseline", "good", "ok", "health", "undamaged", "intact"}
 _HEALTHY |= {"nofault", "faultless", "gesund", "sano", "sain", "正常"}

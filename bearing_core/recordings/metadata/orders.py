@@ -13,7 +13,7 @@ from bearing_core.bearings import (
     number_in,
 )
 from bearing_core.errors import SettingError
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import listed
 
 Bearings = Mapping[str, FaultOrders]
 _NONE: Bearings = MappingProxyType({})

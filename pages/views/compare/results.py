@@ -19,8 +19,9 @@ from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.figures import comparison as figures
 from bearing_core.figures.captions import FeatureInputs
 from bearing_core.figures.stability_sweeps import ranking_figure
+from bearing_core.words import counted
 from pages.views import figure_saving, frame, to_tune
-from pages.views.text import counted, plain, swatch
+from pages.views.text import plain, swatch
 
 # Four fit across a laptop, and two across a tablet.
 PARTITION_WIDTH = 314

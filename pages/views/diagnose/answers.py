@@ -10,12 +10,13 @@ from bearing_core.figures.status import LOOKS
 from bearing_core.session.project import Project
 from bearing_core.storage import ASSETS
 from bearing_core.trend import Standing
+from bearing_core.words import counted
 from bearing_core.workflows import diagnoses, plant
 from pages.views import frame
 from pages.views.diagnose import address, bearing, evidence
 from pages.views.live_view import live_view
 from pages.views.recordings import saved_signals
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 OPEN = "open"
 LIST_PX = 560

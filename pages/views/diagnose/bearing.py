@@ -10,9 +10,10 @@ from bearing_core.bearings import OtherFrequency
 from bearing_core.errors import BearingLensError
 from bearing_core.projects.edits import AS_READ
 from bearing_core.recordings import Recording
+from bearing_core.words import counted
 from pages.views import current
 from pages.views.diagnose import bearing_choice
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 TITLE = "Bearing and speed"
 WIDTH = 500

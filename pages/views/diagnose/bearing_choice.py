@@ -10,8 +10,9 @@ from bearing_core.projects.own_bearings import NameTakenError, OwnBearings
 from bearing_core.recordings.loading.bearing_lists import COLUMNS, LONGEST_NAME, bearings_in
 from bearing_core.recordings.metadata.orders import orders_of_bearing
 from bearing_core.session.session import Session
+from bearing_core.words import counted
 from pages.views import current, uploader
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 WAYS = ("Number or name", "Geometry", "Fault frequencies")
 

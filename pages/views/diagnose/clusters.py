@@ -9,15 +9,15 @@ from bearing_core.analysis.apply.verdict_override import outvoted
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED, label_names, members, pooled
 from bearing_core.diagnosis import PooledVerdict, Verdict
 from bearing_core.errors import BearingLensError
-from bearing_core.recordings.sheet import listed
 from bearing_core.session.cluster_names import named
 from bearing_core.session.project import Project
 from bearing_core.session.tuning import Shown, TuningSession
+from bearing_core.words import counted, listed
 from bearing_core.workflows import diagnoses
 from pages.views import frame
 from pages.views.diagnose import bearing, evidence, renaming
 from pages.views.recordings import saved_signals
-from pages.views.text import counted, plain, swatch
+from pages.views.text import plain, swatch
 
 LIST_HEIGHT = 470
 

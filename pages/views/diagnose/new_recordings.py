@@ -23,11 +23,12 @@ from bearing_core.figures.diagnosis import add_placements, map_figure
 from bearing_core.recordings import Recording
 from bearing_core.session.cluster_names import named
 from bearing_core.session.project import NEW, Project
+from bearing_core.words import counted
 from bearing_core.workflows import diagnoses
 from pages.views import current, frame, signal_link
 from pages.views.diagnose import bearing, evidence, renaming
 from pages.views.recordings.side_files import side_files
-from pages.views.text import counted, plain, swatch
+from pages.views.text import plain, swatch
 
 MOST_LISTED = 5
 

@@ -10,10 +10,10 @@ from bearing_core.features import FeatureTable
 from bearing_core.jobs.scheduler import queued
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.tuning import Abandoned, Shown, TuningSession
+from bearing_core.words import counted
 from bearing_core.workflows import diagnoses
 from pages.views import current
 from pages.views.live_view import live_view
-from pages.views.text import counted
 
 
 def propose(tuning: TuningSession, analysis: Analysis, report: Report = silent) -> bool:

@@ -26,10 +26,11 @@ from bearing_core.lessons.lesson import Lesson
 from bearing_core.recordings import audit
 from bearing_core.server.users import Users
 from bearing_core.session.session import Session
+from bearing_core.words import counted
 from pages.views import current, frame, to_tune
 from pages.views.lab.handing_in import show_key, show_match
 from pages.views.notices import noticed
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 _TABLE, _CHOSEN = "class-table", "chosen student"
 REVEALS = {

@@ -9,9 +9,10 @@ from bearing_core.projects.read_choices import with_roles, with_rows_independent
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import ReadyTable
 from bearing_core.recordings.recording import ROLES, Role
+from bearing_core.words import counted
 from bearing_core.workflows.intake import queue_reload
 from pages.views import current
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 MOST_SHOWN = 16
 HELP = (

@@ -9,12 +9,12 @@ import streamlit as st
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine
 from bearing_core.recordings.metadata.provenance import UNDECIDED, source_of
-from bearing_core.recordings.sheet import listed
 from bearing_core.trend import MACHINE_CLASSES
+from bearing_core.words import counted, listed
 from pages.views import current
 from pages.views.notices import noticed
 from pages.views.recordings.table import ROW_HEIGHT, bearing_name
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 MOST_ASKED, MOST_ROWS = 3, 8
 

@@ -7,6 +7,7 @@ from bearing_core.features.windows.plan import Planned
 from bearing_core.projects.settings_transfer import labels_in
 from bearing_core.recordings import NO_COLUMN, Recording, audit
 from bearing_core.session.project import MAIN
+from bearing_core.words import counted
 from pages.views import current, signal_link
 from pages.views.recordings import (
     columns,
@@ -18,7 +19,7 @@ from pages.views.recordings import (
     table,
     windows,
 )
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 40
 

@@ -8,9 +8,10 @@ import streamlit as st
 from bearing_core.errors import SettingError
 from bearing_core.projects.read_choices import with_pattern
 from bearing_core.recordings.metadata.patterns import TITLES, Pattern, previewed
+from bearing_core.words import counted
 from bearing_core.workflows.intake import queue_reload
 from pages.views import current
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 ROW_HEIGHT, MOST_ROWS = 28, 7
 HOW = (

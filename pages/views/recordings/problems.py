@@ -9,11 +9,11 @@ import streamlit as st
 
 from bearing_core.errors import FileError
 from bearing_core.projects.read_choices import with_labels_encoding, without_labels_file
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import counted, listed
 from bearing_core.workflows.intake import queue_reload
 from pages.views import current
 from pages.views.recordings.encoding import choose_encoding
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 MOST_LINES = 30
 

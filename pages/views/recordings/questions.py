@@ -18,12 +18,12 @@ from bearing_core.recordings import (
 )
 from bearing_core.recordings.metadata.provenance import ANSWER, EDIT, source_of
 from bearing_core.recordings.options import ROLE_FIELDS
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import counted, listed
 from bearing_core.workflows.intake import queue_reload
 from pages.views import current
 from pages.views.notices import noticed
 from pages.views.recordings.encoding import choose_encoding
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 MOST_ASKED, MOST_REMARKS = 4, 4
 KINDS = {

@@ -4,9 +4,9 @@ import streamlit as st
 
 from bearing_core.features import FeatureTable
 from bearing_core.session.project import SIGNALS
+from bearing_core.words import counted
 from pages.views import current
 from pages.views.recordings.side_files import side_files
-from pages.views.text import counted
 
 
 def ask_for_files() -> None:

@@ -6,10 +6,10 @@ import streamlit as st
 
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.session.project import NEW
+from bearing_core.words import counted
 from pages.views import current
 from pages.views.recordings import problems, questions
 from pages.views.recordings.uploads import FORMATS, uploader
-from pages.views.text import counted
 
 
 def side_files(role: str, label: str) -> RecordingSet:

@@ -23,10 +23,10 @@ from bearing_core.recordings.metadata.orders import (
     orders_of_bearing,
     presets_called,
 )
-from bearing_core.recordings.sheet import listed
+from bearing_core.words import counted, listed
 from pages.views import current, signal_link
 from pages.views.notices import noticed
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 ROW_HEIGHT, MOST_ROWS = 28, 13
 DECLINED = "declined proposals"

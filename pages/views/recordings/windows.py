@@ -13,12 +13,13 @@ from bearing_core.features import FeatureTable
 from bearing_core.features.windows.plan import SHORTEST_WINDOW, Planned
 from bearing_core.projects.settings_transfer import labels_in
 from bearing_core.recordings import Recording, guess_healthy
+from bearing_core.words import counted
 from bearing_core.workflows.feature_choices import change_windows
 from pages.views import current, frame
 from pages.views.bound import key_showing
 from pages.views.notices import noticed
 from pages.views.recordings import problems
-from pages.views.text import counted, plain
+from pages.views.text import plain
 
 
 def present_plan(recordings: list[Recording]) -> Planned | BearingLensError:

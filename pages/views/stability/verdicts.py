@@ -12,9 +12,10 @@ from bearing_core.errors import DataError
 from bearing_core.figures.stability_pictures import wobble_figure
 from bearing_core.session.tuning import Shown
 from bearing_core.stability import Stability
+from bearing_core.words import counted
 from pages.views import current, frame
 from pages.views.long_work import waited
-from pages.views.text import counted, plain, swatch
+from pages.views.text import plain, swatch
 
 BADGES = {
     "stable": "green",
