@@ -16,12 +16,12 @@ from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering import Clusterer, Problem, Suggestion
-from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.base import FuzzyClusterer
 from bearing_core.clustering.degenerate_partitions import degeneracy_warning
 from bearing_core.diagnosis import NoveltyReference
 from bearing_core.errors import DataError, SettingError
 from bearing_core.plugins.declaration import Declaration
+from bearing_core.progress import Progress
 from bearing_core.projection.contours import top_membership
 from bearing_core.stability import Stability, efdse
 from bearing_core.stability.scoring import N_REPEATS

@@ -8,12 +8,13 @@ from bearing_core.analysis.labels.semi_supervised import clusters_needed
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.arrays import Ints
-from bearing_core.clustering.algorithm import Progress, Values, unreported
+from bearing_core.clustering.algorithm import Values
 from bearing_core.clustering.indices import overlap_table
 from bearing_core.clustering.suggest.ward_tree import ward_tree
+from bearing_core.progress import Progress, silent
 
 
-def levels_of(space: Space, settings: Settings, progress: Progress = unreported) -> tuple[int, ...]:
+def levels_of(space: Space, settings: Settings, progress: Progress = silent) -> tuple[int, ...]:
     """Up to four counts, the default first. Asking for one as `n_clusters` gives it."""
     method, problem, left_open = (
         settings.method,
@@ -49,7 +50,7 @@ def count_by_labels(space: Space, settings: Settings) -> tuple[int, str] | None:
         return len(classes), f"c = {len(classes)} is the number of classes."
     if not (classes and problem.suggests):
         return None
-    values: Values = method.suggest(method, problem, settings.given, unreported).values
+    values: Values = method.suggest(method, problem, settings.given, silent).values
     found = values["n_clusters"]
 
     def clusters(count: int) -> Ints:

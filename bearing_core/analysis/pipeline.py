@@ -23,19 +23,14 @@ from bearing_core.features.windows.plan import Planned
 from bearing_core.jobs.cache import DiskCache, MemoryCache
 from bearing_core.jobs.threads import one_thread
 from bearing_core.plugins import registry
+from bearing_core.progress import Report, silent
 from bearing_core.projection import Plane
 from bearing_core.recordings import LoadedFiles, Recording
 from bearing_core.recordings.recording import as_recordings
 
 T = TypeVar("T")
 Data = Sequence[Recording] | FeatureTable
-# Called with what is being done, and how far it is. Raising from it abandons the work.
-Report = Callable[[str, int, int], None]
 DRAFT_BYTES, PICTURE_BYTES = 30_000_000, 100_000
-
-
-def silent(stage: str, done: int, total: int) -> None:
-    pass
 
 
 class Pipeline:

@@ -15,12 +15,13 @@ from bearing_core.analysis.lens_file.contents import (
     restored_window_names,
     saved_contents,
 )
-from bearing_core.analysis.pipeline import Pipeline, Report, silent
+from bearing_core.analysis.pipeline import Pipeline
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.clustering import Suggestion
 from bearing_core.errors import FileError
+from bearing_core.progress import Report, silent
 from bearing_core.recordings import Recording
 
 SUFFIX = ".lens"

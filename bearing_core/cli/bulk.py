@@ -3,7 +3,7 @@
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial, wraps
@@ -17,6 +17,7 @@ from bearing_core.cli.progress import Bars
 from bearing_core.errors import DataError, FileError, SettingError
 from bearing_core.jobs.cache import DiskCache, code_digest, trim
 from bearing_core.jobs.pool import in_parallel
+from bearing_core.progress import Progress
 from bearing_core.recordings import Recording
 from bearing_core.recordings.loading.file_scan import Outline
 from bearing_core.storage import cache_folder
@@ -63,7 +64,7 @@ class Bulk:
     def outlines(self) -> DiskCache[Outline] | None:
         return self.cache(Outline)
 
-    def progress(self, stage: str) -> Callable[[int, int], None]:
+    def progress(self, stage: str) -> Progress:
         return partial(self.report, stage)
 
 

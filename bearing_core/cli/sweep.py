@@ -20,7 +20,7 @@ from bearing_core.export.figure_style import FigureStyle
 from bearing_core.export.parameter_map import parameter_map_html
 from bearing_core.export.spreadsheets import write_table
 from bearing_core.features.extract import Measured
-from bearing_core.jobs.workers import unchecked
+from bearing_core.progress import silent
 from bearing_core.words import counted
 
 
@@ -69,7 +69,7 @@ def sweep(
     named = [axis_named(analysis, name) if name else None for name in (x, y)]
     chart = ParameterMap(analysis, *axes_for(analysis, *named), steps=steps)
     total = chart.shape[0] * chart.shape[1]
-    for left in chart.filling(unchecked, stability=True):
+    for left in chart.filling(silent, stability=True):
         bulk.report("Sweeping", total - left, total)
     table = chart.to_frame()
     for place, (axis, name) in enumerate(zip(chart.axes, (x, y), strict=False)):
@@ -96,7 +96,7 @@ def _headlines(chart: ParameterMap, n_same: int) -> list[str]:
         f"{n_same} of {len(chart.known())} settings, in {sample}{n_windows:,} {noun}s{simulated}."
     ]
     for axis in chart.axes:
-        low, high = plateau_of(analysis, axis, unchecked)
+        low, high = plateau_of(analysis, axis, silent)
         where = f"from {low:.6g} to {high:.6g}" if low < high else f"only at {low:.6g}"
         lines.append(f"Moving {axis.symbol} alone, they hold {where}.")
     return lines

@@ -11,18 +11,14 @@ from bearing_core.arrays import Floats, Ints, content_order
 from bearing_core.clustering.base import Clusterer
 from bearing_core.clustering.indices import Separation, sample_rows
 from bearing_core.plugins.declaration import Declaration
+from bearing_core.progress import Progress
 
 T = TypeVar("T")
 Values = Mapping[str, Any]
-Progress = Callable[[int, int], None]
 # Drafts and sweeps look at no more windows than this.
 SWEEP_SIZE = 2500
 # Where no count may be suggested, this is the one to start from.
 FEWEST_CLUSTERS = 2
-
-
-def unreported(done: int, total: int) -> None:
-    """The progress callback of callers that show none."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,19 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from bearing_core.clustering.algorithm import (
-    Algorithm,
-    Parameter,
-    Problem,
-    Progress,
-    Suggestion,
-    Values,
-)
+from bearing_core.clustering.algorithm import Algorithm, Parameter, Problem, Suggestion, Values
 from bearing_core.clustering.estimators.plugin_clusterer import PluginClusterer
 from bearing_core.clustering.suggest import by_count
 from bearing_core.clustering.suggest.ward_tree import FINEST, MOST_LEVELS
 from bearing_core.errors import PluginError
 from bearing_core.plugins.declaration import Declaration, Slider
+from bearing_core.progress import Progress
 from bearing_core.words import counted
 
 STOPS_TRIED = 16

@@ -10,7 +10,7 @@ import pandas as pd
 
 from bearing_core.analysis import Analysis, Pipeline, Settings, Space
 from bearing_core.analysis.apply.new_recordings import NEW_LOAD, NEW_SPEED, NOVEL, Applier
-from bearing_core.analysis.pipeline import Data, Report, pipeline_on, silent
+from bearing_core.analysis.pipeline import Data, pipeline_on
 from bearing_core.analysis.recipe_choice import table_for
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering.indices import overlap_table
@@ -23,6 +23,7 @@ from bearing_core.features.families.catalogue import families_of, in_order
 from bearing_core.features.nouns import Nouns
 from bearing_core.features.windows.plan import Planned, WindowPlan
 from bearing_core.features.windows.planning import plan_like
+from bearing_core.progress import Report, silent
 from bearing_core.words import listed
 
 MOST_WINDOWS = 4000

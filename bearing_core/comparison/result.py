@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 import pandas as pd
 
 from bearing_core.analysis import Analysis, Pipeline, Settings
-from bearing_core.analysis.pipeline import Data, Report, pipeline_on, silent
+from bearing_core.analysis.pipeline import Data, pipeline_on
 from bearing_core.analysis.sweeps.shared_jobs import quickest_first
 from bearing_core.analysis.sweeps.stability import Sweeps
 from bearing_core.analysis.sweeps.stability_results import Ranking
@@ -28,6 +28,7 @@ from bearing_core.comparison.statistics import Tests, tests_over_samples, tests_
 from bearing_core.errors import DataError, SettingError
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.jobs.pool import in_parallel
+from bearing_core.progress import Report, silent
 
 N_RUNS = 30
 Over = Literal["recordings", "starts"]

@@ -19,7 +19,8 @@ from bearing_core.comparison.cases import for_share
 from bearing_core.comparison.samples import HalfSamples
 from bearing_core.errors import BearingLensError
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.jobs.workers import Check, SharedJobs
+from bearing_core.jobs.workers import SharedJobs
+from bearing_core.progress import Check
 
 Memory = MemoryCache[Any]
 SCORES = {"ari": "ARI", "rand": "Rand index", "silhouette": "silhouette"}

@@ -1,9 +1,9 @@
 """Fetching the two CWRU sets that the published experiments use."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from bearing_core.errors import DataError, FileError, SettingError
+from bearing_core.progress import Progress
 from bearing_core.recordings.metadata.cwru import catalogue
 from bearing_core.storage import cache_folder
 
@@ -23,7 +23,7 @@ CWRU_SETS = {
 
 def download_cwru(
     set_name: str,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
     base_url: str = CWRU_URL,
 ) -> list[Path]:
     """The files of one of `CWRU_SETS`, checked by SHA-256. Only what the cache lacks is fetched."""

@@ -1,6 +1,6 @@
 """From recordings to a feature table."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -33,6 +33,7 @@ from bearing_core.features.windows.plan import NO_SPEED, Planned, WindowPlan
 from bearing_core.features.windows.planning import plan_like, plan_windows
 from bearing_core.jobs.cache import MemoryCache, Store, once
 from bearing_core.jobs.workers import spread
+from bearing_core.progress import Progress
 from bearing_core.recordings.metadata.fields import GROUPING_FIELDS
 from bearing_core.recordings.recording import Recording, as_recordings
 from bearing_core.signal.speed import SpeedProfile, resample_by_angle
@@ -49,8 +50,6 @@ _MISSING = {
 BLOCK_SAMPLES = 64_000
 # Finding a drift costs more than the features, and no window length changes it.
 _DRIFTS = MemoryCache[SpeedProfile](8_000_000, lambda each: 1000 + 2 * each.times_s.nbytes)
-
-Progress = Callable[[int, int], None]
 
 
 class Measured(NamedTuple):

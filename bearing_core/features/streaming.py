@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.errors import FileError
-from bearing_core.features.extract import Cache, Measured, Progress, measure_once, table_from
+from bearing_core.features.extract import Cache, Measured, measure_once, table_from
 from bearing_core.features.selection.generalisation import contest_rows
 from bearing_core.features.table import FeatureTable
 from bearing_core.features.windows.plan import Planned
 from bearing_core.jobs.workers import spread
+from bearing_core.progress import Progress
 from bearing_core.recordings import Recording
 
 PIECE_BYTES = 16 * 2**20

@@ -21,12 +21,11 @@ from bearing_core.jobs.pool import Workers
 from bearing_core.jobs.scheduler import LOOK_AGAIN_S
 from bearing_core.jobs.threads import one_thread
 from bearing_core.plugins.pickles import NotSentError
+from bearing_core.progress import Check, Progress, silent
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Results = Generator[Result | FileError, None, None]
-# Called between steps, with any arguments. Raising from it abandons the work.
-Check = Callable[..., None]
 
 _TIMED_ITEMS = 16
 _BATCH_S, _LARGEST_BATCH = 0.1, 8
@@ -36,14 +35,10 @@ _QUEUED, _AHEAD = 2, 4
 _free_workers: dict[int, threading.Semaphore] = {}
 
 
-def unchecked(*progress: object) -> None:
-    """The `Check` of work that is never abandoned."""
-
-
 def spread(
     work: Callable[[Item], Result],
     items: Sequence[Item],
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Results[Result]:
     """Each item's result or its `FileError`, in order, and never many ahead of the caller.
 
@@ -198,7 +193,7 @@ class SharedJobs(Generic[Item, Result]):
 
     def _feed_a_worker(self, items: list[Item], workers: Workers, over: threading.Event) -> None:
         def in_worker(item: Item) -> Result:
-            return workers.run(partial(_do, self.work, item, unchecked)).result()
+            return workers.run(partial(_do, self.work, item, silent)).result()
 
         free = _free_workers.setdefault(workers.count, threading.Semaphore(workers.count))
         # What a worker fails at is left to the caller, who will meet any error of the work itself.

@@ -9,12 +9,12 @@ from functools import partial
 import msgspec
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.errors import BearingLensError, DataError
 from bearing_core.features.extract import Measured
 from bearing_core.lab import blind_copies
 from bearing_core.lab.open_on_tune import open_with_truth
 from bearing_core.lab.register import LabRegister
+from bearing_core.progress import Report, silent
 from bearing_core.projects.given_files import Given
 from bearing_core.projects.home import Home
 from bearing_core.projects.recording_set import RecordingSet

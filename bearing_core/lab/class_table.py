@@ -7,10 +7,10 @@ from datetime import datetime
 import pandas as pd
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.scores import Agreement
 from bearing_core.lab.student_work import StudentClusters, TaskOutcome, clusters_in, task_outcomes
 from bearing_core.lessons.lesson import Lesson
+from bearing_core.progress import Report, silent
 from bearing_core.projects.home import StorageError
 from bearing_core.recordings import Recording
 from bearing_core.session.session import Session

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from bearing_core.analysis import Settings
 from bearing_core.analysis.labels.window_labels import as_window_labels
-from bearing_core.analysis.pipeline import Report
 from bearing_core.errors import BearingLensError
+from bearing_core.progress import Report
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.session.access import NO_LABELLED_DATA, WithheldError
 from bearing_core.session.project import Project

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.analysis import Analysis, Settings
-from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.scores import Agreement
 from bearing_core.arrays import digest_of
 from bearing_core.errors import BearingLensError
@@ -16,6 +15,7 @@ from bearing_core.export.report import settings_in_words
 from bearing_core.features import FeatureTable
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.lessons.lesson import Lesson
+from bearing_core.progress import Report
 from bearing_core.session.project import Project
 from bearing_core.session.task_progress import TaskProgress, TaskRecord
 from bearing_core.words import printable

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from bearing_core.progress import Progress
 from bearing_core.projects.part_names import numbered, origins
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.stored_files import StoredFile
 from bearing_core.projects.stored_metadata import listed_apart
-from bearing_core.recordings.loading.file_sets import Progress, read_sources
+from bearing_core.recordings.loading.file_sets import read_sources
 from bearing_core.recordings.sources import Source, blamed_on
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bearing_core.errors import BearingLensError
+from bearing_core.progress import Progress
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import Source
-from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.sources import Finder, Stamp, stamp_of
 
 # A file that was written this recently may not be whole yet.

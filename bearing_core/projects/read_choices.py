@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from bearing_core.errors import FileError, SettingError
+from bearing_core.progress import Progress
 from bearing_core.projects.edits import AS_READ
 from bearing_core.projects.part_names import origins
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.projects.stored_metadata import Stored
 from bearing_core.recordings import NO_COLUMN, Layout, Question, ReadOptions
-from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.loading.ready_tables import layout_of
 from bearing_core.recordings.metadata.provenance import ANSWER, source_of, stating
 from bearing_core.recordings.options import ROLE_FIELDS

@@ -9,6 +9,7 @@ from bearing_core.analysis.pipeline import Data
 from bearing_core.bearings import FaultOrders
 from bearing_core.errors import DataError, FileError
 from bearing_core.features import FeatureTable
+from bearing_core.progress import Progress
 from bearing_core.projects.edits import AS_READ, Edits, edited, machine_id, members_of, shown
 from bearing_core.projects.machine_records import OF_THE_MACHINE, Machines
 from bearing_core.projects.open_questions import still_open
@@ -31,7 +32,7 @@ from bearing_core.recordings import (
     Recording,
 )
 from bearing_core.recordings.limits import MAX_TOTAL_VALUES
-from bearing_core.recordings.loading.file_sets import Progress, read_sources
+from bearing_core.recordings.loading.file_sets import read_sources
 from bearing_core.recordings.metadata.provenance import OPTIONS, stating
 from bearing_core.recordings.sheet import file_of
 from bearing_core.recordings.sources import Source

@@ -9,10 +9,11 @@ import msgspec
 from bearing_core.analysis import Pipeline, Settings
 from bearing_core.analysis.lens_file.archive import MOST_BYTES
 from bearing_core.analysis.lens_file.contents import restored_window_names, saved_window_names
-from bearing_core.analysis.pipeline import Data, Report
+from bearing_core.analysis.pipeline import Data
 from bearing_core.analysis.saved import OpenedPipeline, from_bytes
 from bearing_core.features.extract import Measured
 from bearing_core.jobs.cache import DiskCache
+from bearing_core.progress import Report
 from bearing_core.projects.format_1 import migration
 from bearing_core.projects.format_1.encodings import with_encodings_kept
 from bearing_core.projects.format_1.table_roles import with_roles_kept, with_rows_renumbered

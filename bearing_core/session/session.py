@@ -12,9 +12,9 @@ from itertools import count
 import msgspec
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.errors import BearingLensError, DataError, SettingError
 from bearing_core.jobs.cache import MemoryCache
+from bearing_core.progress import Report, silent
 from bearing_core.projects.records import FilesRecord, ProjectRecord, TuningRecord
 from bearing_core.projects.report_figures import figure_files, stored_files_of, with_images_stored
 from bearing_core.projects.store import DamagedProjectError, ProjectStore, Summary

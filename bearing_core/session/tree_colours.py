@@ -6,7 +6,7 @@ from bearing_core.analysis import Analysis, Settings, Space
 from bearing_core.analysis.colours import Colouring, colour_slots
 from bearing_core.analysis.levels import with_count_open
 from bearing_core.analysis.sweeps.cluster_tree import cuts_of, with_present
-from bearing_core.clustering.algorithm import Progress
+from bearing_core.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from bearing_core.analysis import Analysis, Pipeline, Settings, Space
 from bearing_core.analysis.colours import Colouring, colour_slots
 from bearing_core.analysis.levels import with_count_open
 from bearing_core.analysis.names import WindowNames
-from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.sweeps.axes import moved
 from bearing_core.arrays import Ints
 from bearing_core.clustering import Suggestion
@@ -18,6 +17,7 @@ from bearing_core.diagnosis import Verdict
 from bearing_core.errors import BearingLensError
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.plugins import registry
+from bearing_core.progress import Report, silent
 from bearing_core.session.history import History, Step
 from bearing_core.session.tree_colours import Branches
 from bearing_core.session.tree_colours import Shown as Shown

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.errors import DataError, SettingError
+from bearing_core.progress import Progress, silent
 from bearing_core.projection import plane_points
 from bearing_core.projection.rows import as_rows
 from bearing_core.stability.canvas import canvas_of
@@ -35,7 +36,7 @@ def efdse(
     image_size: int = IMAGE_SIZE,
     clip: float = CLIP,
     harmonics: int = HARMONICS,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     refit: Callable[[Ints, int], Ints] | None = None,
 ) -> Stability:
     """Score how well each cluster of X (n, d) comes back from three quarters of the windows.
@@ -70,7 +71,7 @@ def efdse(
     subsets = Subsets.of(features, labels, recordings, split_lone)
     outlines = Outlines(canvas, labels, harmonics)
 
-    report = progress or (lambda done, total: None)
+    report = progress or silent
     repeats, jaccard = [], np.zeros((n_repeats, len(clusters)))
     for done in range(n_repeats if len(clusters) else 0):
         report(done, n_repeats)
@@ -91,7 +92,7 @@ def redrawn(
     image_size: int = IMAGE_SIZE,
     clip: float = CLIP,
     harmonics: int = HARMONICS,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Stability:
     """The same subsets and clusters, outlined and scored on another image. Nothing is fitted."""
     _check_settings(len(result.jaccard_repeats), image_size, clip, harmonics)

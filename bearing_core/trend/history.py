@@ -1,6 +1,6 @@
 """Each machine's readings in time order, each reduced to its indicators and its verdict."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, FileError
 from bearing_core.jobs.cache import Store
 from bearing_core.jobs.workers import spread
+from bearing_core.progress import Progress
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine
 from bearing_core.recordings.recording import as_recordings
@@ -60,7 +61,7 @@ def measure_histories(
     cache: Store[Indicators] | None = None,
     verdicts: Store[Verdict] | None = None,
     healthy: str | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> list[MachineHistory]:
     """A history for each machine. Only the readings that the caches lack are loaded, one by one.
 
@@ -109,7 +110,7 @@ def _measured(
     channels: Sequence[str],
     cache: Store[Indicators] | None,
     verdicts: Store[Verdict] | None,
-    progress: Callable[[int, int], object] | None,
+    progress: Progress | None,
 ) -> dict[Recording, Measured]:
     found: dict[Recording, Measured] = {}
     jobs = []

@@ -7,6 +7,7 @@ from itertools import pairwise
 from bearing_core.diagnosis.faults.verdict import Verdict
 from bearing_core.errors import DataError, SettingError
 from bearing_core.jobs.cache import Store
+from bearing_core.progress import Progress
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata.machines import by_machine, with_machines
 from bearing_core.recordings.metadata.provenance import NAME, UNDECIDED, source_of
@@ -69,7 +70,7 @@ def judge_machines(
     cache: Store[Indicators] | None = None,
     verdicts: Store[Verdict] | None = None,
     healthy: str | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
     upkeep: Callable[[MachineHistory], Upkeep] = lambda history: Upkeep(),
 ) -> list[Trend]:
     """A trend for each machine, the most urgent first. What cannot be measured is `check`."""

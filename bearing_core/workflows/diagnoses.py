@@ -7,9 +7,9 @@ from typing import Any
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.apply.new_recordings import Applier, Placement
 from bearing_core.analysis.diagnosing import Diagnosis
-from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.diagnosis import Verdict, cached_verdict, judge_together, verdict_key, verdict_on
 from bearing_core.jobs.cache import MemoryCache
+from bearing_core.progress import Report, silent
 from bearing_core.recordings import Recording
 from bearing_core.session.project import Project
 from bearing_core.trend import Indicators, Trend, judge_machines

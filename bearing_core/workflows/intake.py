@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.saved import SUFFIX, OpenedPipeline
 from bearing_core.errors import DataError
+from bearing_core.progress import Progress, Report
 from bearing_core.projects import project_file, report_figures
 from bearing_core.projects.added_files import completed, with_files
 from bearing_core.projects.folder_watch import with_news
@@ -20,7 +20,6 @@ from bearing_core.projects.records import FilesRecord, ProjectRecord, TuningReco
 from bearing_core.projects.set_records import file_record
 from bearing_core.projects.stored_files import DAMAGED, GONE, StoredFile
 from bearing_core.recordings import Source
-from bearing_core.recordings.loading.file_sets import Progress
 from bearing_core.recordings.sources import clean_name
 from bearing_core.session.project import MAIN, NEW, SIGNALS, Project
 from bearing_core.session.project_records import record_of

@@ -7,9 +7,9 @@ import numpy as np
 from bearing_core.analysis import Analysis, Pipeline, Settings
 from bearing_core.analysis.apply.new_recordings import Applier, Placement
 from bearing_core.analysis.names import state_names
-from bearing_core.analysis.pipeline import Report
 from bearing_core.errors import DataError
 from bearing_core.features.extract import Measured
+from bearing_core.progress import Report
 from bearing_core.session.cluster_names import named
 from bearing_core.session.project import Project
 from bearing_core.trend import Trend

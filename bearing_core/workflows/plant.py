@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from operator import is_
 
-from bearing_core.analysis.pipeline import Report
 from bearing_core.errors import DataError
 from bearing_core.jobs.pool import FEW_JOBS, in_parallel
+from bearing_core.progress import Report
 from bearing_core.projects.machine_records import Machine
 from bearing_core.projects.stored_metadata import id_for
 from bearing_core.recordings import Recording

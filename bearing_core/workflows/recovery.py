@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.saved import SUFFIX
+from bearing_core.progress import Report
 from bearing_core.projects.part_names import numbered
 from bearing_core.projects.records import (
     FileRecord,

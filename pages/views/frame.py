@@ -11,11 +11,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.pipeline import Data, Report
+from bearing_core.analysis.pipeline import Data
 from bearing_core.errors import BearingLensError
 from bearing_core.features import FeatureTable
 from bearing_core.figures.captions import Subject, about
 from bearing_core.jobs.scheduler import give_way
+from bearing_core.progress import Report
 from bearing_core.session.access import WithheldError
 from bearing_core.session.tuning import Shown
 from bearing_core.words import counted

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from bearing_core.analysis.pipeline import Report
+from bearing_core.progress import Report
 from bearing_core.session.tuning import Abandoned
 from bearing_core.workflows.shared_results import RESULTS
 from pages.views import current, frame

@@ -14,7 +14,7 @@ from bearing_core.analysis.sweeps.parameter_map import SUBSETS, ParameterMap, ax
 from bearing_core.clustering.indices import noise_apart
 from bearing_core.clustering.suggest.plateaus import plateau, same_clusters
 from bearing_core.errors import SettingError
-from bearing_core.jobs.workers import unchecked
+from bearing_core.progress import silent
 from harness.data import FAN_END
 from tests.stability.tables import three_blobs
 
@@ -37,7 +37,7 @@ def map_of(analysis, *names, **options):
 
 
 def filled(chart, stability=False):
-    list(chart.filling(unchecked, stability=stability))
+    list(chart.filling(silent, stability=stability))
     return chart
 
 
@@ -87,13 +87,13 @@ def test_stability_is_that_of_the_first_subsets(algorithm):
 
 def test_it_fills_coarsely_first_and_goes_on_where_it_stopped():
     chart = map_of(on_blobs("fn-dbscan"))
-    filling = chart.filling(unchecked, stability=False)
+    filling = chart.filling(silent, stability=False)
     for _ in range(4):
         left = next(filling)
     filling.close()
     columns, rows = np.ptp(list(chart.known()), axis=0) + 1
     assert (columns, rows) == chart.shape and len(chart.known()) == 16
-    assert next(chart.filling(unchecked, stability=False)) == left - 4
+    assert next(chart.filling(silent, stability=False)) == left - 4
 
 
 @pytest.mark.parametrize("names", [("zeta", "max_clusters"), ("height", "focal_point_y")])
@@ -110,7 +110,7 @@ def test_many_windows_are_sampled(monkeypatch):
     table = filled(map_of(analysis := on_blobs("fcm"), steps=2), True).to_frame()
     assert len(trials.tried_rows(analysis.space)) == 60
     assert table["stability"].between(0, 1).all()
-    assert trials.plateau_of(analysis, axes_of(analysis)["n_clusters"], unchecked) == (3, 3)
+    assert trials.plateau_of(analysis, axes_of(analysis)["n_clusters"], silent) == (3, 3)
 
 
 def test_parameters_that_cannot_be_swept_are_refused_with_a_remedy():
@@ -132,7 +132,7 @@ def test_a_plateau_ends_at_the_last_stops_that_hold(value, expected):
 def test_the_clusters_hold_over_a_sliders_plateau_and_no_further(algorithm, name):
     analysis = on_blobs(algorithm)
     axis = axes_of(analysis)[name]
-    low, high = trials.plateau_of(analysis, axis, unchecked)
+    low, high = trials.plateau_of(analysis, axis, silent)
     stops = sorted(axis.stops(trials.SLIDER_STOPS))
     first, last = stops.index(low), stops.index(high)
     assert first < last and (first or last + 1 < len(stops))
@@ -143,6 +143,6 @@ def test_the_clusters_hold_over_a_sliders_plateau_and_no_further(algorithm, name
 
 def test_the_suggested_closeness_is_far_from_both_cliffs(data):
     analysis = bc.analyze(bc.read(FAN_END), Settings(algorithm="fn-dbscan"))
-    ends = trials.plateau_of(analysis, axes_of(analysis)["epsilon"], unchecked)
+    ends = trials.plateau_of(analysis, axes_of(analysis)["epsilon"], silent)
     low, high, at = np.log(-np.log([*ends, analysis.settings.given["epsilon"]]))
     assert 0.3 < (at - low) / (high - low) < 0.7

@@ -8,8 +8,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import bearing_core as bc
 from bearing_core.clustering import ALGORITHMS, Problem
-from bearing_core.clustering.algorithm import unreported
 from bearing_core.errors import DataError, SettingError
+from bearing_core.progress import silent
 from tests.clustering.shapes import blobs, three_blobs
 
 pytestmark = pytest.mark.filterwarnings("ignore::bearing_core.errors.CollapseWarning")
@@ -51,7 +51,7 @@ def test_scaler_selector_and_estimator_sit_in_a_pipeline():
 
 def suggested_fit(algorithm, X, **given):
     problem = Problem(X, np.ones(len(X)))
-    suggestion = algorithm.suggest(algorithm, problem, given, unreported)
+    suggestion = algorithm.suggest(algorithm, problem, given, silent)
     return algorithm.fit(problem, suggestion.values), suggestion
 
 

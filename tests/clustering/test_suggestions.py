@@ -3,9 +3,9 @@ import pytest
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from bearing_core.clustering import ALGORITHMS, Problem
-from bearing_core.clustering.algorithm import unreported
 from bearing_core.clustering.suggest.partition_choice import comparison_score
 from bearing_core.clustering.suggest.ward_tree import ward_tree
+from bearing_core.progress import silent
 
 
 def states(centres, n_recordings=4, n_windows=6, scatter=0.25):
@@ -19,7 +19,7 @@ def states(centres, n_recordings=4, n_windows=6, scatter=0.25):
 
 
 def suggestion(key, problem, **given):
-    return ALGORITHMS[key].suggest(ALGORITHMS[key], problem, given, unreported)
+    return ALGORITHMS[key].suggest(ALGORITHMS[key], problem, given, silent)
 
 
 def test_heights_are_what_each_split_takes_off_the_sum_of_squares():

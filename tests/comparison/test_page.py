@@ -6,9 +6,9 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.pipeline import silent
 from bearing_core.comparison import result, runs
 from bearing_core.comparison.studies import Rerun, Study
+from bearing_core.progress import silent
 from bearing_core.workflows import intake
 from harness.data import ROOT
 from harness.sessions import use

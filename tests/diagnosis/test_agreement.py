@@ -11,12 +11,12 @@ from click.testing import CliRunner
 import bearing_core as bc
 from bearing_core.analysis.apply.new_recordings import Applier
 from bearing_core.analysis.diagnosing import diagnose
-from bearing_core.analysis.pipeline import silent
 from bearing_core.api.downloads import Downloads
 from bearing_core.api.signal.actions import ACTIONS
 from bearing_core.cli import main
 from bearing_core.datasets.simulator import FS, ORDERS, simulate_recording
 from bearing_core.export.spreadsheets import csv_bytes
+from bearing_core.progress import silent
 from bearing_core.session.project import NEW
 from bearing_core.session.view import View
 from bearing_core.workflows import diagnoses, plant

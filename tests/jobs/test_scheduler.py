@@ -10,7 +10,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import bearing_core as bc
 from bearing_core.analysis import Pipeline
-from bearing_core.analysis.pipeline import silent
 from bearing_core.api.downloads import Downloads
 from bearing_core.api.signal.actions import ACTIONS as SIGNAL
 from bearing_core.api.tune.actions import ACTIONS as TUNE
@@ -19,6 +18,7 @@ from bearing_core.jobs import scheduler
 from bearing_core.jobs.scheduler import dragging, give_way, queued
 from bearing_core.jobs.threads import one_thread
 from bearing_core.lessons import frames
+from bearing_core.progress import silent
 from bearing_core.session.view import View
 from bearing_core.workflows import diagnoses, plant
 from harness.sessions import upload, use

@@ -10,7 +10,8 @@ from bearing_core.analysis import Settings
 from bearing_core.analysis.sweeps.shared_jobs import quickest_first
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.jobs.pool import in_parallel
-from bearing_core.jobs.workers import SharedJobs, unchecked
+from bearing_core.jobs.workers import SharedJobs
+from bearing_core.progress import silent
 
 ITEMS = "abcd"
 
@@ -25,8 +26,8 @@ def failing(item, check):
 
 def test_what_is_known_comes_first():
     jobs = SharedJobs(process_of, MemoryCache(9), "kind", 0)
-    list(jobs.results("c", unchecked))
-    assert [item for item, _ in jobs.results(ITEMS, unchecked)] == list("cabd")
+    list(jobs.results("c", silent))
+    assert [item for item, _ in jobs.results(ITEMS, silent)] == list("cabd")
 
 
 def test_settings_that_need_a_search_come_last():
@@ -45,7 +46,7 @@ def test_two_visitors_divide_the_work_and_both_get_all_of_it():
 
     jobs = SharedJobs(work, MemoryCache(9), "kind", 0)
     with ThreadPoolExecutor(2) as pool:
-        answers = list(pool.map(lambda _: dict(jobs.results(ITEMS, unchecked)), range(2)))
+        answers = list(pool.map(lambda _: dict(jobs.results(ITEMS, silent)), range(2)))
     assert answers == [{each: each.upper() for each in ITEMS}] * 2
     assert set(done.values()) == {1}
 
@@ -55,20 +56,20 @@ def test_workers_do_what_is_wanted_later(eager_workers):
     with in_parallel(2), jobs.begun(ITEMS):
         while jobs.known(ITEMS[0]) is None and time.monotonic() < deadline:
             time.sleep(0.02)
-    assert os.getpid() not in dict(jobs.results(ITEMS, unchecked)).values()
+    assert os.getpid() not in dict(jobs.results(ITEMS, silent)).values()
 
 
 def test_one_job_means_no_worker(eager_workers, monkeypatch):
     monkeypatch.setattr(threading, "Thread", pytest.fail)
     jobs = SharedJobs(process_of, MemoryCache(9), "kind", 60)
     with in_parallel(1):
-        assert set(dict(jobs.results(ITEMS, unchecked)).values()) == {os.getpid()}
+        assert set(dict(jobs.results(ITEMS, silent)).values()) == {os.getpid()}
 
 
 def test_an_error_reaches_the_caller_and_blocks_no_later_attempt(eager_workers):
     memory = MemoryCache(9)
     with in_parallel(2), pytest.raises(LookupError):
-        list(SharedJobs(failing, memory, "kind", 0).results(ITEMS, unchecked))
+        list(SharedJobs(failing, memory, "kind", 0).results(ITEMS, silent))
     with in_parallel(1):
         again = SharedJobs(process_of, memory, "kind", 0)
-        assert len(list(again.results(ITEMS, unchecked))) == len(ITEMS)
+        assert len(list(again.results(ITEMS, silent))) == len(ITEMS)

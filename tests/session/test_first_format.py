@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from bearing_core.analysis.pipeline import silent
 from bearing_core.bearings import FaultOrders, OtherFrequency
+from bearing_core.progress import silent
 from bearing_core.projects.store import ProjectStore
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.project import NEW

@@ -12,10 +12,10 @@ from scipy.signal import lfilter
 from streamlit.testing.v1 import AppTest
 
 import bearing_core as bc
-from bearing_core.analysis.pipeline import silent
 from bearing_core.cli import main
 from bearing_core.datasets import simulator
 from bearing_core.export.trend_report import headline
+from bearing_core.progress import silent
 from bearing_core.workflows import plant
 from harness.data import ROOT
 from harness.sessions import upload

@@ -6,10 +6,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from bearing_core.analysis import Settings
-from bearing_core.analysis.pipeline import silent
 from bearing_core.datasets.simulator import simulate_recording
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
+from bearing_core.progress import silent
 from bearing_core.projects.recording_set import RecordingSet
 from bearing_core.recordings import ReadyTable
 from bearing_core.trend import history

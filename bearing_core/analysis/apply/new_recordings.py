@@ -16,13 +16,14 @@ from bearing_core.analysis.names import state_names
 from bearing_core.arrays import Floats, digest_of
 from bearing_core.errors import DataError, FileError
 from bearing_core.features import FeatureTable
-from bearing_core.features.extract import Cache, Progress, extract_like
+from bearing_core.features.extract import Cache, extract_like
 from bearing_core.features.families.catalogue import families_of
 from bearing_core.features.feature import DEFINITIONS_VERSION
 from bearing_core.features.selection.compensation import steady_rpm
 from bearing_core.features.windows.plan import NO_SPEED
 from bearing_core.jobs.cache import Store, once
 from bearing_core.jobs.threads import one_thread
+from bearing_core.progress import Progress
 from bearing_core.recordings import Recording
 from bearing_core.words import listed
 

@@ -12,11 +12,11 @@ from bearing_core.analysis.levels import levels_of
 from bearing_core.analysis.result import Analysis
 from bearing_core.arrays import Ints
 from bearing_core.clustering import Suggestion
-from bearing_core.clustering.algorithm import Progress, unreported
 from bearing_core.clustering.indices import overlap_table, sizes_of
 from bearing_core.clustering.suggest import by_zeta
 from bearing_core.clustering.suggest.ward_tree import FINEST
 from bearing_core.errors import BearingLensError, CollapseWarning
+from bearing_core.progress import Progress, silent
 
 # Every count is drawn up to the eighth, and this far past the default.
 FEWEST_CUTS, PAST_DEFAULT = 8, 3
@@ -53,7 +53,7 @@ def descent(above: Analysis, below: Analysis) -> Descent:
     return Descent(flows, sizes_of(below.labels, below.n_clusters))
 
 
-def cuts_of(analysis: Analysis, progress: Progress = unreported) -> list[Analysis]:
+def cuts_of(analysis: Analysis, progress: Progress = silent) -> list[Analysis]:
     """A result for each count that the main parameter gives, the coarsest first.
 
     The other parameters stay as they are in `analysis`.

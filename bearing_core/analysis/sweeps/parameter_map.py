@@ -20,7 +20,8 @@ from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS
 from bearing_core.clustering.suggest.plateaus import same_clusters
 from bearing_core.errors import SettingError
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.jobs.workers import Check, SharedJobs
+from bearing_core.jobs.workers import SharedJobs
+from bearing_core.progress import Check
 
 
 class Measure(NamedTuple):

@@ -10,7 +10,8 @@ from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
 from bearing_core.errors import CollapseWarning
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.jobs.workers import Check, Item, Result, SharedJobs
+from bearing_core.jobs.workers import Item, Result, SharedJobs
+from bearing_core.progress import Check
 
 # In a worker, so that what one setting finds out about the points serves the next.
 _RECEIVED: MemoryCache[Space] = MemoryCache(2)

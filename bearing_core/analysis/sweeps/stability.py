@@ -10,7 +10,6 @@ import numpy as np
 
 from bearing_core.analysis.labels.semi_supervised import fitted
 from bearing_core.analysis.levels import levels_of
-from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.analysis.space import Space
@@ -23,11 +22,11 @@ from bearing_core.analysis.sweeps.stability_results import (
     SweepPoint,
 )
 from bearing_core.clustering import ALGORITHMS, Parameter, Suggestion
-from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.suggest.by_count import MOST_CLUSTERS, N_CLUSTERS
 from bearing_core.errors import BearingLensError
 from bearing_core.jobs.cache import MemoryCache
-from bearing_core.jobs.workers import Check, SharedJobs
+from bearing_core.jobs.workers import SharedJobs
+from bearing_core.progress import Check, Progress, Report, silent
 from bearing_core.stability import redrawn
 from bearing_core.stability.scoring import CLIP, IMAGE_SIZE
 

@@ -10,11 +10,11 @@ from bearing_core.analysis.result import Analysis
 from bearing_core.analysis.settings import Settings
 from bearing_core.arrays import Floats, Ints, Mask
 from bearing_core.clustering import Parameter
-from bearing_core.clustering.algorithm import Progress
 from bearing_core.clustering.base import has_collapsed
 from bearing_core.clustering.indices import within_sum_of_squares
 from bearing_core.clustering.suggest.partition_choice import comparison_score
 from bearing_core.errors import DataError
+from bearing_core.progress import Progress
 from bearing_core.stability import Stability, StabilityVerdict
 from bearing_core.words import listed
 

@@ -20,7 +20,7 @@ from bearing_core.clustering.suggest.plateaus import plateau, same_clusters
 from bearing_core.errors import BearingLensError, CollapseWarning, DataError
 from bearing_core.jobs.cache import MemoryCache
 from bearing_core.jobs.threads import one_thread
-from bearing_core.jobs.workers import Check
+from bearing_core.progress import Check
 from bearing_core.stability import efdse
 from bearing_core.stability.subsets import absent_from
 

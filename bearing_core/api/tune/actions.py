@@ -12,7 +12,6 @@ from sklearn.metrics import adjusted_rand_score
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.colours import origins
 from bearing_core.analysis.labels.window_labels import base_of
-from bearing_core.analysis.pipeline import Report
 from bearing_core.api import saving
 from bearing_core.api.tune import labels_and_names, panels
 from bearing_core.api.tune.engine_inputs import inputs_of, model_of
@@ -23,6 +22,7 @@ from bearing_core.api.tune.tree import tree, tree_stability
 from bearing_core.clustering.indices import noise_apart
 from bearing_core.errors import BearingLensError, SettingError
 from bearing_core.jobs.scheduler import dragging, queued
+from bearing_core.progress import Report
 from bearing_core.session.project import Project
 from bearing_core.session.tuning import Shown, TuningSession
 from bearing_core.workflows.shared_results import RESULTS

@@ -3,15 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from bearing_core.clustering.algorithm import (
-    Algorithm,
-    Parameter,
-    Problem,
-    Progress,
-    Suggestion,
-    Values,
-)
+from bearing_core.clustering.algorithm import Algorithm, Parameter, Problem, Suggestion, Values
 from bearing_core.clustering.suggest.ward_tree import FINEST, ward_tree
+from bearing_core.progress import Progress
 
 MOST_CLUSTERS = 40
 

@@ -8,17 +8,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from bearing_core.arrays import Ints
-from bearing_core.clustering.algorithm import (
-    Algorithm,
-    Problem,
-    Progress,
-    Suggestion,
-    Values,
-    rounded,
-)
+from bearing_core.clustering.algorithm import Algorithm, Problem, Suggestion, Values, rounded
 from bearing_core.clustering.indices import sample_rows
 from bearing_core.clustering.suggest.plateaus import same_clusters
 from bearing_core.clustering.suggest.ward_tree import MOST_LEVELS, ward_tree
+from bearing_core.progress import Progress
 
 DEFAULT_DENSITY = 5
 # Each cluster more or fewer than the tree's default must gain this much silhouette.

@@ -12,7 +12,6 @@ from bearing_core.clustering.algorithm import (
     Algorithm,
     Parameter,
     Problem,
-    Progress,
     Suggestion,
     Values,
     rounded,
@@ -22,6 +21,7 @@ from bearing_core.clustering.optimiser.annealing import Stage
 from bearing_core.clustering.suggest import by_count
 from bearing_core.clustering.suggest.ward_tree import ward_tree
 from bearing_core.errors import CollapseWarning, SettingError
+from bearing_core.progress import Progress
 
 # Heights to try, in rms radii of the data. The first is low enough for the place to matter.
 HEIGHTS = (0.15, 1.0, 3.0)

@@ -8,13 +8,13 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from bearing_core.analysis import Analysis, Pipeline, Settings, Space
-from bearing_core.analysis.pipeline import Report
 from bearing_core.analysis.scores import Agreement
 from bearing_core.arrays import Ints
 from bearing_core.clustering import FCM, FCMFP
 from bearing_core.clustering.optimiser.annealing import zeta_span
 from bearing_core.comparison.statistics import Pair, corrected, wilcoxon
 from bearing_core.jobs.threads import one_thread
+from bearing_core.progress import Report
 
 # With fewer pairs, Wilcoxon's test cannot reach 0.05.
 FEWEST_PAIRED = 6

@@ -6,7 +6,6 @@ from functools import partial
 import pandas as pd
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.pipeline import Report
 from bearing_core.comparison.cases import detection_case, entries_for
 from bearing_core.comparison.result import compare_case, stability_of
 from bearing_core.comparison.studies.fuzzy_study import CWRU_RATE, CWRU_WINDOW
@@ -20,6 +19,7 @@ from bearing_core.comparison.studies.study import (
 )
 from bearing_core.datasets.download import CWRU_SETS
 from bearing_core.features import extract_features
+from bearing_core.progress import Report
 from bearing_core.recordings import Recording
 
 ALGORITHMS = ("kmeans", "clara", "dbscan")

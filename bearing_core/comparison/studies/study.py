@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from bearing_core.analysis import Pipeline, Settings
-from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.analysis.sweeps.stability_results import Ranking
 from bearing_core.comparison.cases import entries_for
 from bearing_core.comparison.held_out_scores import held_out
@@ -15,6 +14,7 @@ from bearing_core.comparison.wording import finding
 from bearing_core.datasets.simulator import simulate_rig
 from bearing_core.errors import DataError
 from bearing_core.features import FeatureTable
+from bearing_core.progress import Report, silent
 from bearing_core.recordings import Recording
 from bearing_core.recordings.metadata import cwru
 from bearing_core.words import listed

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,6 +14,7 @@ from bearing_core.bearings import Bearing
 from bearing_core.errors import DataError, FileError
 from bearing_core.jobs.cache import DiskCache
 from bearing_core.jobs.workers import spread
+from bearing_core.progress import Progress
 from bearing_core.recordings import limits
 from bearing_core.recordings.formats import Hints, read_sheets
 from bearing_core.recordings.loading.assemble import Assembled
@@ -37,7 +38,6 @@ from bearing_core.recordings.sources import (
 from bearing_core.words import listed, printable
 
 AnyPath = str | os.PathLike[str]
-Progress = Callable[[int, int], object]
 
 
 class FileWarning(UserWarning):

@@ -8,7 +8,6 @@ from dataclasses import replace
 import streamlit as st
 
 from bearing_core.analysis import Settings, Space
-from bearing_core.analysis.pipeline import Report
 from bearing_core.clustering import ALGORITHMS
 from bearing_core.comparison import Comparison, HeldOut, held_out_scores, ways_to_hold_out, wording
 from bearing_core.comparison.cases import (
@@ -27,6 +26,7 @@ from bearing_core.errors import BearingLensError
 from bearing_core.export import publication
 from bearing_core.figures.comparison import held_out_figure
 from bearing_core.jobs.cache import MemoryCache
+from bearing_core.progress import Report
 from bearing_core.session.tuning import TuningSession
 from bearing_core.workflows.shared_results import RESULTS
 from pages.views import current, frame, held_out, to_tune

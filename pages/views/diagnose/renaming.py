@@ -4,10 +4,10 @@ import streamlit as st
 
 from bearing_core.analysis import Analysis
 from bearing_core.analysis.names import MOST_CLUSTERS_NAMED, labels_from, members, voters
-from bearing_core.analysis.pipeline import Report, silent
 from bearing_core.api.tune.labels_and_names import naming_of
 from bearing_core.features import FeatureTable
 from bearing_core.jobs.scheduler import queued
+from bearing_core.progress import Report, silent
 from bearing_core.session.cluster_names import cluster_names
 from bearing_core.session.tuning import Abandoned, Shown, TuningSession
 from bearing_core.words import counted

@@ -9,7 +9,6 @@ from functools import partial
 
 import streamlit as st
 
-from bearing_core.analysis.pipeline import Report
 from bearing_core.export.spreadsheets import csv_bytes
 from bearing_core.lab.blind import BlindLab
 from bearing_core.lab.class_table import (
@@ -23,6 +22,7 @@ from bearing_core.lab.class_table import (
 )
 from bearing_core.lab.open_on_tune import open_settings, open_with_truth
 from bearing_core.lessons.lesson import Lesson
+from bearing_core.progress import Report
 from bearing_core.recordings import audit
 from bearing_core.server.users import Users
 from bearing_core.session.session import Session
