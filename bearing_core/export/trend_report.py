@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from bearing_core.errors import FileError
 from bearing_core.export.templating import template_environment
 from bearing_core.figures.captions import is_simulated
 from bearing_core.figures.status import LOOKS, sparkline
@@ -82,11 +81,8 @@ def plant_notes(trends: Sequence[Trend]) -> dict[str, list[str]]:
     return notes
 
 
-def plant_report(trends: Sequence[Trend], title: str, skipped: Sequence[FileError] = ()) -> str:
-    """The report on all machines, as one HTML file with no script.
-
-    `skipped` are the files that could not be read.
-    """
+def plant_report(trends: Sequence[Trend], title: str) -> str:
+    """The report on all machines, as one HTML file with no script."""
     environment = template_environment()
     environment.filters |= {
         "chart": lambda trend, *size: Markup(sparkline(trend, *size)),
@@ -99,7 +95,6 @@ def plant_report(trends: Sequence[Trend], title: str, skipped: Sequence[FileErro
         headline=headline(trends),
         trends=trends,
         notes=plant_notes(trends),
-        skipped=skipped,
         looks=LOOKS,
         listed=_READINGS_LISTED,
         simulated=any(map(is_simulated, trends)),

@@ -95,13 +95,12 @@ def extract_like(
     features: Sequence[Feature],
     *,
     cache: Cache | None = None,
-    progress: Progress | None = None,
 ) -> FeatureTable:
     """A table of new recordings that holds these `features` of an earlier table with this plan."""
     for feature in features:
         require_unchanged(feature)
     planned = plan_like(recordings, plan)
-    return extract_planned(planned, families_of(features), cache=cache, progress=progress)
+    return extract_planned(planned, families_of(features), cache=cache)
 
 
 def extract_planned(

@@ -40,11 +40,7 @@ _UNKEYED = {"hoverinfo": "skip", "showlegend": False}
 
 
 def contours_figure(
-    analysis: Analysis,
-    slots: Sequence[int],
-    cluster: int | None = None,
-    height: int = 470,
-    by: str = "cluster",
+    analysis: Analysis, slots: Sequence[int], cluster: int | None = None, by: str = "cluster"
 ) -> go.Figure:
     """The contours of the highest membership, or of the membership of one `cluster`.
 
@@ -52,7 +48,7 @@ def contours_figure(
     """
     space, plane = analysis.space, analysis.space.plane
     legend = {"yanchor": "top", "y": -0.02 if plane.stress is not None else -0.12}
-    figure = new_figure(height, legend=legend | {"itemsizing": "constant"}, margin_t=8)
+    figure = new_figure(470, legend=legend | {"itemsizing": "constant"}, margin_t=8)
     rows, names = sample_rows(len(space.X), MOST_WINDOWS_DRAWN), state_names(analysis)
     if analysis.n_clusters:
         figure.add_traces([*contour_traces(analysis, cluster), _contour_key(analysis, cluster)])

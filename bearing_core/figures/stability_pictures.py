@@ -21,12 +21,12 @@ FULL, SUBSET = "All the data", "The subset"
 _BARE = {"showticklabels": False, "showgrid": False, "zeroline": False, "ticks": ""}
 
 
-def wobble_figure(result: Stability, slots: Sequence[int], height: int = 420) -> go.Figure:
+def wobble_figure(result: Stability, slots: Sequence[int]) -> go.Figure:
     """Each cluster's outline on all windows, over its outline in every repeat.
 
     `slots` has a palette slot for each cluster number, here and in the other figures.
     """
-    figure = new_figure(height, showlegend=False, margin_t=8)
+    figure = new_figure(420, showlegend=False, margin_t=8)
     places, points = _slots_by_place(result, slots), result.canvas.points
     figure.add_traces(_windows(points, result.labels, places, MOST_POINTS, size=4, opacity=0.55))
     for place, (cluster, slot) in enumerate(zip(result.clusters, places, strict=True)):

@@ -1,6 +1,5 @@
 """Recordings: reading and labelling them."""
 
-from bearing_core.recordings.conditions import Conditions
 from bearing_core.recordings.dates import DATE_ORDERS
 from bearing_core.recordings.loading.file_sets import (
     FileWarning,
@@ -10,7 +9,7 @@ from bearing_core.recordings.loading.file_sets import (
     read_sources,
 )
 from bearing_core.recordings.metadata.confounds import audit
-from bearing_core.recordings.metadata.names import Proposal, guess_healthy, propose_from_names
+from bearing_core.recordings.metadata.names import guess_healthy, propose_from_names
 from bearing_core.recordings.metadata.orders import orders_of_bearing
 from bearing_core.recordings.options import (
     KINDS,
@@ -22,7 +21,6 @@ from bearing_core.recordings.options import (
 )
 from bearing_core.recordings.recording import Channel, ReadyTable, Recording
 from bearing_core.recordings.sources import Source
-from bearing_core.recordings.speed.measured import MeasuredSpeed
 from bearing_core.recordings.units import SPEED_UNITS
 
 __all__ = [
@@ -32,12 +30,9 @@ __all__ = [
     "SPEED_UNITS",
     "TIME_UNITS",
     "Channel",
-    "Conditions",
     "FileWarning",
     "Layout",
     "LoadedFiles",
-    "MeasuredSpeed",
-    "Proposal",
     "Question",
     "ReadOptions",
     "ReadyTable",

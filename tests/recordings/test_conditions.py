@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bearing_core.recordings import Conditions, ReadOptions
-from bearing_core.recordings.conditions import quantity
+from bearing_core.recordings import ReadOptions
+from bearing_core.recordings.conditions import Conditions, quantity
 from bearing_core.recordings.dates import times_in
 from harness.samples import read_uploads
 from tests.projects.files import wav

@@ -7,7 +7,6 @@ from bearing_core.bearings import FaultOrders
 from bearing_core.errors import FileError
 from bearing_core.recordings import (
     Channel,
-    Proposal,
     ReadOptions,
     Recording,
     audit,
@@ -15,6 +14,7 @@ from bearing_core.recordings import (
     propose_from_names,
     read,
 )
+from bearing_core.recordings.metadata.names import Proposal
 from harness.samples import FS, SIGNAL, npy, read_uploads, saved, wav, zipped
 
 ONE = npy(SIGNAL[0])

@@ -14,6 +14,7 @@ from bearing_core.features.selection.selectors import Repeats
 
 # Clusters follow metadata when they explain this share of its entropy, given the classes.
 FOLLOWS = 0.4
+_MOST_AMBIGUOUS = 15
 
 
 class Trait(NamedTuple):
@@ -52,7 +53,7 @@ def recording_shares(analysis: Analysis) -> pd.DataFrame:
     return pd.crosstab(files, analysis.labels, normalize="index").loc[files.unique()]
 
 
-def ambiguous_windows(analysis: Analysis, count: int = 15) -> pd.DataFrame:
+def ambiguous_windows(analysis: Analysis) -> pd.DataFrame:
     """The windows whose two best memberships are closest, indexed by their row."""
     windows, membership = analysis.space.table.windows, analysis.membership
     if membership.shape[1] < 2:
@@ -63,7 +64,8 @@ def ambiguous_windows(analysis: Analysis, count: int = 15) -> pd.DataFrame:
         cluster=ranked[:, 0], membership=best, rival=ranked[:, 1], rival_membership=second
     )
     contested = np.flatnonzero(second > 0)
-    return table.iloc[contested[np.argsort((best - second)[contested], kind="stable")[:count]]]
+    closest = np.argsort((best - second)[contested], kind="stable")[:_MOST_AMBIGUOUS]
+    return table.iloc[contested[closest]]
 
 
 def followed_metadata(analysis: Analysis) -> list[str]:
