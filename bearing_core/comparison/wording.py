@@ -234,12 +234,11 @@ def settings_used(comparison: Comparison) -> str:
 
 
 def data_text(table: FeatureTable) -> str:
-    plural = "s" * (len(table.metadata) > 1)
     if table.plan is None:
-        groups = f" from {len(table.metadata):,} {table.nouns.group}{plural}"
+        groups = f" from {counted(len(table.metadata), table.nouns.group)}"
         return f"{len(table.windows):,} rows of features{'' if table.by_row else groups}"
     kind = "simulated recording" if table.simulated else "recording"
-    return f"{len(table.windows):,} windows from {len(table.metadata):,} {kind}{plural}"
+    return f"{len(table.windows):,} windows from {counted(len(table.metadata), kind)}"
 
 
 def quotation(comparisons: Sequence[Comparison]) -> str:

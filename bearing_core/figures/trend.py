@@ -11,7 +11,7 @@ from bearing_core.analysis.apply.new_recordings import Placement
 from bearing_core.figures.captions import described
 from bearing_core.figures.clusters import MOST_CLUSTERS_DRAWN
 from bearing_core.figures.status import LOOKS
-from bearing_core.figures.style import MEMBERSHIP_RAMP, NEUTRAL, colour, literal, new_figure
+from bearing_core.figures.style import ACCENT, MEMBERSHIP_RAMP, NEUTRAL, colour, literal, new_figure
 from bearing_core.trend import STATUSES, Indicators, Trend
 from bearing_core.trend.indicators import SPECTRUM_EDGES_HZ, unit_of
 from bearing_core.trend.reading import rows_of
@@ -113,7 +113,7 @@ def waterfall_figure(trend: Trend, channel: int, height: int, *, change: bool) -
     shown = np.flatnonzero(np.isfinite(spectra).any(axis=0))
     if change:
         spectra -= pd.DataFrame(spectra[list(trend.baseline_places)]).median().to_numpy()
-        scale = [[0, "#2E7FD1"], [0.5, "rgba(142,150,163,0.08)"], [1, LOOKS["danger"].colour]]
+        scale = [[0, ACCENT], [0.5, "rgba(142,150,163,0.08)"], [1, LOOKS["danger"].colour]]
         look = {"colorscale": scale, "zmin": -_CHANGE_DB, "zmax": _CHANGE_DB}
     else:
         top = float(np.nanmax(spectra, initial=-300))

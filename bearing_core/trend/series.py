@@ -5,13 +5,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from natsort import natsort_keygen, ns
-
 from bearing_core.recordings import Recording
 from bearing_core.recordings.dates import in_calendar_form
+from bearing_core.recordings.metadata.machines import natural_order
 from bearing_core.recordings.units import quantities_in
 
-_natural = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
 
 
@@ -31,9 +29,9 @@ def in_order(recordings: Sequence[Recording]) -> list[Recording]:
     """The recordings by time, and then those without a time by name."""
     dated = [(moment, each) for each in recordings if (moment := each.conditions.moment)]
     if len({moment for moment, _ in dated}) < len(dated):
-        dated.sort(key=lambda pair: _natural(pair[1].name))
+        dated.sort(key=lambda pair: natural_order(pair[1].name))
     undated = [each for each in recordings if not each.recorded_at]
-    undated.sort(key=lambda each: _natural(in_calendar_form(each.name)))
+    undated.sort(key=lambda each: natural_order(in_calendar_form(each.name)))
     dated.sort(key=lambda pair: pair[0])
     return [each for _, each in dated] + undated
 

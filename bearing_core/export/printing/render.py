@@ -50,7 +50,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 def printed(figure: go.Figure, style: FigureStyle, creator: str) -> bytes:
     """The content of the figure's file. It has no date, so the same figure gives the same bytes."""
-    caption = typography.printable(caption_of(figure))
+    caption = typography.without_controls(caption_of(figure))
     metadata: dict[str, Any] = {
         "pdf": {"Creator": creator, "Subject": caption, "CreationDate": None},
         "svg": {"Creator": creator, "Description": caption, "Date": None},
@@ -117,7 +117,7 @@ def _add_margins(
     room, foot, head = 72 * style.inches - 2 * _MARGIN, 0.0, 0.0
     inches = sheet.dpi_scale_trans
     if caption:
-        lines = typography.wrapped(typography.printable(caption), room, SMALL)
+        lines = typography.wrapped(typography.without_controls(caption), room, SMALL)
         place = _MARGIN / 72, _MARGIN / 72
         text = sheet.text(*place, lines, transform=inches, va="bottom", fontsize=SMALL)
         text.set_linespacing(LINE_SPACING)

@@ -38,10 +38,10 @@ def families() -> list[str]:
 def plain(text: object) -> str:
     """The text that Plotly would show: the inverse of `style.literal`."""
     unmarked = _TAG.sub("", str(text or "").replace("<br>", "\n"))
-    return printable(html.unescape(unmarked)).strip()
+    return without_controls(html.unescape(unmarked)).strip()
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 

@@ -110,12 +110,12 @@ def _is_rounding(steps: Floats, counts: Ints, long: Mask) -> bool:
     """Whether the `long` steps come from rounding: they are evenly spread, or stamps repeat too."""
     if np.count_nonzero(long) < 5:
         return False
-    strays = np.cumsum(steps * (counts.sum() / steps.sum()) - counts)
+    offsets = np.cumsum(steps * (counts.sum() / steps.sum()) - counts)
     apart = np.diff(np.flatnonzero(long))
     # The distances between losses that come by chance spread about as widely as their mean.
     evenly = len(apart) >= 15 and apart.std() < 0.5 * apart.mean()
     also_repeat = np.count_nonzero(counts > 1) > 0.1 * len(apart)
-    return bool(evenly or also_repeat or np.abs(strays).max() <= 1.5)
+    return bool(evenly or also_repeat or np.abs(offsets).max() <= 1.5)
 
 
 def _skips_whole_samples(paces: Floats, usual: float) -> bool:

@@ -175,7 +175,7 @@ def _names_and_units(above: list[Row], places: list[int], width: int) -> tuple[R
     # Leave out rules, and the mark that makes a comment of the header.
     rows = [_uncommented(row, width) for row in above if re.search(r"[^\W_]", "".join(row))]
     units: Row = []
-    strays, keyed = 0, False
+    unexplained, keyed = 0, False
     for row in reversed(rows):
         cells = _cells_at(row, places)
         # R writes no name over its row numbers.
@@ -189,7 +189,7 @@ def _names_and_units(above: list[Row], places: list[int], width: int) -> tuple[R
         elif _is_names(_cells_at(names, places)):
             # Among settings, the first cell says what the row is, as in `Legend,X,Y`.
             return ["", *names[1:]] if keyed and not _TIME.search(names[0]) else names, units
-        elif (strays := strays + 1) > 1:
+        elif (unexplained := unexplained + 1) > 1:
             break
     return [], units
 

@@ -27,7 +27,8 @@ _MOST_POINTS = 16
 # So few readings make no baseline, so nothing is lost by taking their numbers for names.
 _FEW = 4
 
-_natural = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
+# A sort key that puts `pump 2` before `Pump 10`.
+natural_order = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
 _EXTENSION_OR_COPY = re.compile(r"( \(\d+\))?(\.[A-Za-z]\w{1,6})+(?= \[|$)")
 _NUMBERED_PART = re.compile(r" \[\D*(\d+)\]$")
 _RANDOM = re.compile(r"(?<![^\W_])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{6,}(-[\da-f]{4,})*(?![^\W_])")
@@ -62,7 +63,7 @@ def by_machine(recordings: Iterable[Recording], title: str = "") -> dict[str, li
     machines = defaultdict(list)
     for each in recordings:
         machines[each.machine or each.name].append(each)
-    return {name: machines[name] for name in sorted(machines, key=_natural)}
+    return {name: machines[name] for name in sorted(machines, key=natural_order)}
 
 
 def with_machines(recordings: Sequence[Recording], title: str = "") -> list[Recording]:
