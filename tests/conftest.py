@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -9,6 +10,7 @@ from harness.data import DATA, unavailable
 
 # Parallel workers take files in order, so none is left with a long one when the others are done.
 SLOW_FIRST = ("tests/browser/", "tests/test_docs.py")
+MAIN = sys.modules["__main__"]
 
 
 @pytest.hookimpl(trylast=True)
@@ -29,6 +31,12 @@ def private_cache(tmp_path_factory):
 def own_plugins():
     with registry.restoring():
         yield
+
+
+@pytest.fixture(autouse=True)
+def own_main_module():
+    """Streamlit leaves the last page as `__main__`, which a spawned process would run again."""
+    sys.modules["__main__"] = MAIN
 
 
 @pytest.fixture
