@@ -1,7 +1,7 @@
 """Fault naming on ten rigs: right, undecided, missed, wrong and accused, beside their peers.
 
 Each count is given with the product's thresholds (development), and in brackets, where it differs,
-with the fitted ones chosen on the other rigs (left-out rig). The hard cases take the first 100
+with the fitted ones chosen on the other rigs (held-out rig). The hard cases take the first 100
 turns of each recording; name some to run only those. With `--cost`, it measures time and memory.
 """
 
@@ -44,7 +44,7 @@ Rigs = dict[str, list[Recording]]
 Changes = dict[str, float]
 
 
-def left_out_thresholds(groups: dict[tuple[str, str], list[trials.Case]]) -> dict[str, Changes]:
+def held_out_thresholds(groups: dict[tuple[str, str], list[trials.Case]]) -> dict[str, Changes]:
     """For each rig, the middle of the values that do best on the others, each weighing the same."""
     tried = [(name, value) for name, values in FITTED.items() for value in values]
     worth = {rig: np.zeros(len(tried)) for _, rig in groups}
@@ -64,8 +64,8 @@ def left_out_thresholds(groups: dict[tuple[str, str], list[trials.Case]]) -> dic
     return {rig: {name: best(name, total - worth[rig]) for name in FITTED} for rig in worth}
 
 
-def print_row(title: str, rig: str, group: Sequence[trials.Case], left_out: Changes | None) -> None:
-    found = trials.judged(group, [left_out] if left_out else [])
+def print_row(title: str, rig: str, group: Sequence[trials.Case], held_out: Changes | None) -> None:
+    found = trials.judged(group, [held_out] if held_out else [])
 
     def counts(outcomes: Sequence[str], kind: str | None = None) -> str:
         places = [
@@ -105,16 +105,16 @@ def by_rig(rigs: Rigs, titles: Sequence[str]) -> None:
     for kind, made in {"bearings": impacts.bearings, "rotors": impacts.rotors}.items():
         print_row("Simulated", kind, [trials.Case(each, None) for each in made()], None)
     whole = {(title, rig): trials.group_of(title, rigs[rig]) for title in FITTED_ON for rig in rigs}
-    left_out = left_out_thresholds(whole)
-    for rig, changes in left_out.items():
+    held_out = held_out_thresholds(whole)
+    for rig, changes in held_out.items():
         print(f"Without {rig}: {changes}")
     for (title, rig), group in whole.items():
-        print_row(title, rig, group, left_out[rig])
+        print_row(title, rig, group, held_out[rig])
     short = cases.shortened(rigs)
     for title in (each for each in titles or trials.rows() if each not in FITTED_ON):
         for rig, recordings in short.items():
             if group := trials.group_of(title, recordings):
-                print_row(title, rig, group, left_out[rig])
+                print_row(title, rig, group, held_out[rig])
 
 
 def tally(found: Iterable[tuple[Recording, Verdict]]) -> str:

@@ -1,6 +1,6 @@
 """Clusters without labels, and recognition at new speeds and loads.
 
-The left-out-rig figure takes the block weights and the tree's constants that do best on the
+The held-out-rig figure takes the block weights and the tree's constants that do best on the
 other rigs.
 """
 
@@ -92,7 +92,7 @@ def levels(tables: Tables) -> None:
         return max(tried, key=merit).loc[[rig]]
 
     unseen = pd.concat(map(left_out, dict.fromkeys(rig for rig, _ in tables)))
-    for title, scores in {"Development": own, "Left-out rig": unseen}.items():
+    for title, scores in {"Development": own, "Held-out rig": unseen}.items():
         means, merged = scores[right].mean(), (scores[right]["homogeneity"] < 0.9).sum()
         print(
             f"{title}\n{scores.round(2).to_string()}\nOver the {right.sum()} sets that are right "
