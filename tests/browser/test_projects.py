@@ -198,7 +198,8 @@ def test_the_owners_work_survives_a_kill_and_is_found_by_the_printed_address(
         printed = next(word for line in app.stdout for word in line.split() if "://" in word)
         page.goto(printed)
         settled(page)
-        assert "key" not in page.url and opened.read_text().strip() == printed
+        assert "key" not in page.url
+        until(page, lambda: opened.exists() and opened.read_text().strip() == printed)
         go_to(page, "Recordings")
         idle(page)
         upload(page, two_classes())
