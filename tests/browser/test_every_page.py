@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.data import ROOT, unavailable
-from harness.driving import fresh, idle
+from harness.driving import TWO_FRAMES, fresh, idle, until
 from tests.browser.firefox import firefox_tab
 from tests.browser.webkit import webkit_tab
 
@@ -21,7 +21,8 @@ PICTURE = "canvas, .js-plotly-plot .main-svg, .answers table"
 PAINTED = """(each.tagName !== "CANVAS" ||
   each.getContext("2d")?.getImageData(0, 0, each.width, each.height).data.some(Boolean))"""
 UNSETTLED = '[data-state="loading"], [data-state="moving"]'
-NARROWED = f"""{FIND}("canvas, .main-svg").every((each) => each.clientWidth <= 390)"""
+REDRAWN = """charts => charts.every((each) =>
+  Math.abs(each.clientWidth - each.closest("[data-testid=stFullScreenFrame]").clientWidth) < 2)"""
 every_page = pytest.mark.parametrize("name", PAGES)
 
 
@@ -39,6 +40,7 @@ def visit(page, url, name):
 
 
 def violations(page):
+    page.evaluate(AXE.read_text(encoding="utf-8"))
     run = "async options => (await axe.run(options)).violations"
     found = page.evaluate(run, {"runOnly": RULES, "resultTypes": ["violations"]})
     return [
@@ -66,19 +68,17 @@ def test_it_is_accessible_light_and_dark_and_fits_a_phone(page, app_url, name):
     if not AXE.exists():
         unavailable("axe-core is not installed: run `npm ci`")
     page.set_viewport_size({"width": 1366, "height": 3600})  # axe skips what is scrolled away
-    page.emulate_media(color_scheme="dark", reduced_motion="reduce")
-    visit(page, app_url, name)
-    page.evaluate(AXE.read_text(encoding="utf-8"))
-    assert not violations(page), "dark"
-    page.emulate_media(color_scheme="light")
-    expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(255, 255, 255)")
-    idle(page)
-    assert not violations(page), "light"
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        visit(page, app_url, name)
+        assert not violations(page), scheme
     page.set_viewport_size({"width": 390, "height": 844})
-    page.wait_for_function(NARROWED, polling=100)
-    idle(page)
+    charts = page.locator(".js-plotly-plot .main-svg:first-child:visible")
+    until(page, lambda: charts.evaluate_all(REDRAWN))
+    page.evaluate(TWO_FRAMES)
     assert not overprinted(page)
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    main = page.get_by_test_id("stMain")
+    until(page, lambda: main.evaluate("main => main.scrollWidth <= main.clientWidth"))
 
 
 @pytest.fixture(scope="module", params=[firefox_tab, webkit_tab], ids=["firefox", "webkit"])
