@@ -32,7 +32,8 @@ def live_view(
     key, handlers = f"live-{name}", on or {}
 
     def handle(event: str) -> None:
-        if (value := st.session_state[key].get(event)) is not None:
+        # An event can arrive after its view has left the page.
+        if (value := st.session_state.get(key, {}).get(event)) is not None:
             handlers[event](value)
 
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(handle, event) for event in handlers}

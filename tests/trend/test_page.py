@@ -148,3 +148,13 @@ def test_a_machine_opens_at_its_worst_point_and_offers_the_others(session, view)
     assert page.selectbox[0].options == ["● point DE: ok", "▲ point NDE: alert"]
     assert page.selectbox[0].value == 1
     assert not page.selectbox[0].set_value(0).run().exception
+
+
+def test_a_click_on_a_chart_that_has_left_the_page_does_no_harm(session, monkeypatch):
+    clicks = []
+    monkeypatch.setattr(
+        "pages.views.frame.chart", lambda figure, on_select, **_: clicks.append(on_select())
+    )
+    use(session, PUMP)
+    visit()
+    assert len(clicks) == 1

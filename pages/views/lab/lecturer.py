@@ -116,8 +116,9 @@ def _class(users: Users, here: Session, lessons: Sequence[Lesson]) -> None:
         key = f"{_TABLE}-{_identity(rows)}"
 
         def choose() -> None:
-            places = st.session_state[key].selection.rows
-            st.session_state[_CHOSEN] = visitors[places[0]] if places else None
+            if (shown := st.session_state.get(key)) is not None:  # or the table has gone since
+                places = shown.selection.rows
+                st.session_state[_CHOSEN] = visitors[places[0]] if places else None
 
         columns = {
             heading(task): st.column_config.TextColumn(

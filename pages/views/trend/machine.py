@@ -108,7 +108,9 @@ def _levels(project: Project, machine: Trend, trend: Trend, key: str) -> None:
         upkeep.show(project, machine)
 
     def open_picked() -> None:
-        for point in st.session_state[f"levels-{key}"].selection.points:
+        # A click can arrive after another tab has taken the chart's place.
+        chart = st.session_state.get(f"levels-{key}")
+        for point in chart.selection.points if chart else ():
             if "customdata" in point:
                 st.session_state[f"reading-{key}"] = point["customdata"]
 
