@@ -142,7 +142,8 @@ def _chosen_row(table: pd.DataFrame, key: str, columns: dict[str, Any]) -> int:
     """Show a table in which a click on any cell chooses its row. `key` changes with the rows."""
 
     def follow_cell() -> None:
-        if cells := st.session_state[key]["selection"]["cells"]:
+        # A click can arrive after the table has left the page.
+        if key in st.session_state and (cells := st.session_state[key]["selection"]["cells"]):
             st.session_state[key] = {"selection": {"rows": [cells[0][0]], "cells": []}}
 
     picked = st.dataframe(
